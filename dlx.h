@@ -1,0 +1,2857 @@
+/* Generated from src/ by tools/join.py: edit the sources, not this file. */
+/* dlx.h: hands a DLPack tensor from any producer to any consumer. C99 or C++11, libc only.
+ * MIT licence: see the end of this file.
+ *
+ * In one source file:   #define DLX_IMPLEMENTATION
+ *                       #include "dlx.h"
+ *
+ * Import a tensor, say what the consumer needs, and export it. dlx passes the same memory on when
+ * that is enough, makes one fused copy when it is not, and says which it did and why.
+ *
+ *     dlx_tensor tensor;
+ *     dlx_error err;
+ *     struct DLManagedTensor *legacy;
+ *     dlx_needs needs = DLX_ZERO;
+ *     needs.layout = DLX_LAYOUT_ROW_MAJOR;
+ *     if (dlx_from_versioned(&tensor, versioned, &err))
+ *         return fail(err.message);                    // `versioned` is still yours
+ *     if (dlx_to_legacy(&legacy, &tensor, &needs, NULL, &err)) {
+ *         dlx_release(&tensor);                        // and so is `tensor`
+ *         return fail(err.message);
+ *     }                                                // tensor.copy_reasons is 0 if it was free
+ *
+ * The rules
+ *   1. A failed call changes nothing: no output is written, no ownership moves, no deleter runs.
+ *   2. Ownership moves, and is never shared. Every deleter runs exactly once.
+ *   3. Zero means default: a NULL or zeroed needs, env, owner or err is valid.
+ *   4. There is no copy without a reason, and DLX_COPY_NEVER turns a copy into an error.
+ *   5. Import takes all that real producers emit; export emits what every consumer handles.
+ *   6. There is no hidden state, thread, printing or abort. Calls on different tensors are safe
+ *      from any thread, and take at most 48 KiB of stack.
+ *   7. No DLPack name is defined here: any dlpack.h may come before, after or not at all.
+ *
+ * Switches, defined before the include
+ *   DLX_STATIC    every function is static (use it in a static archive)
+ *   DLX_API       your own linkage for the functions, in place of hidden visibility
+ *   DLX_NO_SIMD   portable C only, in place of SSE2, AVX2 or NEON chosen at run time
+ *
+ * Only DLPack structs may cross between two vendored copies of dlx, and a module must stay loaded
+ * while its exports live. Names that start with dlxi_ or DLXI_ are private.
+ */
+#ifndef DLX_INTERFACE_INCLUDED
+#define DLX_INTERFACE_INCLUDED
+
+/* ---- src/api/config.h ------------------------------------------------------------------------ */
+
+#include <stddef.h>
+#include <stdint.h>
+#ifndef __cplusplus
+#include <stdbool.h>
+#endif
+
+#define DLX_VERSION_MAJOR 0
+#define DLX_VERSION_MINOR 1
+#define DLX_VERSION_PATCH 0
+
+/* Two frameworks in one process each vendor their own dlx, so no symbol leaves its module. */
+#ifndef DLX_API
+#if defined(DLX_STATIC) && (defined(__GNUC__) || defined(__clang__))
+#define DLX_API static __attribute__((unused))
+#elif defined(DLX_STATIC)
+#define DLX_API static inline
+#elif defined(__GNUC__) && !defined(_WIN32) && !defined(__CYGWIN__)
+#define DLX_API __attribute__((visibility("hidden")))
+#else
+#define DLX_API
+#endif
+#endif
+
+/* Start every struct that you fill by hand with this: later releases append fields. */
+/* clang-format off */
+#ifdef __cplusplus
+#define DLX_ZERO {}
+#else
+#define DLX_ZERO {0}
+#endif
+/* clang-format on */
+
+#define DLX_MAX_NDIM 64
+
+/* ---- src/api/types.h ------------------------------------------------------------------------- */
+
+/* Declared and never defined, so any dlpack.h may come before, after or not at all. */
+struct DLManagedTensor;
+struct DLManagedTensorVersioned;
+
+typedef enum dlx_status {
+    DLX_OK = 0,
+    DLX_ERROR_ARGUMENT,       /* the call is wrong: NULL, bad axis, shapes differ, bad needs */
+    DLX_ERROR_INVALID_TENSOR, /* the tensor is malformed, released or exported */
+    DLX_ERROR_VERSION,        /* unknown major version */
+    DLX_ERROR_UNSUPPORTED,    /* well formed, but the needs cannot be met (dtype, rank) */
+    DLX_ERROR_COPY_NEEDED,    /* only a copy would do, and copy is DLX_COPY_NEVER */
+    DLX_ERROR_READ_ONLY,      /* the destination is read-only */
+    DLX_ERROR_DEVICE,         /* this function cannot reach that memory, or the device failed */
+    DLX_ERROR_NO_MEMORY
+} dlx_status;
+
+/* The tensor, the cause and the way out. Written on failure only. */
+typedef struct dlx_error {
+    char message[256];
+} dlx_error;
+
+/* DLPack's device types. Other numbers pass through. */
+enum {
+    DLX_DEVICE_CPU = 1,
+    DLX_DEVICE_CUDA = 2,
+    DLX_DEVICE_CUDA_HOST = 3,
+    DLX_DEVICE_OPENCL = 4,
+    DLX_DEVICE_VULKAN = 7,
+    DLX_DEVICE_METAL = 8,
+    DLX_DEVICE_VPI = 9,
+    DLX_DEVICE_ROCM = 10,
+    DLX_DEVICE_ROCM_HOST = 11,
+    DLX_DEVICE_EXT_DEV = 12,
+    DLX_DEVICE_CUDA_MANAGED = 13,
+    DLX_DEVICE_ONEAPI = 14,
+    DLX_DEVICE_WEBGPU = 15,
+    DLX_DEVICE_HEXAGON = 16,
+    DLX_DEVICE_MAIA = 17,
+    DLX_DEVICE_TRN = 18
+};
+
+/* DLPack's dtype codes. Other numbers pass through. */
+enum {
+    DLX_DTYPE_INT = 0,
+    DLX_DTYPE_UINT = 1,
+    DLX_DTYPE_FLOAT = 2,
+    DLX_DTYPE_OPAQUE_HANDLE = 3,
+    DLX_DTYPE_BFLOAT = 4,
+    DLX_DTYPE_COMPLEX = 5,
+    DLX_DTYPE_BOOL = 6,
+    DLX_DTYPE_FLOAT8_E3M4 = 7,
+    DLX_DTYPE_FLOAT8_E4M3 = 8,
+    DLX_DTYPE_FLOAT8_E4M3B11FNUZ = 9,
+    DLX_DTYPE_FLOAT8_E4M3FN = 10,
+    DLX_DTYPE_FLOAT8_E4M3FNUZ = 11,
+    DLX_DTYPE_FLOAT8_E5M2 = 12,
+    DLX_DTYPE_FLOAT8_E5M2FNUZ = 13,
+    DLX_DTYPE_FLOAT8_E8M0FNU = 14,
+    DLX_DTYPE_FLOAT6_E2M3FN = 15,
+    DLX_DTYPE_FLOAT6_E3M2FN = 16,
+    DLX_DTYPE_FLOAT4_E2M1FN = 17
+};
+
+/* DLPack's flags. Other bits pass through. */
+#define DLX_FLAG_READ_ONLY UINT64_C(1)
+#define DLX_FLAG_IS_COPIED UINT64_C(2)      /* nobody else has this memory */
+#define DLX_FLAG_SUBBYTE_PADDED UINT64_C(4) /* each element is rounded up to whole bytes */
+
+/* Why a copy was made. */
+#define DLX_REASON_LAYOUT UINT32_C(1)
+#define DLX_REASON_ALIGNMENT UINT32_C(2)
+#define DLX_REASON_READ_ONLY UINT32_C(4)
+#define DLX_REASON_BOOL_VALUES UINT32_C(8)
+#define DLX_REASON_PACKING UINT32_C(16)
+#define DLX_REASON_DEVICE UINT32_C(32)
+#define DLX_REASON_REQUESTED UINT32_C(64)
+
+typedef struct dlx_device {
+    int32_t type; /* DLX_DEVICE_* */
+    int32_t id;
+} dlx_device;
+
+/* An element is `lanes` values of `bits` bits each. */
+typedef struct dlx_dtype {
+    uint8_t code; /* DLX_DTYPE_* */
+    uint8_t bits;
+    uint16_t lanes;
+} dlx_dtype;
+
+/* Describes memory. It owns nothing and points into no other struct, so it may be assigned. */
+typedef struct dlx_view {
+    void *data;           /* an address on CPU, CUDA, ROCm and oneAPI; elsewhere a handle */
+    uint64_t byte_offset; /* from data to the element whose indices are all 0 */
+    dlx_device device;
+    dlx_dtype dtype;
+    int32_t ndim;
+    uint64_t flags;                /* DLX_FLAG_* */
+    int64_t shape[DLX_MAX_NDIM];   /* only the first ndim entries are ever read or written */
+    int64_t strides[DLX_MAX_NDIM]; /* in elements, always filled; negative and zero are legal */
+} dlx_view;
+
+/* release(context) runs exactly once, on whichever thread lets go. Zeroed: borrowed memory. */
+typedef struct dlx_owner {
+    void (*release)(void *context);
+    void *context;
+} dlx_owner;
+
+/* A view and what keeps it alive. Assignment moves it: release only one of the two. */
+typedef struct dlx_tensor {
+    dlx_view view;
+    dlx_owner owner;
+    uint32_t copy_reasons; /* DLX_REASON_* since import, kept after export; 0: the same memory */
+} dlx_tensor;
+
+/* Axes of extent 1 never count, and an empty tensor has every layout. */
+typedef enum dlx_layout {
+    DLX_LAYOUT_ANY = 0,
+    DLX_LAYOUT_FORWARD,     /* no negative stride (PyTorch) */
+    DLX_LAYOUT_DENSE,       /* row-major under some order of the axes (JAX) */
+    DLX_LAYOUT_ROW_MAJOR,   /* (TensorFlow) */
+    DLX_LAYOUT_COLUMN_MAJOR /* (BLAS, cuDF) */
+} dlx_layout;
+
+typedef enum dlx_copy_mode {
+    DLX_COPY_IF_NEEDED = 0,
+    DLX_COPY_NEVER,
+    DLX_COPY_ALWAYS /* already met by a tensor with DLX_FLAG_IS_COPIED */
+} dlx_copy_mode;
+
+typedef enum dlx_bools { DLX_BOOLS_KEEP = 0, DLX_BOOLS_AS_INT8, DLX_BOOLS_AS_UINT8 } dlx_bools;
+
+/* What a consumer needs. Zeroed, or a NULL pointer to it: anything will do. */
+typedef struct dlx_needs {
+    dlx_layout layout;
+    size_t alignment;      /* of the first element, in bytes: a power of two, at most 2^30 */
+    bool aligned_elements; /* and to the largest power of two dividing the element's size */
+    dlx_copy_mode copy;
+    dlx_device device;    /* type 0: wherever it is */
+    bool host_as_cpu;     /* without a device: pinned, managed and CPU memory is labelled cpu:0 */
+    dlx_dtype dtype;      /* bits 0: whatever it is */
+    dlx_bools bools;      /* what a bool tensor becomes when dtype is not set */
+    bool clean_bools;     /* a bool source's bytes must arrive as exactly 0 or 1 */
+    bool trust_bools;     /* the caller vouches that they are: never scan */
+    bool writable;        /* the read-only flag must be clear */
+    bool trust_no_writes; /* nobody will write: read-only memory passes as if it were writable */
+    bool packed;          /* sub-byte elements must be packed, not padded to a byte each */
+    bool padded;          /* sub-byte elements must be padded to a byte each */
+    bool one_lane;        /* without a dtype: vector lanes unfold into a new last axis */
+    bool float4_pairs;    /* without a dtype: float4 has 2 lanes, and half the last extent */
+    int32_t max_ndim;     /* the highest rank that the consumer takes; 0: any */
+} dlx_needs;
+
+/* What dlx_conform would do. To carry it out on any device: if there is a reason to copy, allocate
+ * copy_bytes, point copy_to and copy at them, and copy copy_from into copy_to. */
+typedef struct dlx_plan {
+    uint32_t copy_reasons; /* 0: no copy, unless a scan finds a byte above 1 */
+    bool scan_bools;       /* only ever set while copy_reasons is 0 */
+    dlx_view shared;       /* the result without a copy; filled when copy_reasons is 0 */
+    dlx_view copy;         /* the result of a copy, data NULL; filled when one may be made */
+    uint64_t copy_bytes;
+    size_t copy_alignment;
+    /* Filled with copy: the source, and the memory of copy, as dlx_copy takes them. Their shapes
+     * are equal even where the lanes change. */
+    dlx_view copy_from;
+    dlx_view copy_to;
+} dlx_plan;
+
+/* Host memory. Set both functions or neither. `context` must outlive every result, and
+ * deallocate runs on any thread. allocate returns NULL on failure, and is never asked for 0. */
+typedef struct dlx_allocator {
+    void *(*allocate)(void *context, size_t size, size_t alignment);
+    void (*deallocate)(void *context, void *memory, size_t size, size_t alignment);
+    void *context;
+} dlx_allocator;
+
+/* The host's thread pool: run calls task(arg, 0) to task(arg, count - 1), in any order and on any
+ * threads, and returns when all have. count is at most `threads`; below 2, run is not used. */
+typedef struct dlx_executor {
+    void (*run)(void *context, size_t count, void (*task)(void *arg, size_t index), void *arg);
+    void *context;
+    size_t threads;
+} dlx_executor;
+
+/* Zeroed, or a NULL pointer to it: malloc, and the calling thread. It need not outlive a call. */
+typedef struct dlx_env {
+    dlx_allocator allocator;
+    dlx_executor executor;
+} dlx_env;
+
+/* Undoes dlx_canonicalize: dlx_permute by order, then dlx_flip each axis i with flipped[i]. */
+typedef struct dlx_axes {
+    int32_t order[DLX_MAX_NDIM];
+    bool flipped[DLX_MAX_NDIM];
+} dlx_axes;
+
+/* The keywords of the array API's __dlpack__. Zero stands for None. */
+typedef struct dlx_request {
+    uint32_t max_version[2]; /* major 0 asks for the legacy struct */
+    dlx_device device;       /* dl_device */
+    dlx_copy_mode copy;      /* True: DLX_COPY_ALWAYS; False: DLX_COPY_NEVER */
+} dlx_request;
+
+/* What a Python capsule holds: a DLPack struct of the kind that its name gives. */
+typedef struct dlx_capsule {
+    void *pointer;
+    const char *name; /* "dltensor" or "dltensor_versioned" */
+} dlx_capsule;
+
+/* Private: DLTensor's layout, for the size check in the two DLTensor macros. */
+typedef struct dlxi_dltensor {
+    void *data;
+    dlx_device device;
+    int32_t ndim;
+    dlx_dtype dtype;
+    const int64_t *shape;
+    const int64_t *strides;
+    uint64_t byte_offset;
+} dlxi_dltensor;
+
+/* ---- src/api/functions.h --------------------------------------------------------------------- */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* For every function: a failed call changes nothing; `needs`, `env` and `err` may be NULL, and any
+ * other NULL is DLX_ERROR_ARGUMENT unless stated; a malformed view is DLX_ERROR_INVALID_TENSOR, and
+ * a rank above DLX_MAX_NDIM is DLX_ERROR_UNSUPPORTED; `out` is overwritten, never released. */
+
+/* In. These validate, and allocate nothing. */
+
+/* Takes `src`: releasing `out` runs its deleter. Any 1.x version is accepted; another major is
+ * DLX_ERROR_VERSION, and dlx_delete_versioned still works on it. */
+DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVersioned *src,
+                                      dlx_error *err);
+
+/* Takes `src`. A legacy struct has no flags, so the result counts as writable. JAX's and
+ * TensorFlow's memory is not: for theirs, set DLX_FLAG_READ_ONLY in out->view.flags afterwards. */
+DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err);
+
+/* Takes `owner`, which keeps the memory of `view` alive. Clears DLX_FLAG_IS_COPIED, since the
+ * caller still has that memory. `view` may be &out->view. */
+DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner, dlx_error *err);
+
+/* Describes writable memory on cpu:0. Strides are in elements; NULL strides mean row-major. */
+DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int32_t ndim,
+                                 const int64_t *shape, const int64_t *strides, dlx_error *err);
+
+/* dlx_status dlx_view_from_dltensor(dlx_view *out, const DLTensor *dltensor, dlx_error *err)
+ * Describes the same memory as `dltensor`, with no flags. Ownership stays where it is. */
+#define dlx_view_from_dltensor(out, dltensor, err)                                                 \
+    dlxi_view_from_dltensor((out), DLXI_DLTENSOR(dltensor), (err))
+
+/* dlx_status dlx_view_to_dltensor(DLTensor *dltensor, const dlx_view *view, dlx_error *err)
+ * The result's shape and strides point into *view. A DLTensor has no flags: read-only is dropped,
+ * and padded sub-byte elements are DLX_ERROR_UNSUPPORTED. */
+#define dlx_view_to_dltensor(dltensor, view, err)                                                  \
+    dlxi_view_to_dltensor(DLXI_DLTENSOR(dltensor), (view), (err))
+
+/* Private. DLTensor has no tag to declare, so its fields and size are checked at the call. */
+#define DLXI_DLTENSOR(p)                                                                           \
+    ((void)sizeof((p)->device.device_type), (void)sizeof((p)->strides[0]),                         \
+     (void)sizeof((p)->byte_offset),                                                               \
+     (void)sizeof(char[sizeof(*(p)) == sizeof(dlxi_dltensor) ? 1 : -1]), (p))
+DLX_API dlx_status dlxi_view_from_dltensor(dlx_view *out, const void *dltensor, dlx_error *err);
+DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, dlx_error *err);
+
+/* Decide, and act. */
+
+/* Says what dlx_conform would do, for any device, without touching the elements (data may be NULL).
+ * Fails as dlx_conform does, with DLX_ERROR_UNSUPPORTED or DLX_ERROR_COPY_NEEDED. */
+DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err);
+
+/* Makes `tensor` meet `needs`, with at most one copy; tensor->copy_reasons says why there was one.
+ * A copy is on cpu:0, writable, aligned to at least 256 bytes and flagged DLX_FLAG_IS_COPIED, and
+ * its source is released. Fails with DLX_ERROR_COPY_NEEDED under DLX_COPY_NEVER, with
+ * DLX_ERROR_UNSUPPORTED for an arithmetic cast or too high a rank, and with DLX_ERROR_DEVICE where
+ * it would have to touch memory that the CPU cannot. */
+DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
+                               dlx_error *err);
+
+/* Copies the elements of `src` into those of `dst`, and touches no other byte. The shapes are
+ * equal; so are the dtypes, or one is bool and the other int8 or uint8. A copy from or to bool
+ * writes only 0 and 1. Any strides will do, but a zero stride in `dst` is DLX_ERROR_ARGUMENT.
+ * Views that overlap go through a temporary, which alone can give DLX_ERROR_NO_MEMORY. Also fails
+ * with DLX_ERROR_READ_ONLY, DLX_ERROR_UNSUPPORTED (dtypes) and DLX_ERROR_DEVICE. */
+DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
+                            dlx_error *err);
+
+/* Makes a row-major tensor on cpu:0, aligned to 256 bytes, whose elements are not initialised. */
+DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                const int64_t *shape, const dlx_env *env, dlx_error *err);
+
+/* Out: conform and export, as one step. */
+
+/* Conforms `tensor` and moves its owner into a new DLPack 1.3 struct, whose deleter the consumer
+ * calls once, on any thread. Afterwards only tensor->copy_reasons is of use. Fails as dlx_conform
+ * does, and the tensor is then still the caller's, unchanged. */
+DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,
+                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* The same for a legacy struct, which has no flags: `writable` and `packed` are implied. */
+DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tensor,
+                                 const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* dlx_from_legacy, then dlx_to_versioned. On failure `src` is still the caller's. */
+DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+                                           struct DLManagedTensor *src, const dlx_needs *needs,
+                                           const dlx_env *env, dlx_error *err);
+
+/* dlx_from_versioned, then dlx_to_legacy. On failure `src` is still the caller's. */
+DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+                                           struct DLManagedTensorVersioned *src,
+                                           const dlx_needs *needs, const dlx_env *env,
+                                           dlx_error *err);
+
+/* The array API's protocol, without Python. */
+
+/* Answers a whole __dlpack__ request (NULL: no keywords): exports `tensor` as the struct asked for,
+ * and gives the capsule's name, a string literal. The request's device and copy, where set, replace
+ * those of `needs`. Ownership and failures are those of dlx_to_versioned and dlx_to_legacy. */
+DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
+                                  const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* Takes the struct in a capsule, and sets *used_name (a string literal; `used_name` may be NULL) to
+ * what the capsule must now be renamed. A used or unknown name is DLX_ERROR_ARGUMENT. */
+DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, void *pointer,
+                                    const char *name, dlx_error *err);
+
+/* Let go. Each accepts NULL, and a NULL deleter. */
+
+/* Runs the owner's release and invalidates the view. Does nothing to a tensor that is zeroed,
+ * released or exported. */
+DLX_API void dlx_release(dlx_tensor *tensor);
+
+/* Runs the struct's deleter, whatever its version. */
+DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed);
+
+/* Runs the struct's deleter. */
+DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);
+
+/* A capsule's destructor: runs the struct's deleter, unless the name is used or unknown. */
+DLX_API void dlx_delete_capsule(void *pointer, const char *name);
+
+/* Views: metadata only, on any device. `data` may be NULL. */
+
+/* Axis i becomes what axis order[i] was, as in numpy.transpose: negative axes count from the end,
+ * and a NULL order reverses the axes. */
+DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err);
+
+/* Reverses an axis (negative: from the end), moving `data`, or `byte_offset` where data is a
+ * handle. A start before the handle, or in the middle of a byte, is DLX_ERROR_UNSUPPORTED. */
+DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err);
+
+/* Flips and reorders axes so that strides are non-negative and descending: any dense tensor becomes
+ * row-major for free. Ties, broadcast axes and axes of extent 1 keep their place. `undo` may be
+ * NULL. Fails as dlx_flip does. */
+DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err);
+
+/* A kernel's check of its argument `name` (plain text, or NULL): DLX_ERROR_ARGUMENT unless the view
+ * has this dtype, rank and shape. Bits 0, rank -1, a NULL shape and an extent of -1 mean any. */
+DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
+                             const int64_t *shape, dlx_error *err);
+
+/* The number of elements; -1 for a malformed view. */
+DLX_API int64_t dlx_numel(const dlx_view *view);
+
+/* The bytes in a dense copy; -1 for a malformed view. */
+DLX_API int64_t dlx_nbytes(const dlx_view *view);
+
+/* The extent of an axis (negative: from the end); -1 if there is none, or the view is malformed. */
+DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis);
+
+/* Whether the view has that layout; false for a malformed view. */
+DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout);
+
+/* The first element's address; NULL where data is NULL or a handle, or the view is malformed. */
+DLX_API void *dlx_data(const dlx_view *view);
+
+/* Names. The writers work as snprintf does: they return the full length, and cut to fit. */
+
+/* "float32[5,2] strides (1,5) on cpu:0", in full. A malformed view is described too. */
+DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view);
+
+/* "float32", "bool", "float8_e4m3fn", "int8x4"; without a name, "code200_16" (code and bits). */
+DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype);
+
+/* "cpu:0", "cuda:1"; without a name, "device99:0". */
+DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device);
+
+/* Reads what dlx_dtype_name writes, and PyTorch's "_x2" for "x2". Else DLX_ERROR_ARGUMENT. */
+DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err);
+
+/* Reads what dlx_device_name writes; the id may be left out for 0. Else DLX_ERROR_ARGUMENT. */
+DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error *err);
+
+/* The enumerator's name, such as "DLX_ERROR_VERSION": a string literal, never NULL. */
+DLX_API const char *dlx_status_name(dlx_status status);
+
+/* A dtype with one lane. */
+DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
+
+/* Threads. */
+
+/* Runs large copies on OpenMP's threads. Where the implementation was compiled without OpenMP, it
+ * is the zeroed executor: the calling thread. */
+DLX_API dlx_executor dlx_executor_openmp(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+/* ---- src/api/presets.h ----------------------------------------------------------------------- */
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+/* What real consumers need. The values follow those frameworks from release to release. */
+
+/* Row-major, 64-byte aligned, clean bools, writable, one lane, host memory as cpu:0. */
+DLX_API dlx_needs dlx_needs_tensorflow(void);
+
+/* Dense, 64-byte aligned, clean bools, one lane, host memory as cpu:0. */
+DLX_API dlx_needs dlx_needs_jax(void);
+
+/* No negative strides, aligned elements, writable, one lane (float4: two), host memory as cpu:0. */
+DLX_API dlx_needs dlx_needs_pytorch(void);
+
+/* One lane. */
+DLX_API dlx_needs dlx_needs_numpy(void);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* DLX_INTERFACE_INCLUDED */
+
+#if defined(DLX_IMPLEMENTATION) && !defined(DLXI_IMPLEMENTATION_INCLUDED)
+#define DLXI_IMPLEMENTATION_INCLUDED
+
+/* ---- src/base.h ------------------------------------------------------------------------------ */
+
+/* What compilers spell differently, and checked arithmetic. */
+
+#include <string.h>
+
+#if defined(__GNUC__) || defined(__clang__)
+#define DLXI_GNU 1
+#define DLXI_INLINE static inline __attribute__((always_inline))
+#define DLXI_NOINLINE static __attribute__((noinline))
+#define DLXI_COLD static __attribute__((noinline, cold))
+#elif defined(_MSC_VER)
+#define DLXI_GNU 0
+#define DLXI_INLINE static __forceinline
+#define DLXI_NOINLINE static __declspec(noinline)
+#define DLXI_COLD DLXI_NOINLINE
+#else
+#define DLXI_GNU 0
+#define DLXI_INLINE static inline
+#define DLXI_NOINLINE static
+#define DLXI_COLD static
+#endif
+
+#define DLXI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef unsigned char dlxi_byte;
+
+/* Sets *product to a * b, wrapped if need be, and says whether it is at most INT64_MAX. */
+DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
+#if DLXI_GNU
+    return !__builtin_mul_overflow(a, b, product) && *product <= INT64_MAX;
+#else
+    *product = a * b;
+    return (a | b) >> 31 == 0 || b == 0 || a <= (uint64_t)INT64_MAX / b;
+#endif
+}
+
+/* Unsigned, so that INT64_MIN has one. */
+DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
+DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
+
+DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* By way of an integer, since a device's pointer points into no object that C knows of. */
+DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
+    return (void *)((uintptr_t)base + (uintptr_t)offset);
+}
+
+/* ---- src/text.h ------------------------------------------------------------------------------ */
+
+/* Appending to a bounded string. */
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#if defined(__MINGW32__) && !defined(__clang__)
+#define DLXI_PRINTF(at, rest) __attribute__((format(gnu_printf, at, rest)))
+#elif DLXI_GNU
+#define DLXI_PRINTF(at, rest) __attribute__((format(printf, at, rest)))
+#else
+#define DLXI_PRINTF(at, rest)
+#endif
+
+/* As with snprintf, `length` goes on counting once the buffer is full. */
+typedef struct dlxi_text {
+    char *buffer;
+    size_t size;
+    size_t length;
+} dlxi_text;
+
+static dlxi_text dlxi_text_in(char *buffer, size_t size) {
+    const dlxi_text text = {buffer, buffer != NULL ? size : 0, 0};
+    if (text.size > 0) buffer[0] = '\0';
+    return text;
+}
+
+DLXI_PRINTF(2, 0) static void dlxi_append_list(dlxi_text *text, const char *format, va_list list) {
+    char *end = text->length < text->size ? text->buffer + text->length : NULL;
+    const int added = vsnprintf(end, end != NULL ? text->size - text->length : 0, format, list);
+    if (added > 0) text->length += (size_t)added;
+}
+
+DLXI_PRINTF(2, 3) static void dlxi_append(dlxi_text *text, const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    dlxi_append_list(text, format, list);
+    va_end(list);
+}
+
+/* ---- src/dtype.h ----------------------------------------------------------------------------- */
+
+/* Element types: their sizes and names. */
+
+/* In the order of their codes. A name with bits 0 is followed by the number of bits. */
+static const struct dlxi_dtype_kind {
+    const char *name;
+    uint8_t bits;
+} dlxi_dtype_kinds[] = {{"int", 0},
+                        {"uint", 0},
+                        {"float", 0},
+                        {"handle", 0},
+                        {"bfloat", 0},
+                        {"complex", 0},
+                        {"bool", 8},
+                        {"float8_e3m4", 8},
+                        {"float8_e4m3", 8},
+                        {"float8_e4m3b11fnuz", 8},
+                        {"float8_e4m3fn", 8},
+                        {"float8_e4m3fnuz", 8},
+                        {"float8_e5m2", 8},
+                        {"float8_e5m2fnuz", 8},
+                        {"float8_e8m0fnu", 8},
+                        {"float6_e2m3fn", 6},
+                        {"float6_e3m2fn", 6},
+                        {"float4_e2m1fn", 4}};
+
+DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
+    const dlx_dtype dtype = {code, bits, 1};
+    return dtype;
+}
+
+/* DLPack fixes the bits of float6 and float4 alone. */
+DLXI_INLINE bool dlxi_dtype_is_valid(dlx_dtype dtype) {
+    if (dtype.code >= DLX_DTYPE_FLOAT6_E2M3FN && dtype.code <= DLX_DTYPE_FLOAT4_E2M1FN &&
+        dtype.bits != dlxi_dtype_kinds[dtype.code].bits)
+        return false;
+    return dtype.bits != 0 && dtype.lanes != 0;
+}
+
+DLXI_INLINE bool dlxi_same_dtype(dlx_dtype a, dlx_dtype b) {
+    return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
+}
+
+DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8;
+}
+
+/* Whether values of one can stand as values of the other without arithmetic, lanes apart. */
+DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
+    if (a.bits != b.bits) return false;
+    return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
+           (dlxi_is_bool(b) && a.code <= DLX_DTYPE_UINT);
+}
+
+DLXI_INLINE uint32_t dlxi_element_bits(dlx_dtype dtype) {
+    return (uint32_t)dtype.bits * dtype.lanes;
+}
+
+/* Rounded up: the size of a sub-byte element when it is padded. */
+DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
+    return (dlxi_element_bits(dtype) + 7) / 8;
+}
+
+DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
+
+static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+    const struct dlxi_dtype_kind *kind =
+        dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
+    if (kind != NULL && kind->bits == 0)
+        dlxi_append(text, "%s%d", kind->name, dtype.bits);
+    else if (kind != NULL && kind->bits == dtype.bits)
+        dlxi_append(text, "%s", kind->name);
+    else
+        dlxi_append(text, "code%d_%d", dtype.code, dtype.bits);
+    if (dtype.lanes != 1) dlxi_append(text, "x%d", dtype.lanes);
+}
+
+DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
+    dlxi_text text = dlxi_text_in(buffer, size);
+    dlxi_append_dtype(&text, dtype);
+    return text.length;
+}
+
+/* ---- src/device.h ---------------------------------------------------------------------------- */
+
+/* Devices: what may be done with their memory, and their names. */
+
+typedef enum dlxi_memory {
+    DLXI_MEMORY_HANDLE, /* `data` is opaque */
+    DLXI_MEMORY_REMOTE, /* an address that the CPU cannot read */
+    DLXI_MEMORY_HOST
+} dlxi_memory;
+
+/* In the order of their numbers. The first stands for every unknown device. */
+static const struct dlxi_device_kind {
+    const char *name;
+    dlxi_memory memory;
+} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},      {"cpu", DLXI_MEMORY_HOST},
+                         {"cuda", DLXI_MEMORY_REMOTE},    {"cuda_host", DLXI_MEMORY_HOST},
+                         {"opencl", DLXI_MEMORY_HANDLE},  {NULL, DLXI_MEMORY_HANDLE},
+                         {NULL, DLXI_MEMORY_HANDLE},      {"vulkan", DLXI_MEMORY_HANDLE},
+                         {"metal", DLXI_MEMORY_HANDLE},   {"vpi", DLXI_MEMORY_HANDLE},
+                         {"rocm", DLXI_MEMORY_REMOTE},    {"rocm_host", DLXI_MEMORY_HOST},
+                         {"ext_dev", DLXI_MEMORY_HANDLE}, {"cuda_managed", DLXI_MEMORY_HOST},
+                         {"oneapi", DLXI_MEMORY_REMOTE},  {"webgpu", DLXI_MEMORY_HANDLE},
+                         {"hexagon", DLXI_MEMORY_HANDLE}, {"maia", DLXI_MEMORY_HANDLE},
+                         {"trn", DLXI_MEMORY_HANDLE}};
+
+static const dlx_device dlxi_cpu = {DLX_DEVICE_CPU, 0};
+
+DLXI_INLINE const struct dlxi_device_kind *dlxi_device_kind_of(dlx_device device) {
+    const uint32_t type = (uint32_t)device.type;
+    return &dlxi_device_kinds[type < DLXI_COUNT(dlxi_device_kinds) ? type : 0];
+}
+
+DLXI_INLINE bool dlxi_is_host(dlx_device device) {
+    return dlxi_device_kind_of(device)->memory == DLXI_MEMORY_HOST;
+}
+
+DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
+    return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
+}
+
+static void dlxi_append_device(dlxi_text *text, dlx_device device) {
+    const char *name = dlxi_device_kind_of(device)->name;
+    if (name != NULL)
+        dlxi_append(text, "%s:%ld", name, (long)device.id);
+    else
+        dlxi_append(text, "device%ld:%ld", (long)device.type, (long)device.id);
+}
+
+DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
+    dlxi_text text = dlxi_text_in(buffer, size);
+    dlxi_append_device(&text, device);
+    return text.length;
+}
+
+/* ---- src/describe.h -------------------------------------------------------------------------- */
+
+/* A view in words. Nothing here trusts the view. */
+
+/* Room for any dtype's or device's name. */
+#define DLXI_NAME_SIZE 32
+
+/* Above `most` numbers, "..." stands for those before the last. */
+static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
+                                int32_t most) {
+    for (int32_t i = 0; i < count; i++) {
+        if (count > most && i == most - 1) {
+            dlxi_append(text, "...,");
+            i = count - 1;
+        }
+        dlxi_append(text, "%lld%s", (long long)numbers[i], i + 1 < count ? "," : "");
+    }
+}
+
+static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most) {
+    dlxi_append_dtype(text, view->dtype);
+    if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
+        dlxi_append(text, "[?]");
+    } else {
+        dlxi_append(text, "[");
+        dlxi_append_numbers(text, view->shape, view->ndim, most);
+        dlxi_append(text, "] strides (");
+        dlxi_append_numbers(text, view->strides, view->ndim, most);
+        dlxi_append(text, ")");
+    }
+    dlxi_append(text, " on ");
+    dlxi_append_device(text, view->device);
+}
+
+/* With as many axes as leave a message room for its cause and its way out. */
+static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
+    int32_t most = 12;
+    for (; most > 1; most--) {
+        dlxi_text trial = dlxi_text_in(NULL, 0);
+        dlxi_append_view(&trial, view, most);
+        if (trial.length <= 90) break;
+    }
+    dlxi_append_view(text, view, most);
+}
+
+DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
+    dlxi_text text = dlxi_text_in(buffer, size);
+    if (view != NULL)
+        dlxi_append_view(&text, view, DLX_MAX_NDIM);
+    else
+        dlxi_append(&text, "NULL");
+    return text.length;
+}
+
+/* ---- src/status.h ---------------------------------------------------------------------------- */
+
+/* Statuses and messages. */
+
+DLX_API const char *dlx_status_name(dlx_status status) {
+    static const char *const names[] = {
+        "DLX_OK",
+        "DLX_ERROR_ARGUMENT",
+        "DLX_ERROR_INVALID_TENSOR",
+        "DLX_ERROR_VERSION",
+        "DLX_ERROR_UNSUPPORTED",
+        "DLX_ERROR_COPY_NEEDED",
+        "DLX_ERROR_READ_ONLY",
+        "DLX_ERROR_DEVICE",
+        "DLX_ERROR_NO_MEMORY",
+    };
+    return (size_t)status < DLXI_COUNT(names) ? names[status] : "unknown dlx_status";
+}
+
+/* The message opens with `view`, unless that is NULL. */
+DLXI_PRINTF(3, 4)
+DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *format, ...) {
+    if (err == NULL) return;
+    /* Not in place: a caller's text may itself be an earlier message in *err. */
+    char message[sizeof err->message];
+    dlxi_text text = dlxi_text_in(message, sizeof message);
+    if (view != NULL) {
+        dlxi_append_short_view(&text, view);
+        dlxi_append(&text, " ");
+    }
+    va_list list;
+    va_start(list, format);
+    dlxi_append_list(&text, format, list);
+    va_end(list);
+    memcpy(err->message, message, strlen(message) + 1);
+}
+
+/* A macro, so that compilers and analysers see which status comes back. */
+#define DLXI_FAIL(status, err, view, ...) (dlxi_report(err, view, __VA_ARGS__), status)
+
+#define DLXI_TRY(call)                                                                             \
+    do {                                                                                           \
+        const dlx_status dlxi_tried = (call);                                                      \
+        if (dlxi_tried != DLX_OK) return dlxi_tried;                                               \
+    } while (0)
+
+#define DLXI_REQUIRE(pointer, err)                                                                 \
+    do {                                                                                           \
+        if ((pointer) == NULL)                                                                     \
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`%s` must not be NULL", #pointer);    \
+    } while (0)
+
+/* ---- src/parse.h ----------------------------------------------------------------------------- */
+
+/* Reading the names of dtypes and devices. Each reader moves *at only when it succeeds. */
+
+static bool dlxi_read_word(const char **at, const char *word) {
+    const size_t length = strlen(word);
+    if (strncmp(*at, word, length) != 0) return false;
+    *at += length;
+    return true;
+}
+
+/* Decimal, with no plus sign, space or leading zero, so that a number has one spelling. */
+static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
+    const char *next = *at;
+    const bool negative = dlxi_read_word(&next, "-");
+    const char *first = next;
+    int64_t value = 0;
+    for (; *next >= '0' && *next <= '9' && next - first < 11; next++)
+        value = value * 10 + (*next - '0');
+    if (next == first || (*first == '0' && (negative || next - first > 1))) return false;
+    if (negative) value = -value;
+    if (value < least || value > most) return false;
+    *out = value;
+    *at = next;
+    return true;
+}
+
+/* Reads the rest of a name, after its kind and bits. */
+static bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
+    int64_t lanes = 1;
+    if ((dlxi_read_word(&at, "x") || dlxi_read_word(&at, "_x")) &&
+        !dlxi_read_number(&lanes, &at, 1, UINT16_MAX))
+        return false;
+    const dlx_dtype dtype = {(uint8_t)code, (uint8_t)bits, (uint16_t)lanes};
+    if (*at != '\0' || !dlxi_dtype_is_valid(dtype)) return false;
+    *out = dtype;
+    return true;
+}
+
+DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(name, err);
+    int64_t code = 0;
+    int64_t bits = 0;
+    for (; code < (int64_t)DLXI_COUNT(dlxi_dtype_kinds); code++) {
+        const char *rest = name;
+        bits = dlxi_dtype_kinds[code].bits;
+        if (dlxi_read_word(&rest, dlxi_dtype_kinds[code].name) &&
+            (bits != 0 || dlxi_read_number(&bits, &rest, 1, UINT8_MAX)) &&
+            dlxi_read_lanes(out, rest, code, bits))
+            return DLX_OK;
+    }
+    const char *at = name;
+    if (dlxi_read_word(&at, "code") && dlxi_read_number(&code, &at, 0, UINT8_MAX) &&
+        dlxi_read_word(&at, "_") && dlxi_read_number(&bits, &at, 1, UINT8_MAX) &&
+        dlxi_read_lanes(out, at, code, bits))
+        return DLX_OK;
+    return DLXI_FAIL(
+        DLX_ERROR_ARGUMENT, err, NULL,
+        "\"%.64s\" names no dtype; write one as float32, bool, float8_e4m3fn or int8x4", name);
+}
+
+/* Reads the rest of a name, after its type. */
+static bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
+    int64_t id = 0;
+    if (dlxi_read_word(&at, ":") && !dlxi_read_number(&id, &at, INT32_MIN, INT32_MAX)) return false;
+    if (*at != '\0') return false;
+    out->type = (int32_t)type;
+    out->id = (int32_t)id;
+    return true;
+}
+
+DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(name, err);
+    int64_t type = 0;
+    for (; type < (int64_t)DLXI_COUNT(dlxi_device_kinds); type++) {
+        const char *rest = name;
+        const char *word = dlxi_device_kinds[type].name;
+        if (word != NULL && dlxi_read_word(&rest, word) && dlxi_read_device_id(out, rest, type))
+            return DLX_OK;
+    }
+    const char *at = name;
+    if (dlxi_read_word(&at, "device") && dlxi_read_number(&type, &at, INT32_MIN, INT32_MAX) &&
+        dlxi_read_device_id(out, at, type))
+        return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                     "\"%.64s\" names no device; write one as cpu, cuda:1 or rocm_host:0", name);
+}
+
+/* ---- src/view.h ------------------------------------------------------------------------------ */
+
+/* Validating views. Whatever passes can be indexed in int64_t without overflow. */
+
+/* What validation learns. An empty view has count 0 and no span. */
+typedef struct dlxi_span {
+    uint64_t count;  /* elements */
+    uint64_t behind; /* bytes that the view reaches before its first element... */
+    uint64_t ahead;  /* ...and from there on */
+} dlxi_span;
+
+/* Whether elements share bytes. */
+DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
+    return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
+}
+
+/* From one element to the next at stride 1. */
+DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
+    return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
+                                : 8 * dlxi_element_bytes(view->dtype);
+}
+
+/* The bytes that `count` dense elements take; false if that is above INT64_MAX. */
+DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+    if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
+    const uint32_t bits = dlxi_element_bits(view->dtype);
+    const bool fits = dlxi_multiply(bytes, count / 8, bits);
+    *bytes += (count % 8 * bits + 7) / 8;
+    return fits && *bytes <= INT64_MAX;
+}
+
+/* Where the first element is, as a number. A handle counts as 0, which has every alignment. */
+DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
+    return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
+}
+
+/* Assignment that spares the unused axes, which are most of the struct. `to` may be `from`. */
+DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
+    to->data = from->data;
+    to->byte_offset = from->byte_offset;
+    to->device = from->device;
+    to->dtype = from->dtype;
+    to->ndim = from->ndim;
+    to->flags = from->flags;
+    for (int32_t axis = 0; axis < from->ndim; axis++) {
+        to->shape[axis] = from->shape[axis];
+        to->strides[axis] = from->strides[axis];
+    }
+}
+
+DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
+    view->data = NULL;
+    view->ndim = -1;
+}
+
+DLXI_INLINE dlx_status dlxi_check_rank(int32_t ndim, dlx_error *err) {
+    if (ndim < 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
+                         "the tensor's ndim is %ld, which is negative: it is malformed, or was "
+                         "already released or exported",
+                         (long)ndim);
+    if (ndim > DLX_MAX_NDIM)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, NULL,
+                         "the tensor's ndim is %ld, above DLX_MAX_NDIM (%d); merge or drop axes",
+                         (long)ndim, DLX_MAX_NDIM);
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
+    const dlx_dtype dtype = view->dtype;
+    if (dtype.bits == 0 || dtype.lanes == 0)
+        dlxi_report(err, view, "has dtype.%s 0, which must be at least 1",
+                    dtype.bits == 0 ? "bits" : "lanes");
+    else
+        dlxi_report(err, view, "has dtype.bits %d, but %s must have %d", dtype.bits,
+                    dlxi_dtype_kinds[dtype.code].name, dlxi_dtype_kinds[dtype.code].bits);
+}
+
+/* Checks the rank, the dtype and the extents, and counts the elements. */
+DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+    DLXI_TRY(dlxi_check_rank(view->ndim, err));
+    if (!dlxi_dtype_is_valid(view->dtype)) {
+        dlxi_report_dtype(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
+    }
+    uint64_t product = 1;
+    bool fits = true;
+    bool empty = false;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const int64_t extent = view->shape[axis];
+        if (extent > 0)
+            fits &= dlxi_multiply(&product, product, (uint64_t)extent);
+        else if (extent == 0)
+            empty = true;
+        else
+            return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                             "has shape[%d] %lld, but an extent cannot be negative", (int)axis,
+                             (long long)extent);
+    }
+    uint64_t bytes = 0;
+    if (!fits || !dlxi_dense_bytes(&bytes, view, product))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has a shape whose size in bytes overflows int64_t");
+    *count = empty ? 0 : product;
+    return DLX_OK;
+}
+
+/* Finds how far the strides of a view with elements reach. */
+DLXI_INLINE dlx_status dlxi_check_strides(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    /* Packed elements are reckoned in bits. */
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
+    uint64_t total = unit;
+    uint64_t behind = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const int64_t stride = view->strides[axis];
+        uint64_t reach = 0;
+        if (!dlxi_multiply(&reach, dlxi_magnitude(stride), (uint64_t)view->shape[axis] - 1) ||
+            !dlxi_multiply(&reach, reach, unit) || reach > INT64_MAX - total)
+            return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                             "has strides[%d] %lld, with which its address range overflows",
+                             (int)axis, (long long)stride);
+        total += reach;
+        if (stride < 0) behind += reach;
+    }
+    span->behind = packed ? (behind + 7) / 8 : behind;
+    span->ahead = packed ? (total - behind + 7) / 8 : total - behind;
+    return DLX_OK;
+}
+
+DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
+    if (view->byte_offset > UINT64_MAX - span->ahead) return false;
+    if (view->data == NULL || !dlxi_has_addresses(view->device)) return true;
+    const uintptr_t data = (uintptr_t)view->data;
+    return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
+           span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
+}
+
+/* For work on metadata alone, where data may be NULL. */
+static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(view, err);
+    span->behind = span->ahead = 0;
+    DLXI_TRY(dlxi_check_shape(&span->count, view, err));
+    if (span->count == 0) return DLX_OK;
+    DLXI_TRY(dlxi_check_strides(span, view, err));
+    if (!dlxi_span_fits(view, span))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has data %p and byte_offset %llu, with which its address range overflows",
+                         view->data, (unsigned long long)view->byte_offset);
+    return DLX_OK;
+}
+
+DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_TRY(dlxi_validate_metadata(span, view, err));
+    if (view->data == NULL && span->count > 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view, "has data NULL, but %llu elements",
+                         (unsigned long long)span->count);
+    return DLX_OK;
+}
+
+/* ---- src/layout.h ---------------------------------------------------------------------------- */
+
+/* Recognising layouts, and laying views out in them. */
+
+/* Producers put anything in the stride of an axis of extent 1, which is never stepped along. */
+DLXI_INLINE bool dlxi_moves(const dlx_view *view, int32_t axis) {
+    return view->shape[axis] != 1 && view->strides[axis] != 0;
+}
+
+/* Lists the axes by descending size of stride. Ties, and axes that do not move, stay in place. */
+static void dlxi_axis_order(int32_t *order, const dlx_view *view) {
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        int32_t place = axis;
+        const uint64_t stride = dlxi_magnitude(view->strides[axis]);
+        for (int32_t before = axis - 1; before >= 0 && dlxi_moves(view, axis); before--) {
+            if (!dlxi_moves(view, before)) continue;
+            if (dlxi_magnitude(view->strides[order[before]]) >= stride) break;
+            order[place] = order[before];
+            place = before;
+        }
+        order[place] = axis;
+    }
+}
+
+/* The axis that is `rank` places from the fastest. `order` is read for DLX_LAYOUT_DENSE alone. */
+DLXI_INLINE int32_t dlxi_nth_fastest(const dlx_view *view, dlx_layout layout, const int32_t *order,
+                                     int32_t rank) {
+    if (layout == DLX_LAYOUT_COLUMN_MAJOR) return rank;
+    return layout == DLX_LAYOUT_DENSE ? order[view->ndim - 1 - rank] : view->ndim - 1 - rank;
+}
+
+/* For a valid view with elements. */
+static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
+    if (layout == DLX_LAYOUT_ANY) return true;
+    int32_t order[DLX_MAX_NDIM];
+    if (layout == DLX_LAYOUT_DENSE) dlxi_axis_order(order, view);
+    int64_t dense = 1;
+    for (int32_t rank = 0; rank < view->ndim; rank++) {
+        const int32_t axis = dlxi_nth_fastest(view, layout, order, rank);
+        if (view->shape[axis] == 1) continue;
+        if (layout == DLX_LAYOUT_FORWARD ? view->strides[axis] < 0 : view->strides[axis] != dense)
+            return false;
+        dense *= view->shape[axis];
+    }
+    return true;
+}
+
+/* Makes the strides dense: row-major, column-major, or else in the view's own order of axes.
+ * Unsigned, because it is also given extents that are yet to be validated. */
+static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
+    int32_t order[DLX_MAX_NDIM];
+    if (layout != DLX_LAYOUT_ROW_MAJOR && layout != DLX_LAYOUT_COLUMN_MAJOR) {
+        layout = DLX_LAYOUT_DENSE;
+        dlxi_axis_order(order, view);
+    }
+    uint64_t dense = 1;
+    for (int32_t rank = 0; rank < view->ndim; rank++) {
+        const int32_t axis = dlxi_nth_fastest(view, layout, order, rank);
+        view->strides[axis] = (int64_t)dense;
+        if (view->shape[axis] > 1) dense *= (uint64_t)view->shape[axis];
+    }
+}
+
+/* In a view that has `layout`, makes canonical the strides that do not count. */
+static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
+    if (layout == DLX_LAYOUT_ANY) return;
+    if (layout != DLX_LAYOUT_FORWARD || empty) {
+        dlxi_lay_out(view, layout);
+        return;
+    }
+    uint64_t outer = 1;
+    for (int32_t axis = view->ndim - 1; axis >= 0; axis--) {
+        if (view->shape[axis] == 1)
+            view->strides[axis] = (int64_t)outer;
+        else if (!dlxi_multiply(&outer, (uint64_t)view->strides[axis],
+                                (uint64_t)view->shape[axis]) ||
+                 outer == 0)
+            outer = 1;
+    }
+}
+
+/* Fills a view on cpu:0 from its parts, checking no more than it takes to read them. */
+DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
+                                      const int64_t *shape, const int64_t *strides,
+                                      dlx_error *err) {
+    DLXI_TRY(dlxi_check_rank(ndim, err));
+    if (shape == NULL && ndim > 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
+                         "the tensor's shape is NULL, but its ndim is %d", (int)ndim);
+    view->data = data;
+    view->byte_offset = 0;
+    view->device = dlxi_cpu;
+    view->dtype = dtype;
+    view->ndim = ndim;
+    view->flags = 0;
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        view->shape[axis] = shape[axis];
+        view->strides[axis] = strides != NULL ? strides[axis] : 0;
+    }
+    if (strides == NULL) dlxi_lay_out(view, DLX_LAYOUT_ROW_MAJOR);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int32_t ndim,
+                                 const int64_t *shape, const int64_t *strides, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    dlx_view view;
+    dlxi_span span;
+    DLXI_TRY(dlxi_fill_view(&view, data, dtype, ndim, shape, strides, err));
+    DLXI_TRY(dlxi_validate(&span, &view, err));
+    dlxi_assign(out, &view);
+    return DLX_OK;
+}
+
+/* ---- src/queries.h --------------------------------------------------------------------------- */
+
+/* Questions about a view. */
+
+DLX_API int64_t dlx_numel(const dlx_view *view) {
+    dlxi_span span;
+    return dlxi_validate_metadata(&span, view, NULL) == DLX_OK ? (int64_t)span.count : -1;
+}
+
+DLX_API int64_t dlx_nbytes(const dlx_view *view) {
+    const int64_t count = dlx_numel(view);
+    uint64_t bytes = 0;
+    return count >= 0 && dlxi_dense_bytes(&bytes, view, (uint64_t)count) ? (int64_t)bytes : -1;
+}
+
+/* Counts a negative axis from the end; -1 if there is no such axis. */
+static int32_t dlxi_find_axis(const dlx_view *view, int32_t axis) {
+    if (axis < -view->ndim || axis >= view->ndim) return -1;
+    return axis < 0 ? axis + view->ndim : axis;
+}
+
+DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis) {
+    if (dlx_numel(view) < 0) return -1;
+    const int32_t found = dlxi_find_axis(view, axis);
+    return found >= 0 ? view->shape[found] : -1;
+}
+
+DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout) {
+    const int64_t count = dlx_numel(view);
+    if (count < 0 || (unsigned)layout > DLX_LAYOUT_COLUMN_MAJOR) return false;
+    return count == 0 || dlxi_has_layout(view, layout);
+}
+
+DLX_API void *dlx_data(const dlx_view *view) {
+    if (dlx_numel(view) < 0 || view->data == NULL || !dlxi_has_addresses(view->device)) return NULL;
+    return dlxi_address(view->data, view->byte_offset);
+}
+
+DLXI_COLD void dlxi_report_mismatch(dlx_error *err, const dlx_view *view, const char *name,
+                                    dlx_dtype dtype, int32_t ndim, const int64_t *shape) {
+    char wanted[100];
+    dlxi_text text = dlxi_text_in(wanted, sizeof wanted);
+    if (dtype.bits != 0)
+        dlxi_append_dtype(&text, dtype);
+    else
+        dlxi_append(&text, "any dtype");
+    if (shape != NULL) {
+        dlxi_append(&text, " with shape [");
+        dlxi_append_numbers(&text, shape, ndim, 8);
+        dlxi_append(&text, "]");
+    } else if (ndim >= 0) {
+        dlxi_append(&text, " with rank %d", (int)ndim);
+    }
+    dlxi_report(err, view, "was given as `%.48s`, which must be %s", name, wanted);
+}
+
+DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
+                             const int64_t *shape, dlx_error *err) {
+    if (name == NULL) name = "tensor";
+    dlxi_span span;
+    dlx_error cause;
+    const dlx_status status = dlxi_validate_metadata(&span, view, &cause);
+    if (status != DLX_OK) return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
+    if (ndim < -1 || ndim > DLX_MAX_NDIM)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
+                         "cannot be checked as `%.48s` for rank %ld; give 0 to %d, or -1 for any",
+                         name, (long)ndim, DLX_MAX_NDIM);
+    if (ndim < 0) shape = NULL;
+    bool matches = (dtype.bits == 0 || dlxi_same_dtype(dtype, view->dtype)) &&
+                   (ndim < 0 || ndim == view->ndim);
+    for (int32_t axis = 0; matches && shape != NULL && axis < ndim; axis++)
+        matches = shape[axis] == -1 || shape[axis] == view->shape[axis];
+    if (matches) return DLX_OK;
+    dlxi_report_mismatch(err, view, name, dtype, ndim, shape);
+    return DLX_ERROR_ARGUMENT;
+}
+
+/* ---- src/axes.h ------------------------------------------------------------------------------ */
+
+/* Reordering and reversing axes. */
+
+static void dlxi_reorder(dlx_view *view, const int32_t *order) {
+    dlx_view old;
+    dlxi_assign(&old, view);
+    for (int32_t axis = 0; axis < old.ndim; axis++) {
+        view->shape[axis] = old.shape[order[axis]];
+        view->strides[axis] = old.strides[order[axis]];
+    }
+}
+
+DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    int32_t axes[DLX_MAX_NDIM];
+    uint64_t seen = 0;
+    for (int32_t i = 0; i < view->ndim; i++) {
+        const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
+        axes[i] = dlxi_find_axis(view, given);
+        if (axes[i] < 0 || (seen >> axes[i] & 1) != 0)
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
+                             "cannot be permuted with order[%d] %ld; name each of its %d axes once",
+                             (int)i, (long)given, (int)view->ndim);
+        seen |= UINT64_C(1) << axes[i];
+    }
+    dlxi_reorder(view, axes);
+    return DLX_OK;
+}
+
+/* Makes the element that lies `elements` from the first one the first. */
+static dlx_status dlxi_move_start(dlx_view *view, int64_t elements, dlx_error *err) {
+    const int64_t bits = dlxi_pitch_bits(view);
+    if (dlxi_is_packed(view) && elements * bits % 8 != 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "would start in the middle of a byte if flipped; conform it with `padded` "
+                         "first");
+    const int64_t bytes = dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+    if (!dlxi_has_addresses(view->device)) {
+        if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
+            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                             "would start before its handle if flipped; check its byte_offset");
+        view->byte_offset += (uint64_t)bytes;
+    } else if (view->data != NULL) {
+        /* Only data and byte_offset together are known to be far enough from address 0. */
+        if (bytes < 0 && dlxi_magnitude(bytes) >= (uintptr_t)view->data) {
+            view->data = dlxi_address(view->data, view->byte_offset);
+            view->byte_offset = 0;
+        }
+        view->data = dlxi_address(view->data, (uint64_t)bytes);
+    }
+    return DLX_OK;
+}
+
+/* Reverses the axes in the bit set `axes` at once: one by one, they might start inside a byte. */
+static dlx_status dlxi_reverse(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
+    int64_t elements = 0;
+    for (int32_t axis = 0; axis < view->ndim && !empty; axis++)
+        if ((axes >> axis & 1) != 0) elements += view->strides[axis] * (view->shape[axis] - 1);
+    DLXI_TRY(dlxi_move_start(view, elements, err));
+    /* INT64_MIN can only be a stride that does not count. */
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if ((axes >> axis & 1) != 0)
+            view->strides[axis] = -dlxi_max(view->strides[axis], -INT64_MAX);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    const int32_t found = dlxi_find_axis(view, axis);
+    if (found < 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to flip: its rank is %d",
+                         (long)axis, (int)view->ndim);
+    return dlxi_reverse(view, UINT64_C(1) << found, span.count == 0, err);
+}
+
+DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    uint64_t backward = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
+    DLXI_TRY(dlxi_reverse(view, backward, span.count == 0, err));
+    int32_t order[DLX_MAX_NDIM];
+    dlxi_axis_order(order, view);
+    for (int32_t axis = 0; undo != NULL && axis < view->ndim; axis++) {
+        undo->order[order[axis]] = axis;
+        undo->flipped[axis] = (backward >> axis & 1) != 0;
+    }
+    dlxi_reorder(view, order);
+    return DLX_OK;
+}
+
+/* ---- src/env.h ------------------------------------------------------------------------------- */
+
+/* The caller's allocator and executor, and the defaults for them. */
+
+#include <stdlib.h>
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
+/* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
+extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
+
+/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
+    const size_t page = 65536; /* a multiple of every usual page size */
+    const int madv_hugepage = 14;
+    if (size < (size_t)4 << 20) return;
+    const size_t skip = (0 - (uintptr_t)memory) % page;
+    (void)dlxi_madvise((dlxi_byte *)memory + skip, (size - skip) / page * page, madv_hugepage);
+}
+#else
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
+#endif
+
+/* Enough for dlx's own records, and no more than malloc gives. */
+#define DLXI_RECORD_ALIGNMENT 8
+
+/* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
+static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+    void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
+    if (block == NULL) return NULL;
+    dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
+    memcpy(memory - sizeof block, &block, sizeof block);
+    dlxi_ask_for_huge_pages(memory, size);
+    return memory;
+}
+
+DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, size_t alignment) {
+    if (allocator->allocate != NULL)
+        return allocator->allocate(allocator->context, size, alignment);
+    return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
+}
+
+/* The allocator comes by value, since it is often kept in the memory that goes. */
+DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
+                                 size_t alignment) {
+    if (allocator.deallocate != NULL) {
+        allocator.deallocate(allocator.context, memory, size, alignment);
+        return;
+    }
+    if (alignment > DLXI_RECORD_ALIGNMENT)
+        memcpy(&memory, (dlxi_byte *)memory - sizeof memory, sizeof memory);
+    free(memory);
+}
+
+/* Checks *env, and replaces NULL with the default. */
+DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
+    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
+    if (*env == NULL) *env = &zero;
+    if (((*env)->allocator.allocate == NULL) != ((*env)->allocator.deallocate == NULL))
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "env->allocator has only one of allocate and deallocate; set both or "
+                         "neither");
+    return DLX_OK;
+}
+
+#ifdef _OPENMP
+static void dlxi_run_openmp(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
+    (void)context;
+    const int tasks = (int)count; /* MSVC's OpenMP wants a signed index */
+    int index;
+#pragma omp parallel for num_threads(tasks) schedule(static, 1)
+    for (index = 0; index < tasks; index++) task(arg, (size_t)index);
+}
+#endif
+
+DLX_API dlx_executor dlx_executor_openmp(void) {
+    dlx_executor executor = DLX_ZERO;
+#ifdef _OPENMP
+    executor.run = dlxi_run_openmp;
+    executor.threads = (size_t)omp_get_max_threads();
+#endif
+    return executor;
+}
+
+/* ---- src/copy/copy.h ------------------------------------------------------------------------- */
+
+/* dlx_copy: its checks, and the way from two views to the loops that move their bytes. */
+
+/* ---- src/storage.h --------------------------------------------------------------------------- */
+
+/* Memory for elements that dlx owns. */
+
+/* It lies behind the elements, so that one allocation holds both and the elements come aligned. */
+typedef struct dlxi_storage {
+    dlx_allocator allocator;
+    void *memory;
+    size_t size;
+    size_t alignment;
+} dlxi_storage;
+
+static void dlxi_release_storage(void *context) {
+    const dlxi_storage *storage = (const dlxi_storage *)context;
+    dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
+}
+
+/* Points view->data at `bytes` new bytes, which *owner releases. */
+static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
+                                   size_t alignment, const dlx_env *env, dlx_error *err) {
+    const uint64_t offset =
+        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
+    const uint64_t size = offset + sizeof(dlxi_storage);
+    void *memory =
+        size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
+    if (memory == NULL)
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
+                         "needs %llu bytes, which could not be allocated; free some memory, or "
+                         "work in parts",
+                         (unsigned long long)bytes);
+    /* Packed elements may leave bits of the last byte unwritten. */
+    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
+    dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
+    storage->allocator = env->allocator;
+    storage->memory = memory;
+    storage->size = (size_t)size;
+    storage->alignment = alignment;
+    view->data = memory;
+    owner->release = dlxi_release_storage;
+    owner->context = storage;
+    return DLX_OK;
+}
+
+/* ---- src/copy/bits.h ------------------------------------------------------------------------- */
+
+/* Moving packed elements, which share bytes. They fill a byte from its low bits up. */
+
+/* ---- src/copy/nest.h ------------------------------------------------------------------------- */
+
+/* A copy as a nest of loops, made as simple as it can be. */
+
+/* One loop: `count` steps of `from` in the source and `to` in the destination. */
+typedef struct dlxi_loop {
+    int64_t count;
+    int64_t from;
+    int64_t to;
+} dlxi_loop;
+
+/* Distances are in bytes, or in bits while sub-byte elements are moved. */
+typedef struct dlxi_nest {
+    int64_t from; /* where the loops start, from each view's first element */
+    int64_t to;
+    int64_t size; /* of what the innermost loop moves at each step */
+    int depth;
+    dlxi_loop loops[DLX_MAX_NDIM + 2]; /* innermost first; a spare two, for splitting loops */
+} dlxi_nest;
+
+/* Orders the loops so that they run forward through `dst`, drops those of one step, and fuses
+ * those that continue each other on both sides. The views are valid and have elements. */
+DLXI_INLINE void dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, int64_t to_unit,
+                                 const dlx_view *src, int64_t from_unit) {
+    dlxi_loop *loops = nest->loops;
+    int count = 0;
+    nest->from = nest->to = 0;
+    for (int32_t axis = dst->ndim - 1; axis >= 0; axis--) {
+        /* Only a scan has a zero stride here, and need not see the same element again. */
+        if (dst->shape[axis] == 1 || dst->strides[axis] == 0) continue;
+        dlxi_loop loop = {dst->shape[axis], src->strides[axis] * from_unit,
+                          dst->strides[axis] * to_unit};
+        if (loop.to < 0) {
+            nest->from += loop.from * (loop.count - 1);
+            nest->to += loop.to * (loop.count - 1);
+            loop.from = -loop.from;
+            loop.to = -loop.to;
+        }
+        int place = count++;
+        for (; place > 0 && loops[place - 1].to > loop.to; place--) loops[place] = loops[place - 1];
+        loops[place] = loop;
+    }
+    int depth = count > 0 ? 1 : 0;
+    for (int i = 1; i < count; i++) {
+        dlxi_loop *inner = &loops[depth - 1];
+        /* By way of the last step, which is known not to overflow. */
+        if ((uint64_t)loops[i].to - (uint64_t)(inner->to * (inner->count - 1)) ==
+                (uint64_t)inner->to &&
+            (uint64_t)loops[i].from - (uint64_t)(inner->from * (inner->count - 1)) ==
+                (uint64_t)inner->from)
+            inner->count *= loops[i].count;
+        else
+            loops[depth++] = loops[i];
+    }
+    nest->depth = depth;
+}
+
+DLXI_INLINE void dlxi_remove_loop(dlxi_nest *nest, int index) {
+    nest->depth--;
+    for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];
+}
+
+/* A run that is contiguous on both sides is one wide element. */
+DLXI_INLINE void dlxi_widen(dlxi_nest *nest) {
+    if (nest->depth == 0 || nest->loops[0].from != nest->size || nest->loops[0].to != nest->size)
+        return;
+    nest->size *= nest->loops[0].count;
+    dlxi_remove_loop(nest, 0);
+}
+
+/* A place in some loops. */
+typedef struct dlxi_cursor {
+    int64_t from;
+    int64_t to;
+    int64_t index[DLX_MAX_NDIM + 2];
+} dlxi_cursor;
+
+/* Puts the cursor at step number `step`, counted with the innermost loop fastest. */
+DLXI_INLINE void dlxi_seek(dlxi_cursor *cursor, const dlxi_loop *loops, int depth, int64_t step) {
+    cursor->from = cursor->to = 0;
+    for (int i = 0; i < depth; i++) {
+        cursor->index[i] = 0;
+        if (step == 0) continue;
+        cursor->index[i] = step % loops[i].count;
+        step /= loops[i].count;
+        cursor->from += cursor->index[i] * loops[i].from;
+        cursor->to += cursor->index[i] * loops[i].to;
+    }
+}
+
+/* One step on. After the last, the cursor is at the start again and the result is false. */
+DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
+    for (int i = 0; i < depth; i++) {
+        if (++cursor->index[i] < loops[i].count) {
+            cursor->from += loops[i].from;
+            cursor->to += loops[i].to;
+            return true;
+        }
+        cursor->index[i] = 0;
+        cursor->from -= loops[i].from * (loops[i].count - 1);
+        cursor->to -= loops[i].to * (loops[i].count - 1);
+    }
+    return false;
+}
+
+DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
+    int64_t steps = 1;
+    for (int i = 0; i < depth; i++) steps *= loops[i].count;
+    return steps;
+}
+
+/* Rounds down, also below zero. */
+DLXI_INLINE int64_t dlxi_byte_of(int64_t bit) { return (bit - (bit & 7)) / 8; }
+
+/* Reads up to 8 bits, and no byte that holds none of them. */
+DLXI_INLINE unsigned dlxi_read_bits(const dlxi_byte *base, int64_t at, unsigned count) {
+    const dlxi_byte *byte = base + dlxi_byte_of(at);
+    const unsigned shift = (unsigned)(at & 7);
+    unsigned value = (unsigned)byte[0] >> shift;
+    if (shift + count > 8) value |= (unsigned)byte[1] << (8 - shift);
+    return value & ((1U << count) - 1);
+}
+
+/* Moves `size` bits, and writes zeros after them up to `room` bits. */
+DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
+                                   int64_t size, int64_t room) {
+    for (int64_t done = 0; done < room;) {
+        const unsigned shift = (unsigned)((to + done) & 7);
+        const unsigned count = (unsigned)dlxi_min(8 - (int64_t)shift, room - done);
+        const unsigned value =
+            dlxi_read_bits(src, from + done, (unsigned)dlxi_min(count, size - done));
+        dlxi_byte *byte = dst + dlxi_byte_of(to + done);
+        const unsigned kept = *byte & ~(((1U << count) - 1) << shift);
+        *byte = (dlxi_byte)(kept | value << shift);
+        done += count;
+    }
+}
+
+/* `room` is nest->size, or more where the destination is padded. */
+static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest,
+                           int64_t room) {
+    dlxi_cursor at;
+    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    do {
+        dlxi_move_bit_run(dst, nest->to + at.to, src, nest->from + at.from, nest->size, room);
+    } while (dlxi_advance(&at, nest->loops, nest->depth));
+}
+
+/* Where all that moves is whole bytes after all, restates the nest in bytes. */
+static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
+    int64_t all = nest->size | nest->from | nest->to;
+    for (int i = 0; i < nest->depth; i++) all |= nest->loops[i].from | nest->loops[i].to;
+    if ((all & 7) != 0) return false;
+    nest->size /= 8;
+    nest->from /= 8;
+    nest->to /= 8;
+    for (int i = 0; i < nest->depth; i++) {
+        nest->loops[i].from /= 8;
+        nest->loops[i].to /= 8;
+    }
+    return true;
+}
+
+/* ---- src/copy/move.h ------------------------------------------------------------------------- */
+
+/* Carrying out a nest of whole bytes. */
+
+static void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest, bool bools,
+                      const dlx_env *env) {
+    dlxi_cursor at;
+    (void)env;
+    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    do {
+        for (int64_t i = 0; i < nest->size; i++)
+            dst[at.to + i] = bools ? src[at.from + i] != 0 : src[at.from + i];
+    } while (dlxi_advance(&at, nest->loops, nest->depth));
+}
+
+/* ---- src/copy/overlap.h ---------------------------------------------------------------------- */
+
+/* Whether two views may share a byte. */
+
+/* The bytes that a view reaches, modulo `period`: from *first, for the length returned. Axes whose
+ * stride is a multiple of the period add nothing. */
+static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi_span *span,
+                               uint64_t period) {
+    const uint64_t size = dlxi_element_bytes(view->dtype);
+    uint64_t length = size;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const uint64_t stride = dlxi_magnitude(view->strides[axis]) * size;
+        if (stride % period != 0) length += stride * (uint64_t)(view->shape[axis] - 1);
+    }
+    *first = (dlxi_start(view) - span->behind) % period;
+    return length;
+}
+
+/* Spots views that alternate without meeting, such as two sets of columns of one table. */
+static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
+                            const dlxi_span *b_span) {
+    if (dlxi_is_packed(a) || dlxi_is_packed(b)) return false;
+    for (int32_t axis = 0; axis < a->ndim; axis++) {
+        if (a->shape[axis] == 1 || a->strides[axis] == 0) continue;
+        const uint64_t period = dlxi_magnitude(a->strides[axis]) * dlxi_element_bytes(a->dtype);
+        uint64_t a_first = 0;
+        uint64_t b_first = 0;
+        const uint64_t a_length = dlxi_footprint(&a_first, a, a_span, period);
+        const uint64_t b_length = dlxi_footprint(&b_first, b, b_span, period);
+        const uint64_t lead = (b_first + period - a_first) % period;
+        if (lead >= a_length && lead + b_length <= period) return true;
+    }
+    return false;
+}
+
+DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
+                                  const dlxi_span *b_span) {
+    const uint64_t a_start = dlxi_start(a);
+    const uint64_t b_start = dlxi_start(b);
+    return a_start - a_span->behind < b_start + b_span->ahead &&
+           b_start - b_span->behind < a_start + a_span->ahead &&
+           !dlxi_interleave(a, a_span, b, b_span);
+}
+
+/* Copies between valid host views that have elements, equal shapes and no byte in common. */
+static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
+    dlxi_byte *to = (dlxi_byte *)dlxi_address(dst->data, dst->byte_offset);
+    const dlxi_byte *from = (const dlxi_byte *)dlxi_address(src->data, src->byte_offset);
+    dlxi_nest nest;
+    if (dlxi_is_packed(dst) || dlxi_is_packed(src)) {
+        const int64_t room = dlxi_pitch_bits(dst);
+        dlxi_build_nest(&nest, dst, room, src, dlxi_pitch_bits(src));
+        nest.size = dlxi_element_bits(dst->dtype);
+        if (dlxi_is_packed(dst)) dlxi_widen(&nest);
+        if (!dlxi_bits_to_bytes(&nest)) {
+            dlxi_move_bits(to, from, &nest, dlxi_max(room, nest.size));
+            return;
+        }
+    } else {
+        nest.size = dlxi_element_bytes(dst->dtype);
+        dlxi_build_nest(&nest, dst, nest.size, src, nest.size);
+        dlxi_widen(&nest);
+    }
+    const bool bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
+    dlxi_move(to + nest.to, from + nest.from, &nest, bools, env);
+}
+
+DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
+                                                     uint64_t count, const dlx_env *env,
+                                                     dlx_error *err) {
+    dlx_view temporary;
+    dlx_owner owner;
+    uint64_t bytes = 0;
+    dlxi_assign(&temporary, dst);
+    dlxi_lay_out(&temporary, DLX_LAYOUT_DENSE);
+    temporary.byte_offset = 0;
+    (void)dlxi_dense_bytes(&bytes, dst, count); /* validation has seen that it fits */
+    DLXI_TRY(dlxi_new_storage(&temporary, &owner, bytes, 64, env, err));
+    dlxi_copy_apart(&temporary, src, env);
+    dlxi_copy_apart(dst, &temporary, env);
+    owner.release(owner.context);
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                  const char *cause) {
+    char other[128];
+    dlxi_text text = dlxi_text_in(other, sizeof other);
+    dlxi_append_short_view(&text, dst);
+    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    bool same_shape = dst->ndim == src->ndim;
+    int32_t broadcast = -1;
+    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
+        same_shape = dst->shape[axis] == src->shape[axis];
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
+    }
+    if (!same_shape) {
+        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
+        return DLX_ERROR_ARGUMENT;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
+        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
+                         "is read-only, so it cannot be a destination; conform it with `writable` "
+                         "first");
+    if (empty) return DLX_OK;
+    if (broadcast >= 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                         "has a zero stride on axis %d, so it cannot be a destination; give each "
+                         "element its own memory",
+                         (int)broadcast);
+    if (!dlxi_is_host(dst->device) || !dlxi_is_host(src->device))
+        return DLXI_FAIL(
+            DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
+            "is out of the CPU's reach; use dlx_cuda_copy or dlx_cuda_conform, or that "
+            "device's own library");
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
+                            dlx_error *err) {
+    DLXI_REQUIRE(dst, err);
+    DLXI_REQUIRE(src, err);
+    dlxi_span dst_span;
+    dlxi_span src_span;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_validate(&dst_span, dst, err));
+    DLXI_TRY(dlxi_validate(&src_span, src, err));
+    DLXI_TRY(dlxi_check_copy(dst, src, dst_span.count == 0, err));
+    if (dst_span.count == 0) return DLX_OK;
+    if (dlxi_may_overlap(dst, &dst_span, src, &src_span))
+        return dlxi_copy_through_temporary(dst, src, dst_span.count, env, err);
+    dlxi_copy_apart(dst, src, env);
+    return DLX_OK;
+}
+
+/* ---- src/copy/scan.h ------------------------------------------------------------------------- */
+
+/* Finding out whether bools are all 0 or 1, in time that goes by their memory, not their number. */
+
+/* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
+static void dlxi_fuse_windows(dlxi_nest *nest) {
+    dlxi_loop *loops = nest->loops;
+    while (nest->depth > 0 && loops[0].to <= nest->size) {
+        nest->size += loops[0].to * (loops[0].count - 1);
+        dlxi_remove_loop(nest, 0);
+    }
+}
+
+static bool dlxi_run_is_clean(const dlxi_byte *run, int64_t size) {
+    unsigned seen = 0;
+    for (int64_t i = 0; i < size; i++) seen |= run[i];
+    return seen <= 1;
+}
+
+static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
+    const dlxi_loop once = {1, 0, 0};
+    const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
+    dlxi_cursor at;
+    dlxi_seek(&at, nest->loops + 1, nest->depth - 1, 0);
+    do {
+        for (int64_t i = 0; i < inner.count; i++) {
+            const dlxi_byte *run = base + at.to + i * inner.to;
+            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
+        }
+    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+    return true;
+}
+
+/* Adds to a bit set each member plus `shift`. Downwards, so that nothing is shifted twice. */
+static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
+    const int64_t whole = shift / 64;
+    const unsigned part = (unsigned)(shift % 64);
+    for (int64_t i = words - 1; i >= whole; i--) {
+        const uint64_t carried = part != 0 && i > whole ? set[i - whole - 1] >> (64 - part) : 0;
+        set[i] |= set[i - whole] << part | carried;
+    }
+}
+
+/* Marks where runs start, doubling the steps covered by each loop, and then reads each run once. */
+static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, uint64_t *set,
+                                  int64_t words) {
+    memset(set, 0, (size_t)words * sizeof *set);
+    set[0] = 1;
+    for (int i = 0; i < nest->depth; i++) {
+        for (int64_t covered = 1; covered < nest->loops[i].count;) {
+            const int64_t more = dlxi_min(covered, nest->loops[i].count - covered);
+            dlxi_spread(set, words, more * nest->loops[i].to);
+            covered += more;
+        }
+    }
+    int64_t seen = 0;
+    for (int64_t start = 0; start < 64 * words; start++) {
+        if ((set[start / 64] >> start % 64 & 1) == 0) continue;
+        seen = dlxi_max(seen, start);
+        if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
+        seen = start + nest->size;
+    }
+    return true;
+}
+
+/* For a valid host view with elements, of 8-bit lanes. */
+static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
+    dlxi_nest nest;
+    nest.size = dlxi_element_bytes(view->dtype);
+    dlxi_build_nest(&nest, view, nest.size, view, nest.size);
+    dlxi_fuse_windows(&nest);
+    const dlxi_byte *base =
+        (const dlxi_byte *)dlxi_address(view->data, view->byte_offset) + nest.to;
+
+    /* With many more runs than places for them to start, most are repeats. */
+    int64_t last = 0;
+    for (int i = 0; i < nest.depth; i++) last += nest.loops[i].to * (nest.loops[i].count - 1);
+    const int64_t words = last / 64 + 1;
+    if (dlxi_steps(nest.loops, nest.depth) / 256 <= words) return dlxi_walk_is_clean(base, &nest);
+    const size_t size = (size_t)words * sizeof(uint64_t);
+    uint64_t *set = (uint64_t *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
+    if (set == NULL) return dlxi_walk_is_clean(base, &nest);
+    const bool clean = dlxi_marked_are_clean(base, &nest, set, words);
+    dlxi_deallocate(env->allocator, set, size, DLXI_RECORD_ALIGNMENT);
+    return clean;
+}
+
+/* ---- src/lanes.h ----------------------------------------------------------------------------- */
+
+/* Changing the number of lanes. Lanes unfold into a new last axis; but pairs of float4, as PyTorch
+ * has them, are neighbours along the existing last axis. */
+
+static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
+           view->ndim > 0;
+}
+
+/* Strides that do not count may wrap; false if one that does count would. */
+static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
+    bool fits = true;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        uint64_t product = 0;
+        fits &= dlxi_multiply(&product, dlxi_magnitude(view->strides[axis]), factor) ||
+                view->shape[axis] == 1 || empty;
+        view->strides[axis] = (int64_t)((uint64_t)view->strides[axis] * factor);
+    }
+    return fits;
+}
+
+static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err) {
+    if (view->ndim < DLX_MAX_NDIM) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has no room for an axis of lanes; merge or drop an axis first");
+}
+
+/* Gives each lane an index along a new last axis. `out` is not `view`. */
+static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
+    DLXI_TRY(dlxi_check_room_for_lanes(view, err));
+    const uint32_t pitch = dlxi_pitch_bits(view);
+    if (pitch % view->dtype.bits != 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is padded by less than a lane, so its lanes cannot unfold; conform it "
+                         "with `packed` first");
+    dlxi_assign(out, view);
+    const bool fits = dlxi_scale_strides(out, pitch / view->dtype.bits, empty);
+    out->shape[out->ndim] = view->dtype.lanes;
+    out->strides[out->ndim++] = 1;
+    out->dtype.lanes = 1;
+    out->flags &= ~DLX_FLAG_SUBBYTE_PADDED; /* it was the element that was padded, not each lane */
+    dlxi_span span;
+    if (!fits || dlxi_validate_metadata(&span, out, NULL) != DLX_OK)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has too many lanes in all to count in int64_t; keep them folded");
+    return DLX_OK;
+}
+
+/* float4 with either number of lanes, as [..., pairs, 2] with one lane. */
+static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
+                                   dlx_error *err) {
+    if (view->dtype.lanes == 2) return dlxi_unfold(out, view, empty, err);
+    DLXI_TRY(dlxi_check_room_for_lanes(view, err));
+    dlxi_assign(out, view);
+    const int32_t last = out->ndim++ - 1;
+    out->shape[last + 1] = 2;
+    out->strides[last + 1] = view->strides[last];
+    out->shape[last] /= 2;
+    out->strides[last] = (int64_t)((uint64_t)view->strides[last] * 2);
+    return DLX_OK;
+}
+
+/* These two give `out`, a copy of `view`, the other float4 shape, and clear *in_place unless the
+ * memory already lies that way. In that case the strides tell only the order of the axes. */
+
+static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
+                            dlx_error *err) {
+    const int32_t last = view->ndim - 1;
+    if (last < 0 || view->shape[last] % 2 != 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "cannot form pairs of float4; give it a last axis of even extent");
+    bool paired = dlxi_is_packed(view) && view->strides[last] == 1;
+    for (int32_t axis = 0; axis < last; axis++)
+        paired &= view->shape[axis] == 1 || view->strides[axis] % 2 == 0;
+    *in_place = paired || empty;
+    for (int32_t axis = 0; axis < last && *in_place; axis++) out->strides[axis] /= 2;
+    out->shape[last] /= 2;
+    return DLX_OK;
+}
+
+static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
+                              dlx_error *err) {
+    dlx_view lanes;
+    DLXI_TRY(dlxi_unfold(&lanes, view, empty, err));
+    const int32_t last = view->ndim - 1;
+    *in_place = view->strides[last] == 1 || view->shape[last] == 1 || empty;
+    for (int32_t axis = 0; axis <= last; axis++) out->strides[axis] = lanes.strides[axis];
+    if (*in_place) out->strides[last] = 1;
+    out->shape[last] *= 2;
+    return DLX_OK;
+}
+
+/* Gives `out`, a copy of `view`, the shape that goes with the different lanes of `dtype`. */
+static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+    out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (dtype.lanes == 1)
+        return dlxi_is_pairing(view, dtype) ? dlxi_unpair(out, in_place, view, empty, err)
+                                            : dlxi_unfold(out, view, empty, err);
+    if (dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && dtype.lanes == 2 && view->dtype.lanes == 1)
+        return dlxi_pair(out, in_place, view, empty, err);
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "cannot be given %d lanes; ask for its own number of lanes, or for one",
+                     dtype.lanes);
+}
+
+/* ---- src/plan.h ------------------------------------------------------------------------------ */
+
+/* The planner: the one place that decides whether to copy. It reads metadata only. */
+
+/* ---- src/needs.h ----------------------------------------------------------------------------- */
+
+/* Checking a dlx_needs, and saying in words where a tensor falls short of one. */
+
+#define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
+
+static const dlx_needs dlxi_no_needs = DLX_ZERO;
+
+static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
+    const char *fault = NULL;
+    if ((needs->alignment & (needs->alignment - 1)) != 0 || needs->alignment > DLXI_MAX_ALIGNMENT)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "needs->alignment is %llu; give a power of two up to 2^30, or 0 for any",
+                         (unsigned long long)needs->alignment);
+    if ((unsigned)needs->layout > DLX_LAYOUT_COLUMN_MAJOR)
+        fault = "layout is not a dlx_layout";
+    else if ((unsigned)needs->copy > DLX_COPY_ALWAYS)
+        fault = "copy is not a dlx_copy_mode";
+    else if ((unsigned)needs->bools > DLX_BOOLS_AS_UINT8)
+        fault = "bools is not a dlx_bools";
+    else if (needs->dtype.bits != 0 && !dlxi_dtype_is_valid(needs->dtype))
+        fault = "dtype has no lanes, or the wrong bits for its code";
+    else if (needs->packed && needs->padded)
+        fault = "packed and needs->padded are both set";
+    else if (needs->max_ndim < 0)
+        fault = "max_ndim is negative";
+    if (fault == NULL) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "needs->%s; start from DLX_ZERO or a preset",
+                     fault);
+}
+
+/* The alignment that the first element of a result of this dtype needs. */
+DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
+    const size_t size = dlxi_element_bytes(dtype);
+    const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
+    return needs->alignment > natural ? needs->alignment : natural;
+}
+
+static const char *dlxi_layout_in_words(const dlx_view *view) {
+    if (dlxi_has_layout(view, DLX_LAYOUT_ROW_MAJOR)) return "is row-major";
+    if (dlxi_has_layout(view, DLX_LAYOUT_COLUMN_MAJOR)) return "is column-major";
+    if (dlxi_has_layout(view, DLX_LAYOUT_DENSE)) return "is permuted";
+    if (!dlxi_has_layout(view, DLX_LAYOUT_FORWARD)) return "has a negative stride";
+    return "has gaps or repeats";
+}
+
+/* Writes the first of the reasons as a cause, and returns the way out other than a copy, if any. */
+static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
+                                     uint32_t reasons, dlx_dtype dtype) {
+    static const char *const layouts[] = {"", "a forward layout", "a dense layout", "row-major",
+                                          "column-major"};
+    if ((reasons & DLX_REASON_DEVICE) != 0) {
+        dlxi_append(text, "is needed on ");
+        dlxi_append_device(text, needs->device);
+    } else if ((reasons & DLX_REASON_LAYOUT) != 0) {
+        dlxi_append(text, "%s but %s is needed", dlxi_layout_in_words(view),
+                    layouts[needs->layout]);
+        dlx_view canonical;
+        dlxi_assign(&canonical, view);
+        if (reasons == DLX_REASON_LAYOUT && dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&
+            dlxi_has_layout(&canonical, needs->layout))
+            return " or use dlx_canonicalize";
+    } else if ((reasons & DLX_REASON_ALIGNMENT) != 0) {
+        const uint64_t start = dlxi_start(view);
+        dlxi_append(text, "is aligned to %llu bytes but %llu are needed",
+                    (unsigned long long)(start & (0 - start)),
+                    (unsigned long long)dlxi_needed_alignment(needs, dtype));
+    } else if ((reasons & DLX_REASON_PACKING) != 0) {
+        dlxi_append(text, "has its sub-byte elements packed or padded otherwise than is needed");
+    } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
+        dlxi_append(text, "is read-only but writable memory is needed");
+        return " or set trust_no_writes";
+    } else {
+        dlxi_append(text, "holds bytes other than 0 and 1 but clean bools are needed");
+    }
+    return "";
+}
+
+DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, const dlx_needs *needs,
+                                       const dlx_plan *plan) {
+    char cause[100];
+    dlxi_text text = dlxi_text_in(cause, sizeof cause);
+    const char *way_out =
+        dlxi_append_cause(&text, view, needs, plan->copy_reasons, plan->copy.dtype);
+    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
+                (unsigned long long)plan->copy_bytes, way_out);
+}
+
+#define DLXI_COPY_ALIGNMENT 256
+
+DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype) {
+    if (needs->dtype.bits != 0) return needs->dtype;
+    if (dlxi_is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
+        dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
+    if (needs->float4_pairs && dtype.code == DLX_DTYPE_FLOAT4_E2M1FN)
+        dtype.lanes = 2;
+    else if (needs->one_lane)
+        dtype.lanes = 1;
+    return dtype;
+}
+
+/* Each dlxi_meet function relabels `result` as needed, and gives the reason if that is not enough.
+ */
+
+DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) {
+    const dlx_device from = result->device;
+    if (needs->device.type == 0) {
+        if (needs->host_as_cpu && dlxi_is_host(from)) result->device = dlxi_cpu;
+        return 0;
+    }
+    result->device = needs->device;
+    if (needs->device.type == DLX_DEVICE_CPU && dlxi_is_host(from)) return 0;
+    return from.type == needs->device.type && from.id == needs->device.id ? 0 : DLX_REASON_DEVICE;
+}
+
+DLXI_INLINE uint32_t dlxi_meet_writable(dlx_view *result, const dlx_needs *needs) {
+    if (!needs->writable || (result->flags & DLX_FLAG_READ_ONLY) == 0) return 0;
+    result->flags &= ~DLX_FLAG_READ_ONLY;
+    return needs->trust_no_writes ? 0 : DLX_REASON_READ_ONLY;
+}
+
+DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs) {
+    const bool was_packed = dlxi_is_packed(result);
+    if (needs->packed) result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (needs->padded && was_packed) result->flags |= DLX_FLAG_SUBBYTE_PADDED;
+    return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
+}
+
+/* Gives plan->shared, a copy of `view`, the dtype that is needed and the shape that goes with it.
+ */
+DLXI_INLINE dlx_status dlxi_meet_dtype(dlx_plan *plan, bool *in_place, const dlx_view *view,
+                                       const dlx_needs *needs, bool empty, dlx_error *err) {
+    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    if (!dlxi_same_values(view->dtype, dtype)) {
+        char name[DLXI_NAME_SIZE];
+        (void)dlx_dtype_name(name, sizeof name, dtype);
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
+    }
+    if (dtype.lanes != view->dtype.lanes)
+        DLXI_TRY(dlxi_change_lanes(&plan->shared, in_place, view, dtype, empty, err));
+    plan->shared.dtype = dtype;
+    if (needs->max_ndim != 0 && plan->shared.ndim > needs->max_ndim)
+        return DLXI_FAIL(
+            DLX_ERROR_UNSUPPORTED, err, view,
+            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
+            (int)plan->shared.ndim, (int)needs->max_ndim);
+    return DLX_OK;
+}
+
+/* Works out the copy from plan->shared, which has every label of the result. */
+static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                 bool empty, dlx_error *err) {
+    dlx_view *copy = &plan->copy;
+    dlxi_assign(copy, &plan->shared);
+    dlxi_lay_out(copy, needs->layout);
+    copy->data = NULL;
+    copy->byte_offset = 0;
+    copy->flags = (copy->flags & ~DLX_FLAG_READ_ONLY) | DLX_FLAG_IS_COPIED;
+    if (needs->device.type == 0 && dlxi_is_host(copy->device)) copy->device = dlxi_cpu;
+    const int64_t bytes = dlx_nbytes(copy);
+    if (bytes < 0)
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
+                         "needs a copy that is too large for any memory; pass it on in parts");
+    plan->copy_bytes = (uint64_t)bytes;
+    plan->copy_alignment = dlxi_needed_alignment(needs, copy->dtype);
+    if (plan->copy_alignment < DLXI_COPY_ALIGNMENT) plan->copy_alignment = DLXI_COPY_ALIGNMENT;
+
+    if (dlxi_is_pairing(view, copy->dtype)) {
+        DLXI_TRY(dlxi_split_pairs(&plan->copy_from, view, empty, err));
+        return dlxi_split_pairs(&plan->copy_to, copy, empty, err);
+    }
+    dlxi_assign(&plan->copy_to, copy);
+    if (view->dtype.lanes != copy->dtype.lanes)
+        return dlxi_unfold(&plan->copy_from, view, empty, err);
+    dlxi_assign(&plan->copy_from, view);
+    return DLX_OK;
+}
+
+/* For a valid view and valid needs. It writes to *plan even when it fails. */
+static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                            bool empty, dlx_error *err) {
+    dlx_view *result = &plan->shared;
+    bool in_place = true;
+    dlxi_assign(result, view);
+    DLXI_TRY(dlxi_meet_dtype(plan, &in_place, view, needs, empty, err));
+
+    uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
+    if (!in_place) reasons |= DLX_REASON_PACKING;
+    if (!empty && !dlxi_has_layout(in_place ? result : view, needs->layout))
+        reasons |= DLX_REASON_LAYOUT;
+    if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
+        reasons |= DLX_REASON_ALIGNMENT;
+    if (empty) reasons = 0; /* all of those are about elements */
+    reasons |= dlxi_meet_device(result, needs);
+    if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
+        reasons |= DLX_REASON_REQUESTED;
+
+    const bool must_be_clean =
+        dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(result->dtype);
+    plan->copy_reasons = reasons;
+    plan->scan_bools = reasons == 0 && must_be_clean && !needs->trust_bools && !empty;
+    if (reasons != 0 || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
+    if (reasons != 0 && needs->copy == DLX_COPY_NEVER) {
+        dlxi_report_copy_needed(err, view, needs, plan);
+        return DLX_ERROR_COPY_NEEDED;
+    }
+    if (reasons == 0) dlxi_tidy_strides(result, needs->layout, empty);
+    return DLX_OK;
+}
+
+static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
+    if (filled)
+        dlxi_assign(to, from);
+    else
+        dlxi_invalidate(to);
+}
+
+DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    if (needs == NULL) needs = &dlxi_no_needs;
+    dlxi_span span;
+    dlx_plan plan;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlxi_plan(&plan, view, needs, span.count == 0, err));
+    const bool may_copy = plan.copy_reasons != 0 || plan.scan_bools;
+    out->copy_reasons = plan.copy_reasons;
+    out->scan_bools = plan.scan_bools;
+    out->copy_bytes = may_copy ? plan.copy_bytes : 0;
+    out->copy_alignment = may_copy ? plan.copy_alignment : 0;
+    dlxi_assign_if(&out->shared, &plan.shared, plan.copy_reasons == 0);
+    dlxi_assign_if(&out->copy, &plan.copy, may_copy);
+    dlxi_assign_if(&out->copy_from, &plan.copy_from, may_copy);
+    dlxi_assign_if(&out->copy_to, &plan.copy_to, may_copy);
+    return DLX_OK;
+}
+
+/* ---- src/tensor.h ---------------------------------------------------------------------------- */
+
+/* Tensors: ownership, and carrying a plan out on the CPU. */
+
+static const dlx_owner dlxi_no_owner = {NULL, NULL};
+
+DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
+    if (owner.release != NULL) owner.release(owner.context);
+}
+
+DLXI_INLINE void dlxi_adopt(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
+    dlxi_assign(&out->view, view);
+    out->owner = owner;
+    out->copy_reasons = 0;
+}
+
+/* Leaves the tensor invalid, and its owner to the caller. */
+DLXI_INLINE dlx_owner dlxi_disown(dlx_tensor *tensor) {
+    const dlx_owner owner = tensor->owner;
+    tensor->owner = dlxi_no_owner;
+    dlxi_invalidate(&tensor->view);
+    return owner;
+}
+
+DLX_API void dlx_release(dlx_tensor *tensor) {
+    /* The owner goes last, since it may free the very struct that *tensor is part of. */
+    if (tensor != NULL) dlxi_let_go(dlxi_disown(tensor));
+}
+
+DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
+                            dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    dlxi_adopt(out, view, owner);
+    out->view.flags &= ~DLX_FLAG_IS_COPIED;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                const int64_t *shape, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    dlx_view view;
+    dlxi_span span;
+    dlx_owner owner;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_fill_view(&view, NULL, dtype, ndim, shape, NULL, err));
+    DLXI_TRY(dlxi_validate_metadata(&span, &view, err));
+    DLXI_TRY(dlxi_new_storage(&view, &owner, span.ahead, DLXI_COPY_ALIGNMENT, env, err));
+    dlxi_adopt(out, &view, owner);
+    return DLX_OK;
+}
+
+/* A conformed tensor, before anything has happened to its source. */
+typedef struct dlxi_result {
+    dlx_plan plan;
+    dlx_view *view;  /* plan.shared or plan.copy */
+    dlx_owner owner; /* of a copy, which there is if plan.copy_reasons is not 0 */
+} dlxi_result;
+
+/* Turns a plan to scan into one to copy, if the scan finds a byte above 1. */
+static dlx_status dlxi_settle_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                   const dlx_env *env, dlx_error *err) {
+    if (!dlxi_is_host(view->device))
+        return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
+                         "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
+                         "there; set trust_bools, or use dlx_cuda_conform");
+    if (dlxi_bools_are_clean(view, env)) return DLX_OK;
+    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
+    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
+    dlxi_report_copy_needed(err, view, needs, plan);
+    return DLX_ERROR_COPY_NEEDED;
+}
+
+static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool empty,
+                                 const dlx_env *env, dlx_error *err) {
+    dlx_plan *plan = &result->plan;
+    if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device))) {
+        char name[DLXI_NAME_SIZE];
+        (void)dlx_device_name(name, sizeof name, plan->copy.device);
+        return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
+                         "needs a copy to %s, which the CPU cannot make; use dlx_cuda_conform, or "
+                         "that device's own library",
+                         name);
+    }
+    DLXI_TRY(dlxi_new_storage(&plan->copy, &result->owner, plan->copy_bytes, plan->copy_alignment,
+                              env, err));
+    plan->copy_to.data = plan->copy.data;
+    if (!empty) dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
+    result->view = &plan->copy;
+    return DLX_OK;
+}
+
+/* All of conforming that can fail. `needs` and `env` are not NULL. */
+DLXI_INLINE dlx_status dlxi_prepare(dlxi_result *result, const dlx_view *view,
+                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
+    if (result->plan.scan_bools) DLXI_TRY(dlxi_settle_scan(&result->plan, view, needs, env, err));
+    result->view = &result->plan.shared;
+    result->owner = dlxi_no_owner;
+    if (result->plan.copy_reasons == 0) return DLX_OK;
+    return dlxi_make_copy(result, view, span.count == 0, env, err);
+}
+
+DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
+                               dlx_error *err) {
+    DLXI_REQUIRE(tensor, err);
+    dlxi_result result;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
+    dlxi_assign(&tensor->view, result.view);
+    if (result.plan.copy_reasons == 0) return DLX_OK;
+    const dlx_owner source = tensor->owner;
+    tensor->owner = result.owner;
+    tensor->copy_reasons |= result.plan.copy_reasons;
+    dlxi_let_go(source);
+    return DLX_OK;
+}
+
+/* ---- src/managed.h --------------------------------------------------------------------------- */
+
+/* Mirrors of DLPack's structs. The real ones are read and written by memcpy alone: a pointer cast
+ * breaks the aliasing rules, and does miscompile. */
+
+#define DLXI_DLPACK_MAJOR 1
+#define DLXI_DLPACK_MINOR 3
+
+typedef struct dlxi_legacy {
+    dlxi_dltensor dl_tensor;
+    void *manager_ctx;
+    void (*deleter)(struct DLManagedTensor *self);
+} dlxi_legacy;
+
+/* Every major version keeps the fields up to the deleter where they are. */
+typedef struct dlxi_versioned {
+    uint32_t major;
+    uint32_t minor;
+    void *manager_ctx;
+    void (*deleter)(struct DLManagedTensorVersioned *self);
+    uint64_t flags;
+    dlxi_dltensor dl_tensor;
+} dlxi_versioned;
+
+/* Reads one field of the real struct at `managed`, whose mirror is `type`, into *out. */
+#define DLXI_READ_FIELD(out, managed, type, field)                                                 \
+    memcpy(out, (const dlxi_byte *)(managed) + offsetof(type, field), sizeof *(out))
+
+DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed) {
+    void (*deleter)(struct DLManagedTensorVersioned *) = NULL;
+    if (managed != NULL) DLXI_READ_FIELD(&deleter, managed, dlxi_versioned, deleter);
+    if (deleter != NULL) deleter(managed);
+}
+
+DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed) {
+    void (*deleter)(struct DLManagedTensor *) = NULL;
+    if (managed != NULL) DLXI_READ_FIELD(&deleter, managed, dlxi_legacy, deleter);
+    if (deleter != NULL) deleter(managed);
+}
+
+/* The two, as an owner's release. */
+
+static void dlxi_release_versioned(void *managed) {
+    dlx_delete_versioned((struct DLManagedTensorVersioned *)managed);
+}
+
+static void dlxi_release_legacy(void *managed) {
+    dlx_delete_legacy((struct DLManagedTensor *)managed);
+}
+
+/* ---- src/import.h ---------------------------------------------------------------------------- */
+
+/* From DLPack's structs. */
+
+/* Some producers divide a negative byte stride by the item size as unsigned. No real stride is that
+ * large, so the one that was meant can be had back. */
+DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
+    const uint64_t size = dlxi_element_bytes(view->dtype);
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        /* No item reaches 2^21 bytes, so this spares ordinary strides the division. */
+        if (view->strides[axis] < INT64_C(1) << 42) continue;
+        if (size < 2 || !dlxi_is_power_of_two(size) || dlxi_is_packed(view)) return;
+        const int64_t half = (int64_t)((UINT64_C(1) << 63) / size);
+        const int64_t excess = view->strides[axis] - half;
+        if (excess >= 0 && excess < half) view->strides[axis] = excess - half;
+    }
+}
+
+/* Writes to *view even when it fails. */
+DLXI_INLINE dlx_status dlxi_read_dltensor(dlx_view *view, const void *dltensor, uint64_t flags,
+                                          dlx_error *err) {
+    dlxi_dltensor in;
+    dlxi_span span;
+    memcpy(&in, dltensor, sizeof in);
+    DLXI_TRY(dlxi_fill_view(view, in.data, in.dtype, in.ndim, in.shape, in.strides, err));
+    view->byte_offset = in.byte_offset;
+    view->device = in.device;
+    view->flags = flags;
+    dlxi_repair_strides(view);
+    return dlxi_validate(&span, view, err);
+}
+
+static dlx_status dlxi_import(dlx_view *out, const void *dltensor, uint64_t flags, dlx_error *err) {
+    dlx_view view;
+    DLXI_TRY(dlxi_read_dltensor(&view, dltensor, flags, err));
+    dlxi_assign(out, &view);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlxi_view_from_dltensor(dlx_view *out, const void *dltensor, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(dltensor, err);
+    return dlxi_import(out, dltensor, 0, err);
+}
+
+DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVersioned *src,
+                                      dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(src, err);
+    uint32_t version[2];
+    DLXI_READ_FIELD(&version, src, dlxi_versioned, major);
+    if (version[0] != DLXI_DLPACK_MAJOR)
+        return DLXI_FAIL(DLX_ERROR_VERSION, err, NULL,
+                         "the tensor has DLPack version %lu.%lu, but only major version 1 can be "
+                         "read; ask its producer for that, and dlx_delete_versioned this one",
+                         (unsigned long)version[0], (unsigned long)version[1]);
+    uint64_t flags = 0;
+    DLXI_READ_FIELD(&flags, src, dlxi_versioned, flags);
+    DLXI_TRY(dlxi_import(&out->view, (dlxi_byte *)src + offsetof(dlxi_versioned, dl_tensor), flags,
+                         err));
+    out->owner.release = dlxi_release_versioned;
+    out->owner.context = src;
+    out->copy_reasons = 0;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(src, err);
+    DLXI_TRY(dlxi_import(&out->view, src, 0, err));
+    out->owner.release = dlxi_release_legacy;
+    out->owner.context = src;
+    out->copy_reasons = 0;
+    return DLX_OK;
+}
+
+/* ---- src/export.h ---------------------------------------------------------------------------- */
+
+/* To DLPack's structs. */
+
+/* One allocation: this, then the shape, then the strides. */
+typedef struct dlxi_export {
+    union {
+        dlxi_legacy legacy;
+        dlxi_versioned versioned;
+    } managed;
+    dlx_owner owner;
+    dlx_allocator allocator;
+    uint64_t size;
+} dlxi_export;
+
+/* Frees the export, and leaves what it kept alive to the caller. */
+DLXI_INLINE dlx_owner dlxi_dissolve(void *context) {
+    dlxi_export *block = (dlxi_export *)context;
+    const dlx_owner owner = block->owner;
+    dlxi_deallocate(block->allocator, block, (size_t)block->size, DLXI_RECORD_ALIGNMENT);
+    return owner;
+}
+
+static void dlxi_versioned_deleter(struct DLManagedTensorVersioned *self) {
+    void *block = NULL;
+    if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_versioned, manager_ctx);
+    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+}
+
+static void dlxi_legacy_deleter(struct DLManagedTensor *self) {
+    void *block = NULL;
+    if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_legacy, manager_ctx);
+    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+}
+
+/* An owner that is one of this dlx's own exports gives way to the owner inside it. Otherwise each
+ * round trip would add a block, and a stack frame to the deleter. */
+DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+    void *block = NULL;
+    if (owner.release == dlxi_release_versioned) {
+        void (*deleter)(struct DLManagedTensorVersioned *) = NULL;
+        DLXI_READ_FIELD(&deleter, owner.context, dlxi_versioned, deleter);
+        if (deleter == dlxi_versioned_deleter)
+            DLXI_READ_FIELD(&block, owner.context, dlxi_versioned, manager_ctx);
+    } else if (owner.release == dlxi_release_legacy) {
+        void (*deleter)(struct DLManagedTensor *) = NULL;
+        DLXI_READ_FIELD(&deleter, owner.context, dlxi_legacy, deleter);
+        if (deleter == dlxi_legacy_deleter)
+            DLXI_READ_FIELD(&block, owner.context, dlxi_legacy, manager_ctx);
+    }
+    return block != NULL ? dlxi_dissolve(block) : owner;
+}
+
+/* Several consumers refuse or ignore byte_offset, so it goes into data wherever it can. */
+DLXI_INLINE void dlxi_write_dltensor(void *dltensor, const dlx_view *view, const int64_t *shape,
+                                     const int64_t *strides) {
+    dlxi_dltensor out = {view->data, view->device, view->ndim,       view->dtype,
+                         shape,      strides,      view->byte_offset};
+    if (dlxi_has_addresses(view->device)) {
+        if (out.data != NULL) out.data = dlxi_address(out.data, out.byte_offset);
+        out.byte_offset = 0;
+    }
+    memcpy(dltensor, &out, sizeof out);
+}
+
+DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(dltensor, err);
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    if (dlxi_is_subbyte(view->dtype) && !dlxi_is_packed(view))
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has padded elements, which a DLTensor cannot say; conform it with "
+                         "`packed` first");
+    dlxi_write_dltensor(dltensor, view, view->shape, view->strides);
+    return DLX_OK;
+}
+
+DLXI_INLINE void dlxi_fill_export(dlxi_export *block, const dlx_view *view, bool versioned) {
+    int64_t *shape = (int64_t *)(void *)(block + 1);
+    int64_t *strides = shape + view->ndim;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        shape[axis] = view->shape[axis];
+        strides[axis] = view->strides[axis];
+    }
+    if (versioned) {
+        dlxi_versioned head;
+        head.major = DLXI_DLPACK_MAJOR;
+        head.minor = DLXI_DLPACK_MINOR;
+        head.manager_ctx = block;
+        head.deleter = dlxi_versioned_deleter;
+        head.flags = view->flags;
+        dlxi_write_dltensor(&head.dl_tensor, view, shape, strides);
+        memcpy(&block->managed, &head, sizeof head);
+    } else {
+        dlxi_legacy head;
+        head.manager_ctx = block;
+        head.deleter = dlxi_legacy_deleter;
+        dlxi_write_dltensor(&head.dl_tensor, view, shape, strides);
+        memcpy(&block->managed, &head, sizeof head);
+    }
+}
+
+/* Conforms and exports. What *spent then holds is for the caller to release, as its last act. */
+static dlx_status dlxi_export_tensor(void **out, dlx_owner *spent, dlx_tensor *tensor,
+                                     const dlx_needs *needs, bool versioned, const dlx_env *env,
+                                     dlx_error *err) {
+    dlxi_result result;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs, env, err));
+    const size_t size = sizeof(dlxi_export) + 2 * sizeof(int64_t) * (size_t)result.view->ndim;
+    dlxi_export *block = (dlxi_export *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
+    if (block == NULL) {
+        dlxi_let_go(result.owner);
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, &tensor->view,
+                         "needs %d bytes for its DLPack struct, which could not be allocated; free "
+                         "some memory",
+                         (int)size);
+    }
+    dlxi_fill_export(block, result.view, versioned);
+    block->allocator = env->allocator;
+    block->size = size;
+    tensor->copy_reasons |= result.plan.copy_reasons;
+    const dlx_owner source = dlxi_disown(tensor);
+    const bool copied = result.plan.copy_reasons != 0;
+    block->owner = copied ? result.owner : dlxi_unnest(source);
+    *spent = copied ? source : dlxi_no_owner;
+    *out = block;
+    return DLX_OK;
+}
+
+/* Adds to `given` what a struct without flags takes for granted. */
+static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
+                                    dlx_error *err) {
+    *out = given != NULL ? *given : dlxi_no_needs;
+    out->writable = true;
+    if (!out->padded || out->packed) {
+        out->packed = true;
+    } else if (dlxi_is_subbyte(dlxi_needed_dtype(out, view->dtype))) {
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is needed padded, which a legacy struct cannot say; export a versioned "
+                         "one");
+    }
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,
+                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(tensor, err);
+    void *block = NULL;
+    dlx_owner spent;
+    if (needs == NULL) needs = &dlxi_no_needs;
+    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, needs, true, env, err));
+    *out = (struct DLManagedTensorVersioned *)block;
+    dlxi_let_go(spent);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tensor,
+                                 const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(tensor, err);
+    void *block = NULL;
+    dlx_owner spent;
+    dlx_needs implied;
+    DLXI_TRY(dlxi_legacy_needs(&implied, needs, &tensor->view, err));
+    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, &implied, false, env, err));
+    *out = (struct DLManagedTensor *)block;
+    dlxi_let_go(spent);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+                                           struct DLManagedTensor *src, const dlx_needs *needs,
+                                           const dlx_env *env, dlx_error *err) {
+    dlx_tensor tensor;
+    DLXI_TRY(dlx_from_legacy(&tensor, src, err));
+    return dlx_to_versioned(out, &tensor, needs, env, err);
+}
+
+DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+                                           struct DLManagedTensorVersioned *src,
+                                           const dlx_needs *needs, const dlx_env *env,
+                                           dlx_error *err) {
+    dlx_tensor tensor;
+    DLXI_TRY(dlx_from_versioned(&tensor, src, err));
+    return dlx_to_legacy(out, &tensor, needs, env, err);
+}
+
+/* ---- src/capsule.h --------------------------------------------------------------------------- */
+
+/* The array API's protocol: requests and capsule names. */
+
+#define DLXI_LEGACY_CAPSULE "dltensor"
+#define DLXI_VERSIONED_CAPSULE "dltensor_versioned"
+#define DLXI_USED_PREFIX "used_"
+
+static bool dlxi_is_named(const char *name, const char *wanted) {
+    return name != NULL && strcmp(name, wanted) == 0;
+}
+
+DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
+                                  const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(tensor, err);
+    dlx_needs merged = needs != NULL ? *needs : dlxi_no_needs;
+    if (request != NULL && request->device.type != 0) merged.device = request->device;
+    if (request != NULL && request->copy != DLX_COPY_IF_NEEDED) merged.copy = request->copy;
+    /* Any later major may have major 1: the consumer checks the struct's own version. */
+    const bool versioned = request != NULL && request->max_version[0] >= DLXI_DLPACK_MAJOR;
+    if (!versioned) DLXI_TRY(dlxi_legacy_needs(&merged, &merged, &tensor->view, err));
+    dlx_owner spent;
+    DLXI_TRY(dlxi_export_tensor(&out->pointer, &spent, tensor, &merged, versioned, env, err));
+    out->name = versioned ? DLXI_VERSIONED_CAPSULE : DLXI_LEGACY_CAPSULE;
+    dlxi_let_go(spent);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, void *pointer,
+                                    const char *name, dlx_error *err) {
+    const char *used = NULL;
+    if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE)) {
+        DLXI_TRY(dlx_from_versioned(out, (struct DLManagedTensorVersioned *)pointer, err));
+        used = DLXI_USED_PREFIX DLXI_VERSIONED_CAPSULE;
+    } else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE)) {
+        DLXI_TRY(dlx_from_legacy(out, (struct DLManagedTensor *)pointer, err));
+        used = DLXI_USED_PREFIX DLXI_LEGACY_CAPSULE;
+    } else if (dlxi_is_named(name, DLXI_USED_PREFIX DLXI_VERSIONED_CAPSULE) ||
+               dlxi_is_named(name, DLXI_USED_PREFIX DLXI_LEGACY_CAPSULE)) {
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "the capsule is named \"%s\": it was already consumed; ask its producer "
+                         "for a new one",
+                         name);
+    } else {
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "the capsule is named \"%.64s\", so it holds no DLPack tensor; expected "
+                         "\"" DLXI_VERSIONED_CAPSULE "\" or \"" DLXI_LEGACY_CAPSULE "\"",
+                         name != NULL ? name : "(NULL)");
+    }
+    if (used_name != NULL) *used_name = used;
+    return DLX_OK;
+}
+
+DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
+    if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE))
+        dlxi_release_versioned(pointer);
+    else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE))
+        dlxi_release_legacy(pointer);
+}
+
+/* ---- src/presets.h --------------------------------------------------------------------------- */
+
+DLX_API dlx_needs dlx_needs_tensorflow(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_ROW_MAJOR;
+    needs.alignment = 64;
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.writable = true;
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_jax(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_DENSE;
+    needs.alignment = 64;
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_pytorch(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_FORWARD;
+    needs.aligned_elements = true;
+    needs.writable = true;
+    needs.host_as_cpu = true;
+    needs.one_lane = true;
+    needs.float4_pairs = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_numpy(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.one_lane = true;
+    return needs;
+}
+
+#endif /* DLX_IMPLEMENTATION */
+
+/*
+ * MIT License
+ *
+ * Copyright (c) 2026 The dlx authors
+ *
+ * Permission is hereby granted, free of charge, to any person obtaining a copy
+ * of this software and associated documentation files (the "Software"), to deal
+ * in the Software without restriction, including without limitation the rights
+ * to use, copy, modify, merge, publish, distribute, sublicense, and/or sell
+ * copies of the Software, and to permit persons to whom the Software is
+ * furnished to do so, subject to the following conditions:
+ *
+ * The above copyright notice and this permission notice shall be included in all
+ * copies or substantial portions of the Software.
+ *
+ * THE SOFTWARE IS PROVIDED "AS IS", WITHOUT WARRANTY OF ANY KIND, EXPRESS OR
+ * IMPLIED, INCLUDING BUT NOT LIMITED TO THE WARRANTIES OF MERCHANTABILITY,
+ * FITNESS FOR A PARTICULAR PURPOSE AND NONINFRINGEMENT. IN NO EVENT SHALL THE
+ * AUTHORS OR COPYRIGHT HOLDERS BE LIABLE FOR ANY CLAIM, DAMAGES OR OTHER
+ * LIABILITY, WHETHER IN AN ACTION OF CONTRACT, TORT OR OTHERWISE, ARISING FROM,
+ * OUT OF OR IN CONNECTION WITH THE SOFTWARE OR THE USE OR OTHER DEALINGS IN THE
+ * SOFTWARE.
+ */
