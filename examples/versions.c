@@ -1,0 +1,73 @@
+/* A read-only tensor goes from a versioned struct to a legacy one and back.
+ *
+ *     cc -O2 -I. examples/versions.c -o versions && ./versions
+ */
+#define DLX_IMPLEMENTATION
+#include "dlx.h"
+
+#include <stdio.h>
+
+static int32_t weights[] = {3, 1, 4};
+static int releases;
+
+static void count_release(void *counter) { ++*(int *)counter; }
+
+/* Stands in for a framework that exports DLPack 1.x. */
+static dlx_status produce(struct DLManagedTensorVersioned **out, dlx_error *err) {
+    const int64_t length = 3;
+    dlx_tensor tensor = {.owner = {count_release, &releases}};
+    dlx_status status = dlx_view_init(&tensor.view, weights, dlx_dtype_of(DLX_DTYPE_INT, 32), 1,
+                                      &length, NULL, err);
+    tensor.view.flags = DLX_FLAG_READ_ONLY;
+    if (status == DLX_OK) status = dlx_to_versioned(out, &tensor, NULL, NULL, err);
+    dlx_release(&tensor); /* does nothing after an export */
+    return status;
+}
+
+/* Each successful call takes its source; after a failed one, the source is still ours. */
+static dlx_status round_trip(dlx_tensor *out, const dlx_needs *needs, dlx_error *err) {
+    struct DLManagedTensorVersioned *versioned;
+    struct DLManagedTensor *legacy;
+    dlx_status status = produce(&versioned, err);
+    if (status != DLX_OK) return status;
+
+    status = dlx_versioned_to_legacy(&legacy, versioned, needs, NULL, err);
+    if (status != DLX_OK) {
+        dlx_delete_versioned(versioned);
+        return status;
+    }
+    status = dlx_legacy_to_versioned(&versioned, legacy, NULL, NULL, err);
+    if (status != DLX_OK) {
+        dlx_delete_legacy(legacy);
+        return status;
+    }
+    status = dlx_from_versioned(out, versioned, err);
+    if (status != DLX_OK) dlx_delete_versioned(versioned);
+    return status;
+}
+
+typedef enum outcome { SHARED, COPIED, REFUSED, WRONG } outcome;
+
+static outcome show(const char *title, dlx_needs needs) {
+    dlx_tensor tensor;
+    dlx_error err;
+    const dlx_status status = round_trip(&tensor, &needs, &err);
+    if (status != DLX_OK) {
+        printf("%s: %s\n", title, err.message);
+        return status == DLX_ERROR_COPY_NEEDED ? REFUSED : WRONG;
+    }
+    const int32_t *values = dlx_data(&tensor.view);
+    const outcome result = values[2] != 4 ? WRONG : values == weights ? SHARED : COPIED;
+    printf("%s: %s\n", title, result == SHARED ? "shared" : "copied");
+    dlx_release(&tensor);
+    return result;
+}
+
+int main(void) {
+    /* A legacy struct cannot say "read-only", so its consumer might write. */
+    const bool right = show("by default", (dlx_needs)DLX_ZERO) == COPIED &&
+                       show("trust_no_writes", (dlx_needs){.trust_no_writes = true}) == SHARED &&
+                       show("DLX_COPY_NEVER", (dlx_needs){.copy = DLX_COPY_NEVER}) == REFUSED;
+    printf("3 tensors, %d releases\n", releases);
+    return right && releases == 3 ? 0 : 1;
+}
