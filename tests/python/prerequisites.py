@@ -1,0 +1,7 @@
+"""Succeeds where the NumPy harness can run: NumPy 2.1 is the first with versioned structs."""
+
+import sys
+from importlib.metadata import version
+
+version("pytest")
+sys.exit([int(part) for part in version("numpy").split(".")[:2]] < [2, 1])

@@ -1,0 +1,136 @@
+#include "choices.h"
+#include <stdlib.h>
+
+static uint8_t next_byte(uint64_t *seed) {
+    *seed = *seed * UINT64_C(6364136223846793005) + UINT64_C(1442695040888963407);
+    return (uint8_t)(*seed >> 56);
+}
+
+int choose(choices *from, size_t count) {
+    if (from->bytes == NULL) return (int)(next_byte(&from->seed) % count);
+    if (from->size == 0) return 0;
+    from->size--;
+    return (int)(*from->bytes++ % count);
+}
+
+bool one_in(choices *from, size_t count) { return choose(from, count) == (int)count - 1; }
+
+uint64_t choose_bits(choices *from, int bytes) {
+    uint64_t bits = 0;
+    for (int i = 0; i < bytes; i++) bits = bits << 8 | (uint64_t)choose(from, 256);
+    return bits;
+}
+
+void choose_order(int32_t *order, int32_t ndim, choices *from) {
+    for (int32_t i = 0; i < ndim; i++) {
+        const int32_t other = i - choose(from, (size_t)i + 1);
+        order[i] = i;
+        order[i] = order[other];
+        order[other] = i;
+    }
+}
+
+dlx_view choose_dtype_and_shape(choices *from) {
+    static const dlx_dtype dtypes[] = {
+        {DLX_DTYPE_FLOAT, 32, 1},        {DLX_DTYPE_BOOL, 8, 1},
+        {DLX_DTYPE_BOOL, 8, 1},          {DLX_DTYPE_BOOL, 8, 2},
+        {DLX_DTYPE_INT, 8, 1},           {DLX_DTYPE_UINT, 8, 1},
+        {DLX_DTYPE_BFLOAT, 16, 1},       {DLX_DTYPE_INT, 64, 1},
+        {DLX_DTYPE_COMPLEX, 128, 1},     {DLX_DTYPE_FLOAT8_E5M2, 8, 1},
+        {DLX_DTYPE_FLOAT, 32, 4},        {DLX_DTYPE_FLOAT, 16, 3},
+        {DLX_DTYPE_UINT, 24, 1},         {200, 40, 1},
+        {DLX_DTYPE_UINT, 1, 1},          {DLX_DTYPE_INT, 2, 1},
+        {DLX_DTYPE_INT, 4, 1},           {DLX_DTYPE_INT, 4, 2},
+        {DLX_DTYPE_INT, 4, 3},           {DLX_DTYPE_UINT, 12, 1},
+        {DLX_DTYPE_FLOAT6_E2M3FN, 6, 1}, {DLX_DTYPE_FLOAT6_E3M2FN, 6, 4},
+        {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}, {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1},
+        {DLX_DTYPE_FLOAT4_E2M1FN, 4, 2}};
+    static const int64_t extents[] = {2, 1, 3, 4, 1, 2, 5, 6, 8, 9, 16, 17, 33, 40, 2, 4, 3, 0};
+    dlx_view view = {.device = {DLX_DEVICE_CPU, 0}, .dtype = CHOOSE_FROM(from, dtypes)};
+    if (model_value_bits(&view) % 8 != 0 && one_in(from, 3)) view.flags = DLX_FLAG_SUBBYTE_PADDED;
+    view.ndim = choose(from, 4);
+    if (one_in(from, 4)) view.ndim += choose(from, 5);
+    /* The model is slow, and slower bit by bit. */
+    int64_t room = model_value_bits(&view) % 8 != 0 ? 200 : 1400;
+    for (int32_t axis = 0; axis < view.ndim; axis++) {
+        const int64_t extent = CHOOSE_FROM(from, extents);
+        view.shape[axis] = extent <= room ? extent : 1;
+        if (view.shape[axis] > 0) room /= view.shape[axis];
+    }
+    return view;
+}
+
+void choose_strides(dlx_view *view, bool aliased, choices *from) {
+    int32_t order[DLX_MAX_NDIM] = {0};
+    choose_order(order, view->ndim, from);
+    const bool permuted = one_in(from, 2);
+    const bool reversed = one_in(from, 3);
+    const bool gapped = one_in(from, 3);
+    aliased = aliased && one_in(from, 4);
+    int64_t covered = 1;
+    for (int32_t i = view->ndim - 1; i >= 0; i--) {
+        const int32_t axis = permuted ? order[i] : i;
+        if (view->shape[axis] <= 1) {
+            view->strides[axis] = choose(from, 9) - 4;
+            continue;
+        }
+        if (gapped && one_in(from, 2)) covered += one_in(from, 2) ? covered : 1;
+        int64_t stride = covered;
+        if (aliased && one_in(from, 2)) stride = one_in(from, 2) ? choose(from, 6) : 0;
+        view->strides[axis] = reversed && one_in(from, 2) ? -stride : stride;
+        covered *= view->shape[axis];
+    }
+}
+
+void choose_contents(unsigned char *bytes, size_t size, choices *from) {
+    uint64_t seed = choose_bits(from, 1);
+    const int kind = choose(from, 4);
+    for (size_t i = 0; i < size; i++) bytes[i] = next_byte(&seed) & (kind < 2 ? 0xFF : 1);
+    if (kind == 3 && size > 0) bytes[choose_bits(from, 2) % size] = (uint8_t)(2 << choose(from, 7));
+}
+
+unsigned char *choose_memory(dlx_view *view, size_t *size, choices *from) {
+    static const int64_t leads[] = {0, 0, 0, 0, 1, 2, 4, 8, 16, 48};
+    int64_t low;
+    int64_t high;
+    model_span(view, &low, &high);
+    const int64_t first = CHOOSE_FROM(from, leads) - low;
+    *size = (size_t)(first + high);
+    unsigned char *block = malloc(*size > 0 ? *size : 1);
+    require(block != NULL);
+    choose_contents(block, *size, from);
+    view->byte_offset = one_in(from, 3) ? (uint64_t)first : 0;
+    view->data = block + (first - (int64_t)view->byte_offset);
+    return block;
+}
+
+static dlx_dtype choose_other_dtype(dlx_dtype dtype, choices *from) {
+    static const uint8_t codes[] = {DLX_DTYPE_BOOL, DLX_DTYPE_INT, DLX_DTYPE_UINT};
+    if (one_in(from, dtype.bits == 8 ? 2 : 8)) dtype.code = CHOOSE_FROM(from, codes);
+    if (one_in(from, 3)) dtype.lanes = (uint16_t)(1 + choose(from, 2));
+    return dtype;
+}
+
+dlx_needs choose_needs(const dlx_view *view, choices *from) {
+    static const size_t alignments[] = {0, 0, 0, 0, 0, 1, 2, 8, 16, 64, 1024};
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = (dlx_layout)choose(from, 5);
+    needs.alignment = CHOOSE_FROM(from, alignments);
+    needs.aligned_elements = one_in(from, 4);
+    if (one_in(from, 3)) needs.copy = (dlx_copy_mode)choose(from, 3);
+    if (one_in(from, 5)) needs.device.type = DLX_DEVICE_CPU;
+    needs.host_as_cpu = one_in(from, 4);
+    if (one_in(from, view->dtype.bits == 8 ? 2 : 5))
+        needs.dtype = choose_other_dtype(view->dtype, from);
+    needs.bools = (dlx_bools)choose(from, 3);
+    needs.clean_bools = one_in(from, 2);
+    needs.trust_bools = one_in(from, 5);
+    needs.writable = one_in(from, 3);
+    needs.trust_no_writes = one_in(from, 4);
+    needs.packed = one_in(from, 4);
+    needs.padded = !needs.packed && one_in(from, 4);
+    needs.one_lane = one_in(from, 3);
+    needs.float4_pairs = one_in(from, 3);
+    if (one_in(from, 12)) needs.max_ndim = choose(from, 5);
+    return needs;
+}

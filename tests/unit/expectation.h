@@ -1,0 +1,22 @@
+/* What conforming a host tensor must give, worked out from the documented rules alone. */
+#ifndef TEST_EXPECTATION_H
+#define TEST_EXPECTATION_H
+
+#include "model.h"
+
+typedef struct expectation {
+    dlx_view source;
+    dlx_needs needs;
+    dlx_status status;
+    dlx_view result;  /* its dtype and shape; if no copy is due, its strides too */
+    uint32_t reasons; /* beside DLX_REASON_PACKING, layout and alignment are moot */
+    bool cleans;      /* a copy turns non-zero bytes into 1 */
+    values values;    /* of the source */
+} expectation;
+
+void expect_conform(expectation *out, const dlx_view *source, const dlx_needs *needs);
+
+/* Requires that a successful call's result, and the reasons it added, are the expected ones. */
+void require_conformed(expectation *expected, const dlx_view *result, uint32_t reasons);
+
+#endif

@@ -1,0 +1,24 @@
+model_dep = dependency('', required: false)
+if dlpack_dep.found()
+  model_dep = declare_dependency(
+    link_with: static_library('model', 'model.c', 'fixtures.c', 'choices.c',
+                              dependencies: [test_library_dep, dlpack_dep]),
+    include_directories: '.',
+    dependencies: [test_library_dep, dlpack_dep])
+endif
+
+if cmocka_dep.found() and model_dep.found()
+  groups = ['absurd', 'allocator', 'bools', 'capsules', 'conform', 'copy', 'devices', 'dtypes',
+            'export', 'field', 'import', 'lanes', 'malformed', 'names', 'properties', 'views']
+  sources = ['main.c', 'unit.c', 'expectation.c', 'scenario_copy.c', 'scenario_import.c',
+             'scenario_life.c', 'scenario_names.c']
+  foreach group : groups
+    sources += 'test_' + group + '.c'
+  endforeach
+  # The library is what has to be optimised; the tests around it only have to compile quickly.
+  unit = executable('unit', sources, dependencies: [model_dep, cmocka_dep],
+                    override_options: ['optimization=0'])
+  foreach group : groups
+    test(group, unit, args: group, suite: 'unit', timeout: 300)
+  endforeach
+endif

@@ -1,0 +1,96 @@
+#include "fixtures.h"
+#include "library.h"
+#include "scenarios.h"
+#include <stdlib.h>
+#include <string.h>
+
+void choose_copy_path(choices *from) {
+    library_force_isa(choose(from, (size_t)library_isa_count()));
+    library_force_large(one_in(from, 3));
+}
+
+/* Tasks may run in any order, and backwards is the one that an author least expects. */
+static void run_backwards(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
+    require(count <= ((const dlx_executor *)context)->threads);
+    while (count > 0) task(arg, --count);
+}
+
+static dlx_view choose_destination(const dlx_view *source, choices *from) {
+    dlx_view destination = *source;
+    if (model_value_bits(source) % 8 != 0)
+        destination.flags = one_in(from, 3) ? DLX_FLAG_SUBBYTE_PADDED : 0;
+    if (source->dtype.bits == 8 && one_in(from, 2)) {
+        if (source->dtype.code == DLX_DTYPE_BOOL)
+            destination.dtype.code = one_in(from, 2) ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
+        if (source->dtype.code <= DLX_DTYPE_UINT) destination.dtype.code = DLX_DTYPE_BOOL;
+    }
+    const bool same_strides = model_has_layout(source, DLX_LAYOUT_DENSE) && one_in(from, 4);
+    if (!same_strides) choose_strides(&destination, false, from);
+    return destination;
+}
+
+/* Moves the view to anywhere in the block, if it fits. */
+static void move_into(dlx_view *view, unsigned char *block, size_t size, choices *from) {
+    int64_t low;
+    int64_t high;
+    model_span(view, &low, &high);
+    if ((size_t)(high - low) > size) return;
+    view->data = block - low + choose_bits(from, 1) % (size - (size_t)(high - low) + 1);
+    view->byte_offset = 0;
+}
+
+/* Padding is unspecified unless dlx has unpacked the values, so there its zeros are supplied. */
+static void forgive_padding(const dlx_view *destination, const dlx_view *source) {
+    static values written;
+    if (!(source->flags & destination->flags & DLX_FLAG_SUBBYTE_PADDED)) return;
+    model_read(&written, destination);
+    model_write(destination, &written);
+}
+
+static dlx_status check_copy(const dlx_view *destination, unsigned char *block, size_t size,
+                             const dlx_view *source, const dlx_env *env) {
+    static values moved;
+    model_read(&moved, source);
+    if (source->dtype.code == DLX_DTYPE_BOOL || destination->dtype.code == DLX_DTYPE_BOOL)
+        model_clean_bools(&moved);
+    unsigned char *expected = malloc(size + 1);
+    require(expected != NULL);
+    memcpy(expected, block, size);
+    dlx_view twin = *destination;
+    twin.data = expected + ((unsigned char *)destination->data - block);
+
+    const dlx_status status = dlx_copy(destination, source, env, NULL);
+    if (status == DLX_OK) {
+        model_write(&twin, &moved);
+        forgive_padding(destination, source);
+    }
+    require(memcmp(expected, block, size) == 0);
+    free(expected);
+    return status;
+}
+
+void scenario_copy(choices *from) {
+    choose_copy_path(from);
+    dlx_view source = choose_dtype_and_shape(from);
+    choose_strides(&source, true, from);
+    dlx_view destination = choose_destination(&source, from);
+    size_t source_size;
+    size_t size;
+    unsigned char *source_block = choose_memory(&source, &source_size, from);
+    unsigned char *block = choose_memory(&destination, &size, from);
+    const bool overlapping = one_in(from, 4);
+    if (overlapping) move_into(&source, block, size, from);
+
+    ledger book;
+    dlx_env env = ledger_open(&book);
+    if (one_in(from, 8)) book.failing_request = 1 + choose(from, 2);
+    if (one_in(from, 3))
+        env.executor = (dlx_executor){run_backwards, &env.executor, (size_t)choose(from, 6)};
+    const dlx_status status = check_copy(&destination, block, size, &source, &env);
+    /* Only overlap may turn a lack of memory into a failure. */
+    require(status == DLX_OK ||
+            (status == DLX_ERROR_NO_MEMORY && overlapping && book.failing_request != 0));
+    require(book.live == 0);
+    free(block);
+    free(source_block);
+}

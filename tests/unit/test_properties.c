@@ -1,0 +1,35 @@
+/* The scenarios, each over a fixed run of seeds. DLX_TEST_ROUNDS sets how many. */
+#include "library.h"
+#include "scenarios.h"
+#include "unit.h"
+#include <stdlib.h>
+
+static void run_seeds(void (*scenario)(choices *from)) {
+    const char *setting = getenv("DLX_TEST_ROUNDS");
+    const unsigned long rounds = setting != NULL ? strtoul(setting, NULL, 10) : 4000;
+    assert_true(rounds > 0);
+    for (uint64_t round = 1; round <= rounds; round++) {
+        choices from = {.seed = round * UINT64_C(0x9E3779B97F4A7C15)};
+        scenario(&from);
+    }
+    library_force_isa(-1);
+    library_force_large(false);
+}
+
+TEST(test_any_sequence_of_calls_keeps_the_values_and_deletes_once) { run_seeds(scenario_life); }
+
+TEST(test_any_copy_writes_exactly_the_bits_that_the_model_does) { run_seeds(scenario_copy); }
+
+TEST(test_extreme_structs_are_refused_or_sound) { run_seeds(scenario_import); }
+
+TEST(test_any_text_is_refused_or_read_and_any_name_reads_back) { run_seeds(scenario_names); }
+
+int run_properties_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_any_sequence_of_calls_keeps_the_values_and_deletes_once),
+        cmocka_unit_test(test_any_copy_writes_exactly_the_bits_that_the_model_does),
+        cmocka_unit_test(test_extreme_structs_are_refused_or_sound),
+        cmocka_unit_test(test_any_text_is_refused_or_read_and_any_name_reads_back),
+    };
+    return cmocka_run_group_tests_name("properties", tests, NULL, NULL);
+}
