@@ -117,7 +117,10 @@ enum {
     DLX_DEVICE_WEBGPU = 15,
     DLX_DEVICE_HEXAGON = 16,
     DLX_DEVICE_MAIA = 17,
-    DLX_DEVICE_TRN = 18
+    DLX_DEVICE_TRN = 18,
+    DLX_DEVICE_TPU = 19,
+    DLX_DEVICE_TPU_HOST = 20,
+    DLX_DEVICE_ASCEND = 21
 };
 
 /* DLPack's dtype codes. Other numbers pass through. */
@@ -139,7 +142,8 @@ enum {
     DLX_DTYPE_FLOAT8_E8M0FNU = 14,
     DLX_DTYPE_FLOAT6_E2M3FN = 15,
     DLX_DTYPE_FLOAT6_E3M2FN = 16,
-    DLX_DTYPE_FLOAT4_E2M1FN = 17
+    DLX_DTYPE_FLOAT4_E2M1FN = 17,
+    DLX_DTYPE_BCOMPLEX = 18
 };
 
 /* DLPack's flags. Other bits pass through. */
@@ -641,7 +645,8 @@ static const struct dlxi_dtype_kind {
                         {"float8_e8m0fnu", 8},
                         {"float6_e2m3fn", 6},
                         {"float6_e3m2fn", 6},
-                        {"float4_e2m1fn", 4}};
+                        {"float4_e2m1fn", 4},
+                        {"bcomplex", 0}};
 
 DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
     const dlx_dtype dtype = {code, bits, 1};
@@ -714,16 +719,17 @@ typedef enum dlxi_memory {
 static const struct dlxi_device_kind {
     const char *name;
     dlxi_memory memory;
-} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},      {"cpu", DLXI_MEMORY_HOST},
-                         {"cuda", DLXI_MEMORY_REMOTE},    {"cuda_host", DLXI_MEMORY_HOST},
-                         {"opencl", DLXI_MEMORY_HANDLE},  {NULL, DLXI_MEMORY_HANDLE},
-                         {NULL, DLXI_MEMORY_HANDLE},      {"vulkan", DLXI_MEMORY_HANDLE},
-                         {"metal", DLXI_MEMORY_HANDLE},   {"vpi", DLXI_MEMORY_HANDLE},
-                         {"rocm", DLXI_MEMORY_REMOTE},    {"rocm_host", DLXI_MEMORY_HOST},
-                         {"ext_dev", DLXI_MEMORY_HANDLE}, {"cuda_managed", DLXI_MEMORY_HOST},
-                         {"oneapi", DLXI_MEMORY_REMOTE},  {"webgpu", DLXI_MEMORY_HANDLE},
-                         {"hexagon", DLXI_MEMORY_HANDLE}, {"maia", DLXI_MEMORY_HANDLE},
-                         {"trn", DLXI_MEMORY_HANDLE}};
+} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},       {"cpu", DLXI_MEMORY_HOST},
+                         {"cuda", DLXI_MEMORY_REMOTE},     {"cuda_host", DLXI_MEMORY_HOST},
+                         {"opencl", DLXI_MEMORY_HANDLE},   {NULL, DLXI_MEMORY_HANDLE},
+                         {NULL, DLXI_MEMORY_HANDLE},       {"vulkan", DLXI_MEMORY_HANDLE},
+                         {"metal", DLXI_MEMORY_HANDLE},    {"vpi", DLXI_MEMORY_HANDLE},
+                         {"rocm", DLXI_MEMORY_REMOTE},     {"rocm_host", DLXI_MEMORY_HOST},
+                         {"ext_dev", DLXI_MEMORY_HANDLE},  {"cuda_managed", DLXI_MEMORY_HOST},
+                         {"oneapi", DLXI_MEMORY_REMOTE},   {"webgpu", DLXI_MEMORY_HANDLE},
+                         {"hexagon", DLXI_MEMORY_HANDLE},  {"maia", DLXI_MEMORY_HANDLE},
+                         {"trn", DLXI_MEMORY_HANDLE},      {"tpu", DLXI_MEMORY_HANDLE},
+                         {"tpu_host", DLXI_MEMORY_HANDLE}, {"ascend", DLXI_MEMORY_HANDLE}};
 
 static const dlx_device dlxi_cpu = {DLX_DEVICE_CPU, 0};
 
@@ -1332,14 +1338,8 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
     return DLX_OK;
 }
 
-/* Makes the element that lies `elements` from the first one the first. */
-static dlx_status dlxi_move_start(dlx_view *view, int64_t elements, dlx_error *err) {
-    const int64_t bits = dlxi_pitch_bits(view);
-    if (dlxi_is_packed(view) && elements * bits % 8 != 0)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "would start in the middle of a byte if flipped; conform it with `padded` "
-                         "first");
-    const int64_t bytes = dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+/* Makes the element that lies `bytes` from the first one the first. */
+static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err) {
     if (!dlxi_has_addresses(view->device)) {
         if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
             return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
@@ -1356,12 +1356,20 @@ static dlx_status dlxi_move_start(dlx_view *view, int64_t elements, dlx_error *e
     return DLX_OK;
 }
 
-/* Reverses the axes in the bit set `axes` at once: one by one, they might start inside a byte. */
+/* Reverses the axes in the bit set `axes`, or none of them. */
 static dlx_status dlxi_reverse(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
-    int64_t elements = 0;
-    for (int32_t axis = 0; axis < view->ndim && !empty; axis++)
-        if ((axes >> axis & 1) != 0) elements += view->strides[axis] * (view->shape[axis] - 1);
-    DLXI_TRY(dlxi_move_start(view, elements, err));
+    const int64_t bits = dlxi_pitch_bits(view);
+    int64_t bytes = 0;
+    for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
+        if ((axes >> axis & 1) == 0) continue;
+        const int64_t elements = view->strides[axis] * (view->shape[axis] - 1);
+        if (dlxi_is_packed(view) && elements * bits % 8 != 0)
+            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                             "would start in the middle of a byte if flipped; conform it with "
+                             "`padded` first");
+        bytes += dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+    }
+    DLXI_TRY(dlxi_move_start(view, bytes, err));
     /* INT64_MIN can only be a stride that does not count. */
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if ((axes >> axis & 1) != 0)
@@ -1386,7 +1394,7 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
     DLXI_TRY(dlxi_reverse(view, backward, span.count == 0, err));
-    int32_t order[DLX_MAX_NDIM];
+    int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     dlxi_axis_order(order, view);
     for (int32_t axis = 0; undo != NULL && axis < view->ndim; axis++) {
         undo->order[order[axis]] = axis;
@@ -1698,17 +1706,1861 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 
 /* ---- src/copy/move.h ------------------------------------------------------------------------- */
 
-/* Carrying out a nest of whole bytes. */
+/* Choosing the route for a nest of whole bytes, and sharing it out among threads. */
 
-static void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest, bool bools,
-                      const dlx_env *env) {
+/* The tests define this, to send copies of any size the way of large ones. */
+#ifndef DLXI_AT_LEAST
+#define DLXI_AT_LEAST(bytes, threshold) ((bytes) >= (threshold))
+#endif
+#define DLXI_WORTH_PLANNING(bytes) DLXI_AT_LEAST(bytes, 16384)
+
+/* ---- src/copy/banded.h ----------------------------------------------------------------------- */
+
+/* The banded route, for large transposes.
+ *
+ * Memory is fast only if it is read in runs of several KiB, few at a time, and written in runs of
+ * some hundred bytes. A tile that gives both is larger than any cache, so it goes through scratch
+ * memory that is itself written and read in order. Eight source rows at a time are interleaved into
+ * a band, which holds a piece of 8 elements for each column. Then a piece from each band makes up
+ * a run of the destination. */
+
+/* ---- src/copy/job.h -------------------------------------------------------------------------- */
+
+/* What the routes of a copy share, and how their bytes reach the destination. */
+
+/* ---- src/copy/edges.h ------------------------------------------------------------------------ */
+
+/* The kernels, for any length. Where less than a vector is left, the last vector is moved back to
+ * end with the data and writes some of it again, so that no byte beyond is touched. */
+
+/* ---- src/copy/scalar.h ----------------------------------------------------------------------- */
+
+/* Portable C: a twin of every vector kernel, and the strided move that takes all they leave. */
+
+/* ---- src/copy/kernels.h ---------------------------------------------------------------------- */
+
+/* What an instruction set provides. Its kernels take whole vectors only: their callers see to the
+ * edges. No pointer needs any alignment, but the destination of `stream`. */
+
+#if !defined(DLX_NO_SIMD) && !defined(__TINYC__)
+#if (defined(__x86_64__) || defined(__i386__) || defined(_M_X64)) && !defined(_M_ARM64EC)
+#define DLXI_X86
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#define DLXI_NEON
+#endif
+#endif
+
+#if DLXI_GNU
+#define DLXI_TARGET(name) __attribute__((target(name)))
+#else
+#define DLXI_TARGET(name)
+#endif
+
+/* Arrays of vectors stay in registers only if the loops over them are unrolled, even at -O2. */
+#if defined(__CUDACC__)
+#define DLXI_UNROLL
+#elif defined(__clang__)
+#define DLXI_UNROLL _Pragma("clang loop unroll_count(16)")
+#elif DLXI_GNU && __GNUC__ >= 8
+#define DLXI_UNROLL _Pragma("GCC unroll 16")
+#else
+#define DLXI_UNROLL
+#endif
+
+#define DLXI_LINE 64 /* bytes in a cache line */
+#define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
+
+/* A hint, not an access: `offset` may lead anywhere. */
+DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
+#if DLXI_GNU
+    __builtin_prefetch(dlxi_address(base, (uint64_t)offset));
+#else
+    (void)base, (void)offset;
+#endif
+}
+
+/* Element `column` of the row at in + rows[row] goes to out + column * pitch + row * size. */
+typedef struct dlxi_block {
+    dlxi_byte *out;
+    int64_t pitch;
+    const dlxi_byte *in;
+    const int64_t *rows;
+    int64_t height; /* rows */
+    int64_t width;  /* columns */
+} dlxi_block;
+
+/* A load that feeds one vector: in each lane, byte i takes byte picks[i] of the 16 at `from`, or
+ * nothing if picks[i] is DLXI_NO_PICK. */
+#define DLXI_NO_PICK 0x80
+typedef struct dlxi_window {
+    int64_t from[2];
+    dlxi_byte picks[2 * DLXI_LANE];
+} dlxi_window;
+
+/* A rearrangement of bytes that repeats. Vector v goes to to[v], and is put together from the v-th
+ * group of `depth` windows. */
+#define DLXI_MAX_WINDOWS 96
+typedef struct dlxi_pattern {
+    int64_t vectors;
+    int64_t depth;
+    int64_t from_step; /* from one repeat to the next */
+    int64_t to_step;
+    int32_t to[DLXI_MAX_WINDOWS];
+    dlxi_window windows[DLXI_MAX_WINDOWS];
+} dlxi_pattern;
+
+typedef struct dlxi_kernels {
+    const char *name;
+    int64_t vector;                      /* bytes: one lane or two */
+    const struct dlxi_kernels *narrower; /* what to use on less than a vector, or NULL */
+    /* `size` is 1, 2, 4, 8 or 16; the height fills whole vectors, and the width whole lanes. */
+    void (*transpose)(const dlxi_block *block, int64_t size);
+    /* The same for 8 rows of `size` 1 or 2 and a pitch of 8 * size; the width fills vectors. */
+    void (*zip)(const dlxi_block *block, int64_t size);
+    /* Copies the elements that end at `end`, last first. */
+    void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
+    /* NULL where the set cannot shuffle bytes. */
+    void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                    int64_t repeats);
+    /* Copies, with 1 for every byte that is not 0. `out` may be `in`. */
+    void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
+    /* Whether no byte is above 1. */
+    bool (*scan)(const dlxi_byte *in, int64_t bytes);
+    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many
+     * from in + ahead. They are not ordered with other stores until `fence`. */
+    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools, int64_t ahead);
+    void (*fence)(void);
+} dlxi_kernels;
+
+/* Calls an inline kernel with the element size as a constant. */
+#define DLXI_FOR_SIZE(size, kernel, ...)                                                           \
+    switch (size) {                                                                                \
+    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
+    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
+    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
+    case 8: kernel(__VA_ARGS__, 8); break;                                                         \
+    default: kernel(__VA_ARGS__, 16); break;                                                       \
+    }
+
+/* The same for a pattern's depth: the picks of a shallow one stay in registers. */
+#define DLXI_FOR_DEPTH(depth, kernel, ...)                                                         \
+    switch (depth) {                                                                               \
+    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
+    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
+    case 3: kernel(__VA_ARGS__, 3); break;                                                         \
+    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
+    case 6: kernel(__VA_ARGS__, 6); break;                                                         \
+    default: kernel(__VA_ARGS__, DLXI_MAX_DEPTH); break;                                           \
+    }
+#define DLXI_MAX_DEPTH 8
+
+/* Moves elements of `part` to 2 * `part` bytes as two parts, which may overlap. */
+DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
+                                 int64_t in_step, int64_t count, int64_t size, int part) {
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(out + i * out_step, in + i * in_step, (size_t)part);
+        memcpy(out + i * out_step + size - part, in + i * in_step + size - part, (size_t)part);
+    }
+}
+
+DLXI_INLINE void dlxi_move_whole(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
+                                 int64_t in_step, int64_t count, int size) {
+    int64_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const dlxi_byte *from = in + i * in_step;
+        dlxi_byte *to = out + i * out_step;
+        memcpy(to, from, (size_t)size);
+        memcpy(to + out_step, from + in_step, (size_t)size);
+        memcpy(to + 2 * out_step, from + 2 * in_step, (size_t)size);
+        memcpy(to + 3 * out_step, from + 3 * in_step, (size_t)size);
+    }
+    for (; i < count; i++) memcpy(out + i * out_step, in + i * in_step, (size_t)size);
+}
+
+DLXI_INLINE bool dlxi_has_kernels_for(int64_t size) {
+    return size <= DLXI_LANE && dlxi_is_power_of_two((uint64_t)size);
+}
+
+/* Moves `count` elements of any size, and touches nothing between them. */
+static void dlxi_move_strided(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
+                              int64_t in_step, int64_t count, int64_t size) {
+    if (dlxi_has_kernels_for(size)) {
+        DLXI_FOR_SIZE(size, dlxi_move_whole, out, out_step, in, in_step, count)
+    } else if (size < 4) {
+        dlxi_move_parts(out, out_step, in, in_step, count, size, 2);
+    } else if (size < 8) {
+        dlxi_move_parts(out, out_step, in, in_step, count, size, 4);
+    } else if (size < 16) {
+        dlxi_move_parts(out, out_step, in, in_step, count, size, 8);
+    } else if (size <= 32) {
+        dlxi_move_parts(out, out_step, in, in_step, count, size, 16);
+    } else if (size <= 64) {
+        dlxi_move_parts(out, out_step, in, in_step, count, size, 32);
+    } else {
+        for (int64_t i = 0; i < count; i++)
+            memcpy(out + i * out_step, in + i * in_step, (size_t)size);
+    }
+}
+
+/* A block of any shape and element size, whose columns are `step` apart. */
+static void dlxi_transpose_strided(const dlxi_block *block, int64_t step, int64_t size) {
+    for (int64_t row = 0; row < block->height; row++)
+        dlxi_move_strided(block->out + row * size, block->pitch, block->in + block->rows[row], step,
+                          block->width, size);
+}
+
+static void dlxi_scalar_transpose(const dlxi_block *block, int64_t size) {
+    dlxi_transpose_strided(block, size, size);
+}
+
+static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
+    dlxi_move_strided(out, size, end - size, -size, bytes / size, size);
+}
+
+/* These two take any length, so they also finish what the vector kernels leave. */
+
+static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    int64_t i = 0;
+    for (; i + 8 <= bytes; i += 8) {
+        uint64_t word;
+        memcpy(&word, in + i, 8);
+        word = ((((word & low) + low) | word) & ~low) >> 7;
+        memcpy(out + i, &word, 8);
+    }
+    for (; i < bytes; i++) out[i] = in[i] != 0;
+}
+
+static bool dlxi_scalar_scan(const dlxi_byte *in, int64_t bytes) {
+    uint64_t seen = 0;
+    int64_t i = 0;
+    for (; i + 8 <= bytes; i += 8) {
+        uint64_t word;
+        memcpy(&word, in + i, 8);
+        seen |= word;
+    }
+    for (; i < bytes; i++) seen |= in[i];
+    return (seen & UINT64_C(0xfefefefefefefefe)) == 0;
+}
+
+static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
+                               int64_t ahead) {
+    (void)ahead;
+    if (bools)
+        dlxi_scalar_normalise(out, in, bytes);
+    else
+        memcpy(out, in, (size_t)bytes);
+}
+
+static void dlxi_scalar_fence(void) {}
+
+/* Without a byte shuffle, a pattern is best moved element by element. */
+static const dlxi_kernels dlxi_scalar = {"scalar",
+                                         DLXI_LANE,
+                                         NULL,
+                                         dlxi_scalar_transpose,
+                                         dlxi_scalar_transpose,
+                                         dlxi_scalar_reverse,
+                                         NULL,
+                                         dlxi_scalar_normalise,
+                                         dlxi_scalar_scan,
+                                         dlxi_scalar_stream,
+                                         dlxi_scalar_fence};
+
+/* The widest kernels whose vector `bytes` fill, or NULL. */
+DLXI_INLINE const dlxi_kernels *dlxi_kernels_within(const dlxi_kernels *kernels, int64_t bytes) {
+    while (kernels != NULL && bytes < kernels->vector) kernels = kernels->narrower;
+    return kernels;
+}
+
+/* How many elements of a size that has kernels make `bytes`, without a division. */
+DLXI_INLINE int64_t dlxi_elements_in(int64_t bytes, int64_t size) {
+    return bytes >> (size == 16 ? 4 : size == 8 ? 3 : size / 2);
+}
+
+/* Runs a kernel that takes multiples of `columns` columns over the whole width. */
+DLXI_INLINE void dlxi_across(void (*kernel)(const dlxi_block *, int64_t), dlxi_block block,
+                             int64_t columns, int64_t size) {
+    const int64_t width = block.width;
+    block.width &= -columns;
+    kernel(&block, size);
+    if (block.width == width) return;
+    block.out += (width - columns) * block.pitch;
+    block.in += (width - columns) * size;
+    block.width = columns;
+    kernel(&block, size);
+}
+
+/* Whether dlxi_transpose has vector kernels for such a block. */
+DLXI_INLINE bool dlxi_can_transpose(int64_t height, int64_t width, int64_t step, int64_t size) {
+    return step == size && dlxi_has_kernels_for(size) &&
+           dlxi_min(height, width) * size >= DLXI_LANE;
+}
+
+/* Transposes a block of any shape and element size, whose columns are `step` apart. */
+static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block, int64_t step,
+                           int64_t size) {
+    if (step == size && size <= 2 && block->height == 8 && block->pitch == 8 * size &&
+        block->width * size >= kernels->vector) {
+        dlxi_across(kernels->zip, *block, dlxi_elements_in(kernels->vector, size), size);
+        return;
+    }
+    if (!dlxi_can_transpose(block->height, block->width, step, size)) {
+        dlxi_transpose_strided(block, step, size);
+        return;
+    }
+    kernels = dlxi_kernels_within(kernels, block->height * size);
+    const int64_t rows = dlxi_elements_in(kernels->vector, size);
+    const int64_t columns = dlxi_elements_in(DLXI_LANE, size);
+    dlxi_block part = *block;
+    part.height &= -rows;
+    dlxi_across(kernels->transpose, part, columns, size);
+    if (part.height == block->height) return;
+    part.out += (block->height - rows) * size;
+    part.rows += block->height - rows;
+    part.height = rows;
+    dlxi_across(kernels->transpose, part, columns, size);
+}
+
+/* Packs `count` elements that lie `step` apart. */
+static void dlxi_gather(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
+                        int64_t step, int64_t count, int64_t size) {
+    const int64_t bytes = count * size;
+    kernels = dlxi_kernels_within(kernels, bytes);
+    if (step != -size || !dlxi_has_kernels_for(size) || kernels == NULL) {
+        dlxi_move_strided(out, size, in, step, count, size);
+        return;
+    }
+    const int64_t last = bytes - kernels->vector;
+    kernels->reverse(out, in + size, bytes & -kernels->vector, size);
+    if ((bytes & (kernels->vector - 1)) != 0)
+        kernels->reverse(out + last, in + size - last, kernels->vector, size);
+}
+
+static void dlxi_normalise(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
+                           int64_t bytes) {
+    const int64_t whole = bytes & -kernels->vector;
+    kernels->normalise(out, in, whole);
+    dlxi_scalar_normalise(out + whole, in + whole, bytes - whole);
+}
+
+/* In pieces, so that a byte above 1 ends the scan soon. */
+static bool dlxi_run_is_clean(const dlxi_kernels *kernels, const dlxi_byte *in, int64_t bytes) {
+    const int64_t piece = 16384;
+    const int64_t whole = bytes & -kernels->vector;
+    for (int64_t at = 0; at < whole; at += piece)
+        if (!kernels->scan(in + at, dlxi_min(piece, whole - at))) return false;
+    return dlxi_scalar_scan(in + whole, bytes - whole);
+}
+
+/* Bytes are rearranged in a buffer of this size, on the stack and in the first-level cache. */
+#define DLXI_STAGE_BYTES 20480
+
+typedef struct dlxi_job {
+    const dlxi_kernels *kernels;
+    dlxi_byte *dst; /* where the loops start */
+    const dlxi_byte *src;
+    bool bools;  /* write only 0 and 1 */
+    bool stream; /* too large to stay in cache, so written past it */
+} dlxi_job;
+
+DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
+    return (int64_t)((uintptr_t)address % DLXI_LINE);
+}
+
+DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
+    return buffer + (-dlxi_line_offset(buffer) & (DLXI_LINE - 1));
+}
+
+static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
+                              int64_t bytes) {
+    if (job->bools)
+        dlxi_normalise(job->kernels, out, in, bytes);
+    else
+        memcpy(out, in, (size_t)bytes);
+}
+
+/* Writes one piece of a run of the destination, and prefetches from in + ahead.
+ *
+ * Only whole lines can be streamed, and a partial one has to be fetched from memory first. So a
+ * line that two pieces share is left to the later: `continued` if another piece follows, and
+ * `continues` if this one follows another, whose last line's worth then lies before `in`. */
+DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                            bool continues, bool continued, int64_t ahead) {
+    if (!job->stream) {
+        dlxi_write_cached(job, out, in, bytes);
+        return;
+    }
+    const int64_t offset = dlxi_line_offset(out);
+    const int64_t first = continues ? -offset : dlxi_min(-offset & (DLXI_LINE - 1), bytes);
+    const int64_t end = first + ((bytes - first) & -DLXI_LINE);
+    if (first > 0) dlxi_prefetch(out, 0);
+    if (end < bytes && !continued) dlxi_prefetch(out, end);
+    job->kernels->stream(out + first, in + first, end - first, job->bools, ahead);
+    if (first > 0) dlxi_write_cached(job, out, in, first);
+    if (end < bytes && !continued) dlxi_write_cached(job, out + end, in + end, bytes - end);
+}
+
+/* The loop from `first` on with the smallest step through the source, or -1 if none moves. */
+static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
+    int fastest = -1;
+    for (int i = first; i < nest->depth; i++) {
+        const uint64_t step = dlxi_magnitude(nest->loops[i].from);
+        if (step != 0 && (fastest < 0 || step < dlxi_magnitude(nest->loops[fastest].from)))
+            fastest = i;
+    }
+    return fastest;
+}
+
+/* Takes a loop out of the nest, turned to run forward through the source. */
+static dlxi_loop dlxi_take_forward(dlxi_job *job, dlxi_nest *nest, int index) {
+    dlxi_loop loop = nest->loops[index];
+    dlxi_remove_loop(nest, index);
+    if (loop.from < 0) {
+        job->src += loop.from * (loop.count - 1);
+        job->dst += loop.to * (loop.count - 1);
+        loop.from = -loop.from;
+        loop.to = -loop.to;
+    }
+    return loop;
+}
+
+/* The size of the equal parts, as few as possible and none above `most`, that make `total`. */
+DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
+    if (total <= most) return total;
+    const int64_t parts = (total + most - 1) / most;
+    return (total + parts - 1) / parts;
+}
+
+#define DLXI_BAND_ROWS 8
+#define DLXI_MAX_BANDS 136
+#define DLXI_SCRATCH_BYTES ((int64_t)1280 << 10)
+
+/* Loops that count as one long axis. */
+typedef struct dlxi_group {
+    int depth;
+    int64_t count;
+    dlxi_loop loops[DLX_MAX_NDIM];
+} dlxi_group;
+
+typedef struct dlxi_bands {
+    int64_t size;       /* of an element */
+    dlxi_group rows;    /* of the source; they are contiguous in the destination */
+    dlxi_group columns; /* forward through the source */
+    int even_depth;     /* the first loops of the columns, which keep to one stride... */
+    int64_t even_count; /* ...for so many columns */
+    int64_t height;     /* rows in a tile, a whole number of bands */
+    int64_t width;      /* columns in a tile */
+    int64_t skew;       /* rows that the first tile lacks, so that the others start on a line */
+    int64_t kept;       /* bands kept from the tile before, to complete its last lines */
+    int64_t slots;      /* bands in the scratch memory, which is used as a ring */
+    int64_t band_bytes;
+    dlxi_byte *scratch;
+} dlxi_bands;
+
+/* One tile. Its rows are counted with the skew. */
+typedef struct dlxi_panel {
+    int64_t row;
+    int64_t rows;
+    int64_t column;
+    int64_t columns;
+} dlxi_panel;
+
+static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
+    group->loops[group->depth++] = loop;
+    group->count *= loop.count;
+}
+
+/* Moves loops out of the nest: its fastest in the destination to the rows, and its fastest in the
+ * source to the columns. A loop that both could use goes to the side with more need of it. */
+static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest) {
+    dlxi_group *rows = &bands->rows;
+    dlxi_group *columns = &bands->columns;
+    const int64_t size = bands->size = nest->size;
+    rows->depth = columns->depth = 0;
+    rows->count = columns->count = 1;
+    dlxi_add_loop(columns, dlxi_take_forward(job, nest, dlxi_fastest_in_source(nest, 0)));
+    for (;;) {
+        const dlxi_loop *last = &columns->loops[columns->depth - 1];
+        const int next = dlxi_fastest_in_source(nest, 0);
+        const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
+        const bool more_columns = next >= 0 && columns->count * size < 16384 &&
+                                  (int64_t)dlxi_magnitude(nest->loops[next].from) / 2 <=
+                                      last->from * (last->count - 1) + size;
+        if (more_rows && (!more_columns || rows->depth == 0 || rows->count < columns->count / 4)) {
+            dlxi_add_loop(rows, nest->loops[0]);
+            dlxi_remove_loop(nest, 0);
+        } else if (more_columns) {
+            dlxi_add_loop(columns, dlxi_take_forward(job, nest, next));
+        } else {
+            break;
+        }
+    }
+    bands->even_depth = 0;
+    bands->even_count = 1;
+    while (bands->even_depth < columns->depth &&
+           columns->loops[bands->even_depth].from == bands->even_count * columns->loops[0].from)
+        bands->even_count *= columns->loops[bands->even_depth++].count;
+}
+
+/* Whether every run of the destination starts equally far into a line. */
+static bool dlxi_runs_are_in_phase(const dlxi_bands *bands, const dlxi_nest *outer) {
+    int64_t steps = 0;
+    for (int i = 0; i < bands->columns.depth; i++) steps |= bands->columns.loops[i].to;
+    for (int i = 0; i < outer->depth; i++) steps |= outer->loops[i].to;
+    return steps % DLXI_LINE == 0;
+}
+
+static void dlxi_size_bands(dlxi_bands *bands, const dlxi_job *job, const dlxi_nest *outer,
+                            int64_t scratch_bytes) {
+    const int64_t piece = DLXI_BAND_ROWS * bands->size;
+    const int64_t offset = dlxi_line_offset(job->dst);
+    int64_t count = (bands->rows.count + DLXI_BAND_ROWS - 1) / DLXI_BAND_ROWS;
+    bands->skew = bands->kept = 0;
+    if (count * piece > 1024) {
+        count = (512 + piece - 1) / piece;
+        if (dlxi_runs_are_in_phase(bands, outer) && offset % bands->size == 0 &&
+            count * piece % DLXI_LINE == 0)
+            bands->skew = offset / bands->size;
+        else
+            bands->kept = (DLXI_LINE + piece - 1) / piece;
+    }
+    bands->height = count * DLXI_BAND_ROWS;
+    bands->slots = count + bands->kept;
+    const int64_t room = (scratch_bytes / bands->slots - 3 * DLXI_LINE) / piece;
+    bands->width = dlxi_even_part(bands->columns.count, dlxi_min(room, 16384 / bands->size));
+    /* An odd number of lines, so that the bands do not compete for the same places in a cache. */
+    bands->band_bytes = ((bands->width * piece + DLXI_LINE - 1) & -DLXI_LINE) | DLXI_LINE;
+}
+
+DLXI_INLINE int64_t dlxi_band_offset(const dlxi_bands *bands, int64_t row) {
+    return row / DLXI_BAND_ROWS % bands->slots * bands->band_bytes;
+}
+
+/* Lists the band of source rows from `row` on. The first and last rows stand in for those beyond.
+ */
+static void dlxi_list_band(int64_t *offsets, dlxi_cursor *at, const dlxi_bands *bands,
+                           int64_t row) {
+    for (int64_t i = 0; i < DLXI_BAND_ROWS; i++) {
+        const int64_t index = row + i - bands->skew;
+        offsets[i] = at->from;
+        if (index >= 0 && index + 1 < bands->rows.count)
+            (void)dlxi_advance(at, bands->rows.loops, bands->rows.depth);
+    }
+}
+
+/* `next` lists the rows of the band after this one, which is prefetched as this one ends. */
+static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const dlxi_panel *panel,
+                           dlxi_block block, const int64_t *next) {
+    const dlxi_loop *uneven = bands->columns.loops + bands->even_depth;
+    const int uneven_depth = bands->columns.depth - bands->even_depth;
+    const int64_t step = bands->columns.loops[0].from;
+    const int64_t most = dlxi_max(128 / step, DLXI_LANE / dlxi_min(bands->size, DLXI_LANE));
+    const dlxi_byte *src = block.in;
     dlxi_cursor at;
-    (void)env;
-    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    dlxi_seek(&at, uneven, uneven_depth, panel->column / bands->even_count);
+    int64_t column = panel->column % bands->even_count;
+    const int64_t start = at.from + column * step;
+    const int64_t span = panel->columns * step;
+    const int64_t distance = dlxi_min(256, span);
+    for (int64_t left = panel->columns; left > 0; left -= block.width) {
+        const int64_t rest = dlxi_min(left, bands->even_count - column);
+        const int64_t from = at.from + column * step;
+        block.width = rest < 2 * most ? rest : most;
+        block.in = src + from;
+        const bool wraps = left * step <= distance;
+        const int64_t *rows = wraps ? next : block.rows;
+        const int64_t ahead = wraps ? start + distance - left * step : from + distance;
+        for (int64_t line = 0; distance > 0 && line < block.width * step;
+             line += dlxi_max(step, DLXI_LINE))
+            for (int i = 0; i < DLXI_BAND_ROWS; i++) dlxi_prefetch(src, rows[i] + ahead + line);
+        dlxi_transpose(job->kernels, &block, step, bands->size);
+        block.out += block.width * block.pitch;
+        column += block.width;
+        if (column < bands->even_count) continue;
+        column = 0;
+        (void)dlxi_advance(&at, uneven, uneven_depth);
+    }
+}
+
+/* Puts the pieces of some columns together, as runs that are block.pitch apart. `rest` bytes come
+ * from one more band. */
+static void dlxi_join_pieces(const dlxi_job *job, const dlxi_block *block, int64_t piece,
+                             int64_t rest) {
+    dlxi_transpose(job->kernels, block, piece, piece);
+    if (rest > 0)
+        dlxi_move_strided(block->out + block->height * piece, block->pitch,
+                          block->in + block->rows[block->height], piece, block->width, rest);
+}
+
+static void dlxi_drain_bands(const dlxi_job *job, const dlxi_bands *bands, const dlxi_panel *panel,
+                             dlxi_byte *dst) {
+    const int64_t size = bands->size;
+    const int64_t piece = DLXI_BAND_ROWS * size;
+    const int64_t kept_rows = panel->row > 0 ? bands->kept * DLXI_BAND_ROWS : 0;
+    const int64_t lead = (panel->row > 0 ? kept_rows : bands->skew) * size;
+    const int64_t run = (kept_rows + panel->rows) * size;
+    const bool continues = panel->row > 0;
+    const bool continued = panel->row + panel->rows < bands->skew + bands->rows.count;
+    const dlxi_loop *inner = &bands->columns.loops[0];
+    const bool adjacent = !continues && !continued && (int64_t)dlxi_magnitude(inner->to) == run;
+    const int64_t pitch = adjacent ? run : (run + DLXI_LINE - 1) & -DLXI_LINE;
+    const int64_t most = dlxi_max((adjacent ? 4096 : 2048) / pitch, dlxi_max(DLXI_LINE / piece, 1));
+    int64_t offsets[DLXI_MAX_BANDS];
+    const int64_t count = (run + piece - 1) / piece;
+    for (int64_t i = 0; i < count; i++)
+        offsets[i] = dlxi_band_offset(bands, panel->row - kept_rows + i * DLXI_BAND_ROWS);
+    dlxi_byte buffer[DLXI_STAGE_BYTES];
+    dlxi_byte *stage = dlxi_align_to_line(buffer);
+    dlxi_block block = {stage, pitch, bands->scratch, offsets, run / piece, 0};
+    dlxi_cursor at;
+    dlxi_seek(&at, bands->columns.loops, bands->columns.depth, panel->column);
+    dst += dlxi_max(panel->row - bands->skew, 0) * size;
+    for (int64_t left = panel->columns; left > 0; left -= block.width) {
+        block.width = dlxi_min(dlxi_min(left, most), adjacent ? inner->count - at.index[0] : most);
+        const bool backward = adjacent && inner->to < 0;
+        block.out = backward ? stage + (block.width - 1) * pitch : stage;
+        block.pitch = backward ? -pitch : pitch;
+        if (0)
+            for (int64_t line = 0; line < block.width * piece; line += DLXI_LINE)
+                for (int64_t i = 0; i < count; i++) dlxi_prefetch(block.in, offsets[i] + line + 0);
+        dlxi_join_pieces(job, &block, piece, run - block.height * piece);
+        block.in += block.width * piece;
+        if (adjacent)
+            dlxi_write(job, dst + at.to - (block.out - stage), stage, block.width * run, false,
+                       false, 0);
+        for (int64_t i = 0; i < block.width; i++) {
+            if (!adjacent)
+                dlxi_write(job, dst + at.to, stage + i * pitch + lead, run - lead, continues,
+                           continued, 0);
+            (void)dlxi_advance(&at, bands->columns.loops, bands->columns.depth);
+        }
+    }
+}
+
+/* Moves all rows of some columns. */
+static void dlxi_move_panels(const dlxi_job *job, const dlxi_bands *bands, dlxi_panel panel,
+                             const dlxi_cursor *outer) {
+    const int64_t end = bands->skew + bands->rows.count;
+    int64_t offsets[2][DLXI_BAND_ROWS];
+    dlxi_cursor at;
+    dlxi_seek(&at, bands->rows.loops, bands->rows.depth, 0);
+    dlxi_list_band(offsets[0], &at, bands, 0);
+    for (panel.row = 0; panel.row < end; panel.row += panel.rows) {
+        panel.rows = dlxi_min(bands->height, end - panel.row);
+        for (int64_t row = panel.row; row < panel.row + panel.rows; row += DLXI_BAND_ROWS) {
+            const int64_t turn = row / DLXI_BAND_ROWS % 2;
+            const dlxi_block block = {bands->scratch + dlxi_band_offset(bands, row),
+                                      DLXI_BAND_ROWS * bands->size,
+                                      job->src + outer->from,
+                                      offsets[turn],
+                                      DLXI_BAND_ROWS,
+                                      0};
+            dlxi_list_band(offsets[1 - turn], &at, bands, row + DLXI_BAND_ROWS);
+            dlxi_fill_band(job, bands, &panel, block, offsets[1 - turn]);
+        }
+        dlxi_drain_bands(job, bands, &panel, job->dst + outer->to);
+    }
+}
+
+/* For a nest that dlxi_suits_bands. `scratch` is aligned to a line. */
+DLXI_NOINLINE void dlxi_move_banded(dlxi_job job, dlxi_nest *nest, dlxi_byte *scratch) {
+    dlxi_bands bands;
+    bands.scratch = scratch;
+    dlxi_choose_groups(&bands, &job, nest);
+    dlxi_size_bands(&bands, &job, nest, DLXI_SCRATCH_BYTES);
+    dlxi_cursor outer;
+    dlxi_seek(&outer, nest->loops, nest->depth, 0);
     do {
-        for (int64_t i = 0; i < nest->size; i++)
-            dst[at.to + i] = bools ? src[at.from + i] != 0 : src[at.from + i];
-    } while (dlxi_advance(&at, nest->loops, nest->depth));
+        dlxi_panel panel = {0, 0, 0, 0};
+        for (; panel.column < bands.columns.count; panel.column += bands.width) {
+            panel.columns = dlxi_min(bands.width, bands.columns.count - panel.column);
+            dlxi_move_panels(&job, &bands, panel, &outer);
+        }
+    } while (dlxi_advance(&outer, nest->loops, nest->depth));
+}
+
+/* Whether the tiled route would read the source in too many places at once, or in short runs. */
+static bool dlxi_suits_bands(const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest, 0);
+    if (fastest <= 0 || nest->size > 64 || nest->loops[0].to != nest->size) return false;
+    const dlxi_loop *columns = &nest->loops[fastest];
+    const int64_t rows = dlxi_steps(nest->loops, fastest);
+    if (rows <= (nest->size == 1 ? 8 : 16)) return false;
+    int64_t rows_span = 0;
+    for (int i = 0; i < fastest && i < 1; i++)
+        rows_span = dlxi_max(rows_span, (int64_t)dlxi_magnitude(nest->loops[i].from));
+    return columns->count > 64 ||
+           rows_span / 2 > (int64_t)dlxi_magnitude(columns->from) * columns->count;
+}
+
+/* ---- src/copy/dispatch.h --------------------------------------------------------------------- */
+
+/* Choosing the instruction set. */
+
+/* ---- src/copy/sse2.h ------------------------------------------------------------------------- */
+
+/* SSE2 kernels. */
+
+#ifdef DLXI_X86
+#include <emmintrin.h>
+
+#define DLXI_SSE2 DLXI_TARGET("sse2")
+
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_load(const void *in) {
+    return _mm_loadu_si128((const __m128i *)in);
+}
+
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_store(void *out, __m128i value) {
+    _mm_storeu_si128((__m128i *)out, value);
+}
+
+/* Interleaves `count` vectors by log2(count) perfect shuffles. A square is thereby transposed. */
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_interleave(__m128i *v, int count, int size) {
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        __m128i next[16];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i += 2) {
+            const __m128i a = v[i / 2];
+            const __m128i b = v[(i + count) / 2];
+            next[i] = size == 1   ? _mm_unpacklo_epi8(a, b)
+                      : size == 2 ? _mm_unpacklo_epi16(a, b)
+                      : size == 4 ? _mm_unpacklo_epi32(a, b)
+                                  : _mm_unpacklo_epi64(a, b);
+            next[i + 1] = size == 1   ? _mm_unpackhi_epi8(a, b)
+                          : size == 2 ? _mm_unpackhi_epi16(a, b)
+                          : size == 4 ? _mm_unpackhi_epi32(a, b)
+                                      : _mm_unpackhi_epi64(a, b);
+        }
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_rows(dlxi_block b, int count, int64_t spacing, int size) {
+    for (int64_t row = 0; row < b.height; row += count) {
+        for (int64_t column = 0; column < b.width; column += DLXI_LANE / size) {
+            dlxi_byte *out = b.out + column * b.pitch + row * size;
+            __m128i v[16];
+            DLXI_UNROLL
+            for (int i = 0; i < count; i++)
+                v[i] = dlxi_sse2_load(b.in + (b.rows[row + i] + column * size));
+            dlxi_sse2_interleave(v, count, size);
+            DLXI_UNROLL
+            for (int i = 0; i < count; i++) dlxi_sse2_store(out + i * spacing, v[i]);
+        }
+    }
+}
+
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) {
+    dlxi_sse2_rows(*block, DLXI_LANE / size, block->pitch, size);
+}
+
+DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size){
+    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)}
+
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
+    if (size == 1)
+        dlxi_sse2_rows(*block, 8, DLXI_LANE, 1);
+    else
+        dlxi_sse2_transpose(block, size);
+}
+
+DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
+                                        int64_t size) {
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE) {
+        __m128i v = dlxi_sse2_load(end - DLXI_LANE - i);
+        if (size <= 8) v = _mm_shuffle_epi32(v, 0x4e);
+        if (size <= 4) v = _mm_shuffle_epi32(v, 0xb1);
+        if (size <= 2) v = _mm_or_si128(_mm_slli_epi32(v, 16), _mm_srli_epi32(v, 16));
+        if (size == 1) v = _mm_or_si128(_mm_slli_epi16(v, 8), _mm_srli_epi16(v, 8));
+        dlxi_sse2_store(out + i, v);
+    }
+}
+
+DLXI_SSE2 static void dlxi_sse2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+        dlxi_sse2_store(out + i, _mm_min_epu8(dlxi_sse2_load(in + i), _mm_set1_epi8(1)));
+}
+
+DLXI_SSE2 static bool dlxi_sse2_scan(const dlxi_byte *in, int64_t bytes) {
+    __m128i seen = _mm_set1_epi8(1);
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+        seen = _mm_or_si128(seen, dlxi_sse2_load(in + i));
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(seen, _mm_set1_epi8(1))) == 0xffff;
+}
+
+DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                                       bool bools, int64_t ahead) {
+    const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
+    for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
+        dlxi_prefetch(in + line, ahead);
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
+            _mm_stream_si128((__m128i *)(void *)(out + line + i),
+                             _mm_min_epu8(dlxi_sse2_load(in + line + i), most));
+    }
+}
+
+DLXI_SSE2 static void dlxi_sse2_fence(void) { _mm_sfence(); }
+
+static const dlxi_kernels dlxi_sse2 = {
+    "sse2",         DLXI_LANE,         NULL,           dlxi_sse2_transpose,
+    dlxi_sse2_zip,  dlxi_sse2_reverse, NULL,           dlxi_sse2_normalise,
+    dlxi_sse2_scan, dlxi_sse2_stream,  dlxi_sse2_fence};
+#endif
+
+/* ---- src/copy/avx2.h ------------------------------------------------------------------------- */
+
+/* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
+
+/* In MSVC mode, clang's header declares only what the flags enable. */
+#if defined(DLXI_X86) && (!defined(__clang__) || !defined(_MSC_VER) || defined(__AVX2__))
+#define DLXI_HAS_AVX2
+#include <immintrin.h>
+
+#define DLXI_AVX2 DLXI_TARGET("avx2")
+
+DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load(const void *in) {
+    return _mm256_loadu_si256((const __m256i *)in);
+}
+
+DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load_lanes(const void *low, const void *high) {
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(dlxi_sse2_load(low)),
+                                   dlxi_sse2_load(high), 1);
+}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store(void *out, __m256i value) {
+    _mm256_storeu_si256((__m256i *)out, value);
+}
+
+/* dlxi_sse2_interleave, in each lane. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size) {
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        __m256i next[16];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i += 2) {
+            const __m256i a = v[i / 2];
+            const __m256i b = v[(i + count) / 2];
+            next[i] = size == 1   ? _mm256_unpacklo_epi8(a, b)
+                      : size == 2 ? _mm256_unpacklo_epi16(a, b)
+                      : size == 4 ? _mm256_unpacklo_epi32(a, b)
+                                  : _mm256_unpacklo_epi64(a, b);
+            next[i + 1] = size == 1   ? _mm256_unpackhi_epi8(a, b)
+                          : size == 2 ? _mm256_unpackhi_epi16(a, b)
+                          : size == 4 ? _mm256_unpackhi_epi32(a, b)
+                                      : _mm256_unpackhi_epi64(a, b);
+        }
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Each lane transposes a square, the high lane the one below: no shuffle has to cross lanes. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
+    const dlxi_block b = *block;
+    const int side = DLXI_LANE / size;
+    for (int64_t row = 0; row < b.height; row += side + side) {
+        int64_t rows[32];
+        DLXI_UNROLL
+        for (int i = 0; i < side + side; i++) rows[i] = b.rows[row + i];
+        for (int64_t column = 0; column < b.width; column += side) {
+            const dlxi_byte *in = b.in + column * size;
+            dlxi_byte *out = b.out + column * b.pitch + row * size;
+            __m256i v[16];
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++)
+                v[i] = dlxi_avx2_load_lanes(in + rows[i], in + rows[side + i]);
+            dlxi_avx2_interleave(v, side, size);
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size){
+    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_eight_rows(dlxi_block b, int size) {
+    for (int64_t at = 0; at < b.width * size; at += 32) {
+        __m256i v[8];
+        DLXI_UNROLL
+        for (int i = 0; i < 8; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
+        dlxi_avx2_interleave(v, 8, size);
+        DLXI_UNROLL
+        for (int64_t i = 0; i < 8; i += 2) {
+            dlxi_byte *out = b.out + 8 * at + i * DLXI_LANE;
+            dlxi_avx2_store(out, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+            dlxi_avx2_store(out + 128, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
+    if (size == 1)
+        dlxi_avx2_eight_rows(*block, 1);
+    else
+        dlxi_avx2_eight_rows(*block, 2);
+}
+
+DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
+                                        int64_t size) {
+    const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m256i picks =
+        _mm256_broadcastsi128_si256(_mm_xor_si128(index, _mm_set1_epi8((char)(DLXI_LANE - size))));
+    for (int64_t i = 0; i < bytes; i += 32)
+        dlxi_avx2_store(
+            out + i, _mm256_shuffle_epi8(dlxi_avx2_load_lanes(end - 16 - i, end - 32 - i), picks));
+}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in,
+                                             const dlxi_pattern *pattern, int64_t repeats,
+                                             int depth) {
+    const int64_t from_step = pattern->from_step;
+    const int64_t to_step = pattern->to_step;
+    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
+        const dlxi_window *windows = pattern->windows + vector * depth;
+        dlxi_byte *to = out + pattern->to[vector];
+        __m256i picks[DLXI_MAX_DEPTH];
+        int64_t from[DLXI_MAX_DEPTH][2];
+        DLXI_UNROLL
+        for (int i = 0; i < depth; i++) {
+            picks[i] = dlxi_avx2_load(windows[i].picks);
+            from[i][0] = windows[i].from[0];
+            from[i][1] = windows[i].from[1];
+        }
+        for (int64_t repeat = 0; repeat < repeats; repeat++) {
+            const dlxi_byte *base = in + repeat * from_step;
+            __m256i v = _mm256_setzero_si256();
+            DLXI_UNROLL
+            for (int i = 0; i < depth; i++)
+                v = _mm256_or_si256(
+                    v, _mm256_shuffle_epi8(
+                           dlxi_avx2_load_lanes(base + from[i][0], base + from[i][1]), picks[i]));
+            dlxi_avx2_store(to + repeat * to_step, v);
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
+                                        const dlxi_pattern *pattern, int64_t repeats){
+    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)}
+
+DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; i += 32)
+        dlxi_avx2_store(out + i, _mm256_min_epu8(dlxi_avx2_load(in + i), _mm256_set1_epi8(1)));
+}
+
+DLXI_AVX2 static bool dlxi_avx2_scan(const dlxi_byte *in, int64_t bytes) {
+    __m256i seen = _mm256_setzero_si256();
+    for (int64_t i = 0; i < bytes; i += 32) seen = _mm256_or_si256(seen, dlxi_avx2_load(in + i));
+    return _mm256_testz_si256(seen, _mm256_set1_epi8(-2)) != 0;
+}
+
+DLXI_AVX2 static void dlxi_avx2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                                       bool bools, int64_t ahead) {
+    const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
+    for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
+        dlxi_prefetch(in + line, ahead);
+        const __m256i low = _mm256_min_epu8(dlxi_avx2_load(in + line), most);
+        const __m256i high = _mm256_min_epu8(dlxi_avx2_load(in + line + 32), most);
+        _mm256_stream_si256((__m256i *)(void *)(out + line), low);
+        _mm256_stream_si256((__m256i *)(void *)(out + line + 32), high);
+    }
+}
+
+static const dlxi_kernels dlxi_avx2 = {"avx2",
+                                       32,
+                                       &dlxi_sse2,
+                                       dlxi_avx2_transpose,
+                                       dlxi_avx2_zip,
+                                       dlxi_avx2_reverse,
+                                       dlxi_avx2_shuffle,
+                                       dlxi_avx2_normalise,
+                                       dlxi_avx2_scan,
+                                       dlxi_avx2_stream,
+                                       dlxi_sse2_fence};
+#endif
+
+/* ---- src/copy/neon.h ------------------------------------------------------------------------- */
+
+/* NEON kernels, for AArch64. */
+
+#ifdef DLXI_NEON
+#include <arm_neon.h>
+
+/* Interleaves the low halves of `a` and `b`, or the high ones. */
+DLXI_INLINE uint8x16_t dlxi_neon_zip(uint8x16_t a, uint8x16_t b, bool high, int size) {
+    if (size == 1) return high ? vzip2q_u8(a, b) : vzip1q_u8(a, b);
+    if (size == 2) {
+        const uint16x8_t x = vreinterpretq_u16_u8(a);
+        const uint16x8_t y = vreinterpretq_u16_u8(b);
+        return vreinterpretq_u8_u16(high ? vzip2q_u16(x, y) : vzip1q_u16(x, y));
+    }
+    if (size == 4) {
+        const uint32x4_t x = vreinterpretq_u32_u8(a);
+        const uint32x4_t y = vreinterpretq_u32_u8(b);
+        return vreinterpretq_u8_u32(high ? vzip2q_u32(x, y) : vzip1q_u32(x, y));
+    }
+    const uint64x2_t x = vreinterpretq_u64_u8(a);
+    const uint64x2_t y = vreinterpretq_u64_u8(b);
+    return vreinterpretq_u8_u64(high ? vzip2q_u64(x, y) : vzip1q_u64(x, y));
+}
+
+/* Interleaves `count` rows at a time, by log2(count) perfect shuffles, and stores the resulting
+ * vectors `spacing` apart. */
+DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int size) {
+    for (int64_t row = 0; row < b.height; row += count) {
+        for (int64_t column = 0; column < b.width; column += DLXI_LANE / size) {
+            uint8x16_t v[16];
+            uint8x16_t next[16];
+            DLXI_UNROLL
+            for (int i = 0; i < count; i++)
+                v[i] = vld1q_u8(b.in + (b.rows[row + i] + column * size));
+            DLXI_UNROLL
+            for (int round = 1; round < count; round *= 2) {
+                DLXI_UNROLL
+                for (int i = 0; i < count; i++)
+                    next[i] = dlxi_neon_zip(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
+                DLXI_UNROLL
+                for (int i = 0; i < count; i++) v[i] = next[i];
+            }
+            DLXI_UNROLL
+            for (int i = 0; i < count; i++)
+                vst1q_u8(b.out + (column * b.pitch + row * size + i * spacing), v[i]);
+        }
+    }
+}
+
+DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
+    dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
+}
+
+static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+}
+
+static void dlxi_neon_zip_rows(const dlxi_block *block, int64_t size) {
+    if (size == 1)
+        dlxi_neon_rows(*block, 8, DLXI_LANE, 1);
+    else
+        dlxi_neon_transpose(block, size);
+}
+
+static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
+    static const uint8_t index[DLXI_LANE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+    const uint8x16_t picks = veorq_u8(vld1q_u8(index), vdupq_n_u8((uint8_t)(DLXI_LANE - size)));
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+        vst1q_u8(out + i, vqtbl1q_u8(vld1q_u8(end - DLXI_LANE - i), picks));
+}
+
+DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                                   int64_t repeats, int depth) {
+    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
+        const dlxi_window *windows = pattern->windows + vector * depth;
+        for (int64_t repeat = 0; repeat < repeats; repeat++) {
+            const dlxi_byte *base = in + repeat * pattern->from_step;
+            uint8x16_t v = vdupq_n_u8(0);
+            DLXI_UNROLL
+            for (int i = 0; i < depth; i++)
+                v = vqtbx1q_u8(v, vld1q_u8(base + windows[i].from[0]), vld1q_u8(windows[i].picks));
+            vst1q_u8(out + (pattern->to[vector] + repeat * pattern->to_step), v);
+        }
+    }
+}
+
+static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                              int64_t repeats) {
+    DLXI_FOR_DEPTH(pattern->depth, dlxi_neon_windows, out, in, pattern, repeats)
+}
+
+static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+        vst1q_u8(out + i, vminq_u8(vld1q_u8(in + i), vdupq_n_u8(1)));
+}
+
+static bool dlxi_neon_scan(const dlxi_byte *in, int64_t bytes) {
+    uint8x16_t seen = vdupq_n_u8(0);
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE) seen = vorrq_u8(seen, vld1q_u8(in + i));
+    return vmaxvq_u8(seen) <= 1;
+}
+
+/* Ordinary stores: Arm's cores stream runs of whole lines of their own accord. */
+static void dlxi_neon_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
+                             int64_t ahead) {
+    const uint8x16_t most = vdupq_n_u8(bools ? 1 : 255);
+    for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
+        dlxi_prefetch(in + line, ahead);
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
+            vst1q_u8(out + line + i, vminq_u8(vld1q_u8(in + line + i), most));
+    }
+}
+
+static const dlxi_kernels dlxi_neon = {"neon",
+                                       DLXI_LANE,
+                                       NULL,
+                                       dlxi_neon_transpose,
+                                       dlxi_neon_zip_rows,
+                                       dlxi_neon_reverse,
+                                       dlxi_neon_shuffle,
+                                       dlxi_neon_normalise,
+                                       dlxi_neon_scan,
+                                       dlxi_neon_stream,
+                                       dlxi_scalar_fence};
+#endif
+
+/* Each one is better than those before it, and needs them. */
+static const dlxi_kernels *const dlxi_sets[] = {
+    &dlxi_scalar,
+#ifdef DLXI_X86
+    &dlxi_sse2,
+#endif
+#ifdef DLXI_HAS_AVX2
+    &dlxi_avx2,
+#endif
+#ifdef DLXI_NEON
+    &dlxi_neon,
+#endif
+};
+
+#ifdef DLXI_X86
+#if !DLXI_GNU
+#include <intrin.h>
+#endif
+
+/* By hand, since __builtin_cpu_supports would need the compiler's own runtime library. */
+static void dlxi_cpuid(int registers[4], int leaf) {
+#if DLXI_GNU
+    __asm__ __volatile__("cpuid"
+                         : "=a"(registers[0]), "=b"(registers[1]), "=c"(registers[2]),
+                           "=d"(registers[3])
+                         : "a"(leaf), "c"(0));
+#else
+    __cpuidex(registers, leaf, 0);
+#endif
+}
+
+static bool dlxi_system_saves_avx(void) {
+#if DLXI_GNU
+    unsigned saved = 0;
+    __asm__ __volatile__("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+#else
+    const unsigned saved = (unsigned)_xgetbv(0);
+#endif
+    return (saved & 6) == 6;
+}
+
+static int dlxi_detect_sets(void) {
+    const int sse2 = 1 << 26;
+    const int avx_and_xsave = 3 << 27;
+    const int avx2 = 1 << 5;
+    int registers[4];
+    dlxi_cpuid(registers, 0);
+    const int leaves = registers[0];
+    dlxi_cpuid(registers, 1);
+    if ((registers[3] & sse2) == 0) return 1;
+    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave || !dlxi_system_saves_avx())
+        return 2;
+    dlxi_cpuid(registers, 7);
+    return (registers[1] & avx2) != 0 ? (int)DLXI_COUNT(dlxi_sets) : 2;
+}
+
+/* How many of dlxi_sets this CPU runs. Threads that race to find out store the same number. */
+static int dlxi_usable_sets(void) {
+    static volatile int cache;
+#if DLXI_GNU
+    int count = __atomic_load_n(&cache, __ATOMIC_RELAXED);
+    if (count == 0) __atomic_store_n(&cache, count = dlxi_detect_sets(), __ATOMIC_RELAXED);
+#else
+    int count = cache;
+    if (count == 0) cache = count = dlxi_detect_sets();
+#endif
+    return count;
+}
+#else
+static int dlxi_usable_sets(void) { return (int)DLXI_COUNT(dlxi_sets); }
+#endif
+
+/* The tests define this, to force each set in turn. */
+#ifndef DLXI_CHOOSE_SET
+#define DLXI_CHOOSE_SET(best) (best)
+#endif
+
+DLXI_INLINE const dlxi_kernels *dlxi_best_kernels(void) {
+    return dlxi_sets[DLXI_CHOOSE_SET(dlxi_usable_sets() - 1)];
+}
+
+/* ---- src/copy/tiled.h ------------------------------------------------------------------------ */
+
+/* The tiled route: small tiles go straight to the destination, or gather in a buffer on the stack
+ * from which they are streamed, normalised or scattered. */
+
+/* ---- src/copy/producer.h --------------------------------------------------------------------- */
+
+/* Producing one tile in the destination's order, with the best kernel for its structure. */
+
+/* ---- src/copy/pattern.h ---------------------------------------------------------------------- */
+
+/* Turns a tile of short axes into byte shuffles: whatever repeats within a few vectors. */
+
+/* ---- src/copy/tile.h ------------------------------------------------------------------------- */
+
+/* The shape of the small tiles in which most copies move.
+ *
+ * A tile is some steps of the `main` loop. Each step yields one `unit`, the short loops inside
+ * main, in each of a few destination rows, which are the loops that run fastest through the source.
+ * A reversed vector has units of one element and one row; planes to pixels has units of three
+ * elements; pixels to planes has three rows. */
+
+#define DLXI_MAX_ROWS 64
+#define DLXI_MAX_OFFSETS 256
+#define DLXI_TILE_LOOPS 16 /* each has two steps or more: 8 in a unit, 6 of rows, and main */
+
+typedef struct dlxi_tile {
+    int64_t size;     /* of an element */
+    int64_t elements; /* in a unit */
+    int64_t unit;     /* bytes */
+    int64_t rows;
+    int64_t all_rows; /* above `rows` if the one loop of rows is too long for a tile */
+    int unit_depth;
+    int depth;
+    dlxi_loop loops[DLXI_TILE_LOOPS]; /* the unit's, then main, then the rows' */
+} dlxi_tile;
+
+DLXI_INLINE const dlxi_loop *dlxi_main_loop(const dlxi_tile *tile) {
+    return &tile->loops[tile->unit_depth];
+}
+
+DLXI_INLINE int dlxi_row_depth(const dlxi_tile *tile) { return tile->depth - tile->unit_depth - 1; }
+
+/* Whether the innermost loop that is left should become part of the unit. */
+static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
+    const dlxi_loop *loop = &nest->loops[0];
+    if (nest->depth < 2 || loop->to != tile->unit) return false;
+    const int64_t bytes = tile->unit * loop->count;
+    if (bytes <= DLXI_LINE) return true;
+    /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
+    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 512 &&
+           tile->elements * loop->count <= DLXI_MAX_OFFSETS;
+}
+
+static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
+    const uint64_t main_step = dlxi_magnitude(dlxi_main_loop(tile)->from);
+    const int64_t room = DLXI_STAGE_BYTES / (2 * DLXI_LINE + dlxi_max(tile->unit, 3 * DLXI_LINE));
+    const int64_t most = dlxi_min(room, DLXI_MAX_ROWS);
+    tile->rows = tile->all_rows = 1;
+    while (tile->rows == tile->all_rows) {
+        const int next = dlxi_fastest_in_source(nest, 0);
+        if (next < 0 || dlxi_magnitude(nest->loops[next].from) >= main_step) return;
+        if (tile->rows > 1 && nest->loops[next].count > most / tile->rows) return;
+        dlxi_loop loop = dlxi_take_forward(job, nest, next);
+        tile->all_rows *= loop.count;
+        loop.count = dlxi_even_part(loop.count, most);
+        tile->rows *= loop.count;
+        tile->loops[tile->depth++] = loop;
+    }
+}
+
+/* Moves the loops of a tile out of the nest, which keeps those that run round it. */
+static void dlxi_choose_tile(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
+    tile->size = tile->unit = nest->size;
+    tile->elements = 1;
+    tile->depth = 0;
+    while (dlxi_belongs_to_unit(tile, nest)) {
+        tile->elements *= nest->loops[0].count;
+        tile->unit *= nest->loops[0].count;
+        tile->loops[tile->depth++] = nest->loops[0];
+        dlxi_remove_loop(nest, 0);
+    }
+    tile->unit_depth = tile->depth;
+    tile->loops[tile->depth++] = nest->loops[0];
+    dlxi_remove_loop(nest, 0);
+    dlxi_choose_rows(tile, job, nest);
+}
+
+/* Splits the loops of a tile of `steps` steps into those that sweep one run of the source, with no
+ * gap above `slack`, and the others. On return the former have `to` 0 and the latter `to` equal to
+ * `from`, so that a cursor's `to` tells its run; which spans [*low, *high) from there. */
+static void dlxi_find_runs(dlxi_loop *loops, int64_t *low, int64_t *high, const dlxi_tile *tile,
+                           int64_t steps, int64_t slack) {
+    for (int i = 0; i < tile->depth; i++) {
+        loops[i] = tile->loops[i];
+        loops[i].to = loops[i].from;
+    }
+    loops[tile->unit_depth].count = steps;
+    *low = 0;
+    *high = tile->size;
+    for (int i = 0; i < tile->depth; i++) {
+        const int64_t reach = loops[i].to * (loops[i].count - 1);
+        if (reach == 0 || (int64_t)dlxi_magnitude(loops[i].to) - slack > *high - *low) continue;
+        *(reach < 0 ? low : high) += reach;
+        loops[i].to = 0;
+        i = -1; /* the longer run may now take in a loop that was passed over */
+    }
+}
+
+/* Adds windows to one lane until they cover its 16 bytes, which come from `from` in runs that end
+ * at `ends`. Windows keep inside the runs. Returns how many it took, or more than DLXI_MAX_DEPTH.
+ */
+static int64_t dlxi_cover_lane(dlxi_window *windows, int64_t lane, const int64_t *from,
+                               const int64_t *ends) {
+    unsigned missing = 0xffff;
+    int64_t used = 0;
+    for (; missing != 0; used++) {
+        if (used == DLXI_MAX_DEPTH) return used + 1;
+        int lowest = -1;
+        for (int i = 0; i < DLXI_LANE; i++)
+            if ((missing >> i & 1) != 0 && (lowest < 0 || from[i] < from[lowest])) lowest = i;
+        const int64_t start = dlxi_min(from[lowest], ends[lowest] - DLXI_LANE);
+        windows[used].from[lane] = start;
+        for (int i = 0; i < DLXI_LANE; i++) {
+            if ((missing >> i & 1) == 0 || from[i] - start >= DLXI_LANE) continue;
+            windows[used].picks[lane * DLXI_LANE + i] = (dlxi_byte)(from[i] - start);
+            missing &= ~(1U << i);
+        }
+    }
+    /* Every vector has as many windows: a spare one loads what the first does, and picks nothing.
+     */
+    for (int64_t i = used; i < DLXI_MAX_DEPTH; i++) windows[i].from[lane] = windows[0].from[lane];
+    return used;
+}
+
+/* Fills in a pattern whose vectors and depth are set, and returns the depth that it needs. */
+static int64_t dlxi_fill_pattern(dlxi_pattern *pattern, const dlxi_tile *tile,
+                                 const dlxi_loop *loops, int64_t run_end, int64_t vector_bytes) {
+    dlxi_cursor at;
+    dlxi_seek(&at, loops, tile->depth, 0);
+    int64_t byte = 0;
+    int64_t needed = 0;
+    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
+        dlxi_window windows[DLXI_MAX_DEPTH];
+        memset(windows, DLXI_NO_PICK, sizeof windows);
+        for (int64_t lane = 0; lane < vector_bytes / DLXI_LANE; lane++) {
+            int64_t from[DLXI_LANE];
+            int64_t ends[DLXI_LANE];
+            for (int i = 0; i < DLXI_LANE; i++) {
+                from[i] = at.from + byte;
+                ends[i] = at.to + run_end;
+                if (++byte < tile->size) continue;
+                byte = 0;
+                (void)dlxi_advance(&at, loops, tile->depth);
+            }
+            needed = dlxi_max(needed, dlxi_cover_lane(windows, lane, from, ends));
+        }
+        if (needed > pattern->depth) return needed;
+        memcpy(pattern->windows + vector * pattern->depth, windows,
+               (size_t)pattern->depth * sizeof windows[0]);
+    }
+    return needed;
+}
+
+/* Returns the steps of main in one repeat, or 0 if there is no pattern of at most `most_depth`.
+ * The rows of the result are `pitch` apart. */
+static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_kernels *kernels,
+                                 const dlxi_tile *tile, int64_t pitch, int64_t most_depth) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    dlxi_loop loops[DLXI_TILE_LOOPS];
+    int64_t steps = 1;
+    int64_t low = 0;
+    int64_t high = 0;
+    for (;; steps *= 2) {
+        if (steps > dlxi_min(main_loop->count, kernels->vector)) return 0;
+        dlxi_find_runs(loops, &low, &high, tile, steps, 0);
+        if (steps * tile->unit % kernels->vector == 0 && high - low >= DLXI_LANE) break;
+    }
+    const int64_t per_row = steps * tile->unit / kernels->vector;
+    pattern->vectors = per_row * tile->rows;
+    pattern->from_step = steps * main_loop->from;
+    pattern->to_step = steps * tile->unit;
+    for (pattern->depth = 1;;) {
+        if (pattern->depth > most_depth || pattern->vectors * pattern->depth > DLXI_MAX_WINDOWS)
+            return 0;
+        const int64_t needed = dlxi_fill_pattern(pattern, tile, loops, high, kernels->vector);
+        if (needed <= pattern->depth) break;
+        pattern->depth = needed > 4 ? needed + needed % 2 : needed; /* those that have a kernel */
+    }
+    for (int64_t vector = 0; vector < pattern->vectors; vector++)
+        pattern->to[vector] =
+            (int32_t)(vector / per_row * pitch + vector % per_row * kernels->vector);
+    return steps;
+}
+
+typedef enum dlxi_method {
+    DLXI_BY_PATTERN,
+    DLXI_BY_UNITS, /* one row: transposes the elements of the unit with the steps of main */
+    DLXI_BY_ROWS,  /* transposes the elements of all steps with the rows */
+    DLXI_BY_STEPS  /* gathers along main, for each row and each element of the unit */
+} dlxi_method;
+
+typedef struct dlxi_producer {
+    dlxi_tile tile;
+    dlxi_method method;
+    int64_t granule; /* steps that the kernel takes at a time */
+    int64_t pitch;   /* from one row of the result to the next */
+    int64_t row_from[DLXI_MAX_ROWS];
+    int64_t row_to[DLXI_MAX_ROWS];
+    union {
+        dlxi_pattern pattern;
+        int64_t offsets[DLXI_MAX_OFFSETS]; /* in the source, of the first elements of a row */
+    } by;
+} dlxi_producer;
+
+/* Whether the rows are neighbours in the source, as a transposing kernel needs its columns. */
+static bool dlxi_rows_are_adjacent(const dlxi_producer *producer) {
+    for (int64_t row = 0; row < producer->tile.rows; row++)
+        if (producer->row_from[row] != row * producer->tile.size) return false;
+    return true;
+}
+
+static void dlxi_list_rows(dlxi_producer *producer) {
+    const dlxi_tile *tile = &producer->tile;
+    const dlxi_loop *loops = dlxi_main_loop(tile) + 1;
+    dlxi_cursor at;
+    dlxi_seek(&at, loops, dlxi_row_depth(tile), 0);
+    int64_t row = 0;
+    do {
+        producer->row_from[row] = at.from;
+        producer->row_to[row++] = at.to;
+    } while (dlxi_advance(&at, loops, dlxi_row_depth(tile)));
+}
+
+/* `room` is the bytes of one row that a tile may take; `worth_planning`, whether the copy is long
+ * enough to repay the search for a pattern. */
+static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kernels, int64_t room,
+                               bool worth_planning) {
+    const dlxi_tile *tile = &producer->tile;
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const int64_t step = (int64_t)dlxi_magnitude(main_loop->from);
+    producer->method = DLXI_BY_STEPS;
+    producer->granule = 1;
+    if (tile->rows == 1 && dlxi_can_transpose(tile->elements, main_loop->count, step, tile->size)) {
+        producer->method = DLXI_BY_UNITS;
+        producer->granule = DLXI_LANE / tile->size;
+    } else if (tile->rows > 1 && dlxi_rows_are_adjacent(producer) &&
+               dlxi_can_transpose(tile->elements * main_loop->count, tile->rows, tile->size,
+                                  tile->size)) {
+        producer->method = DLXI_BY_ROWS;
+        producer->granule = (kernels->vector + tile->unit - 1) / tile->unit;
+    }
+    const bool reversal = tile->depth == 1 && dlxi_has_kernels_for(tile->size);
+    if (!worth_planning || kernels->shuffle == NULL || reversal || tile->size >= DLXI_LANE) return;
+    const int64_t depth = producer->method == DLXI_BY_STEPS ? DLXI_MAX_DEPTH : 2;
+    const int64_t steps =
+        dlxi_find_pattern(&producer->by.pattern, kernels, tile, producer->pitch, depth);
+    if (steps == 0 || 2 * steps * tile->unit > room) return;
+    producer->method = DLXI_BY_PATTERN;
+    producer->granule = steps;
+}
+
+/* Lists the offsets that the method needs for tiles of up to `steps` steps. */
+static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
+    if (producer->method == DLXI_BY_PATTERN) return;
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t count = tile->elements * (producer->method == DLXI_BY_ROWS ? steps : 1);
+    dlxi_cursor at;
+    dlxi_seek(&at, tile->loops, tile->unit_depth + 1, 0);
+    for (int64_t i = 0; i < count; i++) {
+        producer->by.offsets[i] = at.from;
+        (void)dlxi_advance(&at, tile->loops, tile->unit_depth + 1);
+    }
+}
+
+static void dlxi_produce_by_steps(const dlxi_producer *producer, const dlxi_kernels *kernels,
+                                  dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t step = dlxi_main_loop(tile)->from;
+    for (int64_t row = 0; row < tile->rows; row++) {
+        const dlxi_block block = {
+            out + row * producer->pitch, tile->unit,     in + producer->row_from[row],
+            producer->by.offsets,        tile->elements, steps};
+        if (tile->elements == 1)
+            dlxi_gather(kernels, block.out, block.in, step, steps, tile->size);
+        else
+            dlxi_transpose_strided(&block, step, tile->size);
+    }
+}
+
+/* Writes exactly `steps` units to each row at `out`. */
+DLXI_INLINE void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kernels,
+                              dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t step = dlxi_main_loop(tile)->from;
+    if (producer->method == DLXI_BY_PATTERN) {
+        const int64_t last = steps - producer->granule;
+        const int64_t repeats = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
+        kernels->shuffle(out, in, &producer->by.pattern, repeats);
+        if (repeats * producer->granule < steps)
+            kernels->shuffle(out + last * tile->unit, in + last * step, &producer->by.pattern, 1);
+    } else if (producer->method == DLXI_BY_UNITS) {
+        /* Kernels read forward, so a reversed main loop is written from its far end. */
+        const int64_t first = step < 0 ? steps - 1 : 0;
+        const dlxi_block block = {out + first * tile->unit, step < 0 ? -tile->unit : tile->unit,
+                                  in + first * step,        producer->by.offsets,
+                                  tile->elements,           steps};
+        dlxi_transpose(kernels, &block, tile->size, tile->size);
+    } else if (producer->method == DLXI_BY_ROWS) {
+        const dlxi_block block = {
+            out, producer->pitch, in, producer->by.offsets, steps * tile->elements, tile->rows};
+        dlxi_transpose(kernels, &block, tile->size, tile->size);
+    } else {
+        dlxi_produce_by_steps(producer, kernels, out, in, steps);
+    }
+}
+
+/* ---- src/copy/walk.h ------------------------------------------------------------------------- */
+
+/* Walking over the tiles of a copy: once to move them, and once, further on, to prefetch them. */
+
+typedef struct dlxi_walk {
+    const dlxi_nest *outer;
+    dlxi_loop main;
+    int64_t steps;   /* of main in a tile, as a rule */
+    int64_t granule; /* a rest of fewer steps than this joins the tile before it */
+    dlxi_cursor at;  /* in the outer loops */
+    int64_t step;    /* the tile's first */
+    int64_t count;   /* its steps */
+} dlxi_walk;
+
+DLXI_INLINE void dlxi_size_tile(dlxi_walk *walk) {
+    const int64_t rest = walk->main.count - walk->step;
+    walk->count = rest < walk->steps + walk->granule ? rest : walk->steps;
+}
+
+static void dlxi_start_walk(dlxi_walk *walk, const dlxi_nest *outer, const dlxi_tile *tile,
+                            int64_t steps, int64_t granule) {
+    walk->outer = outer;
+    walk->main = *dlxi_main_loop(tile);
+    walk->steps = steps;
+    walk->granule = granule;
+    walk->step = 0;
+    dlxi_seek(&walk->at, outer->loops, outer->depth, 0);
+    dlxi_size_tile(walk);
+}
+
+/* After the last tile, the walk is at the first again and the result is false. */
+DLXI_INLINE bool dlxi_next_tile(dlxi_walk *walk) {
+    bool more = true;
+    walk->step += walk->count;
+    if (walk->step == walk->main.count) {
+        walk->step = 0;
+        more = dlxi_advance(&walk->at, walk->outer->loops, walk->outer->depth);
+    }
+    dlxi_size_tile(walk);
+    return more;
+}
+
+DLXI_INLINE int64_t dlxi_tile_from(const dlxi_walk *walk) {
+    return walk->at.from + walk->step * walk->main.from;
+}
+
+DLXI_INLINE int64_t dlxi_tile_to(const dlxi_walk *walk) {
+    return walk->at.to + walk->step * walk->main.to;
+}
+
+/* The hardware prefetches only while the source is being read. For reading to overlap with
+ * writing, the lines of later tiles are asked for a few at a time, all through both. */
+#define DLXI_MAX_LINES 192
+#define DLXI_PREFETCH_DISTANCE 2048
+typedef struct dlxi_scout {
+    dlxi_walk walk;
+    int64_t count; /* lines in a tile */
+    int64_t next;
+    int64_t lines[DLXI_MAX_LINES];
+} dlxi_scout;
+
+DLXI_INLINE void dlxi_scout_lines(dlxi_scout *scout, const dlxi_byte *src, int64_t lines) {
+    while (lines > 0) {
+        const int64_t from = dlxi_tile_from(&scout->walk);
+        const int64_t end = dlxi_min(scout->next + lines, scout->count);
+        for (int64_t i = scout->next; i < end; i++) dlxi_prefetch(src, from + scout->lines[i]);
+        lines -= end - scout->next;
+        scout->next = end < scout->count ? end : 0;
+        if (end == scout->count) (void)dlxi_next_tile(&scout->walk);
+    }
+}
+
+/* Lists the lines of a tile, and sets off `lead` tiles ahead of `walk`. */
+static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlxi_tile *tile,
+                             int64_t lead) {
+    dlxi_loop loops[DLXI_TILE_LOOPS];
+    int64_t low = 0;
+    int64_t high = 0;
+    dlxi_find_runs(loops, &low, &high, tile, walk->count, DLXI_LINE / 2);
+    for (int i = 0; i < tile->depth; i++)
+        if (loops[i].to == 0) loops[i].count = 1;
+    /* A run's last line is the next tile's first, if that carries the run on. */
+    const bool carried_on = loops[tile->unit_depth].to == 0 && walk->count < walk->main.count;
+    const int64_t end = carried_on ? high : high + DLXI_LINE - 1;
+    dlxi_cursor run;
+    dlxi_seek(&run, loops, tile->depth, 0);
+    scout->count = scout->next = 0;
+    do {
+        for (int64_t at = low; at < end && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
+            scout->lines[scout->count++] = run.to + dlxi_min(at, high - 1);
+    } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile->depth));
+    scout->walk = *walk;
+    for (int64_t i = 0; i < lead; i++) (void)dlxi_next_tile(&scout->walk);
+}
+
+/* Rows of tiles that continue each other. Before each row lies the last line's worth flushed. */
+typedef struct dlxi_stage {
+    dlxi_byte *rows;
+    dlxi_byte *dst; /* where the first row goes */
+    int64_t bytes;  /* in each row */
+    int64_t full;   /* so many are flushed */
+    bool continues;
+    int64_t owed; /* lines that the scout is to prefetch during the flush */
+} dlxi_stage;
+
+static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_producer *producer,
+                       dlxi_scout *scout, bool continued) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t step = dlxi_main_loop(tile)->to;
+    const int64_t share = tile->rows == 1 ? stage->owed : stage->owed / tile->rows + 1;
+    for (int64_t row = 0; row < tile->rows; row++) {
+        dlxi_byte *in = stage->rows + row * producer->pitch;
+        dlxi_byte *out = stage->dst + producer->row_to[row];
+        const int64_t lines = dlxi_min(share, stage->owed);
+        dlxi_scout_lines(scout, job->src, lines);
+        stage->owed -= lines;
+        if (step == tile->unit) {
+            dlxi_write(job, out, in, stage->bytes, stage->continues, continued, 0);
+            if (continued) memcpy(in - DLXI_LINE, in + stage->bytes - DLXI_LINE, DLXI_LINE);
+        } else {
+            if (job->bools) dlxi_normalise(job->kernels, in, in, stage->bytes);
+            dlxi_move_strided(out, step, in, tile->unit, stage->bytes / tile->unit, tile->unit);
+        }
+    }
+    stage->continues = continued;
+    stage->bytes = 0;
+}
+
+static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk,
+                            int64_t full, bool large) {
+    const dlxi_tile *tile = &producer->tile;
+    const bool scatters = walk->main.to != tile->unit;
+    dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
+    dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
+    dlxi_scout scout;
+    scout.count = 0;
+    if (large)
+        dlxi_start_scout(&scout, walk, tile,
+                         1 + DLXI_PREFETCH_DISTANCE / (walk->count * tile->unit * tile->rows));
+    do {
+        dlxi_byte *dst = job->dst + dlxi_tile_to(walk);
+        if (stage.bytes > 0 && (scatters || dst != stage.dst + stage.bytes))
+            dlxi_flush(&stage, job, producer, &scout, false);
+        else if (stage.bytes >= stage.full)
+            dlxi_flush(&stage, job, producer, &scout, true);
+        if (stage.bytes == 0) stage.dst = dst;
+        const int64_t now = scout.count * 4 / 8;
+        dlxi_scout_lines(&scout, job->src, now);
+        stage.owed += scout.count - now;
+        dlxi_produce(producer, job->kernels, stage.rows + stage.bytes,
+                     job->src + dlxi_tile_from(walk), walk->count);
+        stage.bytes += walk->count * tile->unit;
+    } while (dlxi_next_tile(walk));
+    dlxi_flush(&stage, job, producer, &scout, false);
+}
+
+static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk) {
+    do {
+        dlxi_produce(producer, job->kernels, job->dst + dlxi_tile_to(walk),
+                     job->src + dlxi_tile_from(walk), walk->count);
+    } while (dlxi_next_tile(walk));
+}
+
+/* The steps in a tile of about `bytes`, of which each row may take `room`. */
+static int64_t dlxi_steps_per_tile(const dlxi_producer *producer, int64_t bytes, int64_t room) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t granule = producer->granule;
+    int64_t most = room / tile->unit;
+    if (producer->method == DLXI_BY_ROWS) most = dlxi_min(most, DLXI_MAX_OFFSETS / tile->elements);
+    int64_t wanted = bytes / (tile->unit * tile->rows);
+    if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 16);
+    const int64_t steps = dlxi_min(wanted + granule - 1, most - (granule - 1)) / granule * granule;
+    return dlxi_max(steps, granule);
+}
+
+/* For a nest of at least one loop, of elements that fit the stage. */
+DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes) {
+    dlxi_producer producer;
+    const dlxi_tile *tile = &producer.tile;
+    dlxi_choose_tile(&producer.tile, &job, nest);
+    dlxi_list_rows(&producer);
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const int64_t row_step = tile->rows > 1 ? producer.row_to[1] : 0;
+    const bool direct = !job.stream && !job.bools && main_loop->to == tile->unit &&
+                        dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;
+    const int64_t stage_pitch = DLXI_STAGE_BYTES / tile->rows & -DLXI_LINE;
+    const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
+    producer.pitch = direct ? row_step : stage_pitch;
+    dlxi_choose_method(&producer, job.kernels, room, DLXI_WORTH_PLANNING(bytes));
+    const int64_t steps = dlxi_steps_per_tile(&producer, direct ? 16384 : 1024, room);
+    const int64_t most_steps = dlxi_min(steps + producer.granule - 1, main_loop->count);
+    dlxi_list_offsets(&producer, most_steps);
+    const int64_t full = dlxi_min(512, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
+
+    dlxi_walk walk;
+    dlxi_start_walk(&walk, nest, tile, steps, producer.granule);
+    for (int64_t done = 0; done < tile->all_rows; done += tile->rows) {
+        /* The last rows are moved back to end with their loop, and some are written twice. */
+        const int64_t first = dlxi_min(done, tile->all_rows - tile->rows);
+        dlxi_job part = job;
+        part.src += first > 0 ? first * producer.row_from[1] : 0;
+        part.dst += first * row_step;
+        if (direct)
+            dlxi_run_direct(&part, &producer, &walk);
+        else
+            dlxi_run_staged(&part, &producer, &walk, full, job.stream);
+    }
+}
+
+#define DLXI_TINY_ELEMENTS 64       /* up to here, choosing a tile costs more than it saves */
+#define DLXI_LONG_RUN 2048          /* bytes: an element so wide needs no tile */
+#define DLXI_STREAM_BYTES (4 << 20) /* a result so large will have left the cache when it is read  \
+                                     */
+#define DLXI_TASK_BYTES (512 << 10) /* less does not repay waking a thread */
+#define DLXI_MAX_TASKS 64
+
+/* One element at a time, straight from the source. */
+static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
+    const int64_t distance = dlxi_min(DLXI_PREFETCH_DISTANCE, nest->size);
+    const int64_t body = nest->size - distance;
+    dlxi_cursor at;
+    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    for (bool more = true; more;) {
+        dlxi_byte *out = job->dst + at.to;
+        const dlxi_byte *in = job->src + at.from;
+        const int64_t from = at.from;
+        more = dlxi_advance(&at, nest->loops, nest->depth);
+        /* While the end of this run is written, the start of the next one is prefetched. */
+        const int64_t split = job->stream && body >= DLXI_LINE ? body : 0;
+        if (split > 0) dlxi_write(job, out, in, split, false, true, distance);
+        dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false,
+                   at.from - from - split);
+    }
+}
+
+DLXI_INLINE void dlxi_move_tiny(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest) {
+    const dlxi_loop inner = nest->loops[0];
+    dlxi_cursor at;
+    dlxi_seek(&at, nest->loops + 1, nest->depth - 1, 0);
+    do {
+        dlxi_move_strided(dst + at.to, inner.to, src + at.from, inner.from, inner.count,
+                          nest->size);
+    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+}
+
+DLXI_INLINE int64_t dlxi_nest_bytes(const dlxi_nest *nest) {
+    return dlxi_steps(nest->loops, nest->depth) * nest->size;
+}
+
+/* On this thread. `scratch` may be NULL. */
+static void dlxi_move_part(const dlxi_job *job, dlxi_nest *nest, dlxi_byte *scratch) {
+    if (nest->depth == 0 || nest->size >= DLXI_LONG_RUN)
+        dlxi_move_runs(job, nest);
+    else if (scratch != NULL && dlxi_suits_bands(nest))
+        dlxi_move_banded(*job, nest, scratch);
+    else
+        dlxi_move_tiled(*job, nest, dlxi_nest_bytes(nest));
+    if (job->stream) job->kernels->fence();
+}
+
+typedef struct dlxi_tasks {
+    dlxi_job job;
+    const dlxi_nest *nest;
+    int loop; /* that is shared out; -1: the bytes of the element */
+    int64_t count;
+    dlxi_byte *scratch; /* for all of them, or NULL */
+} dlxi_tasks;
+
+static void dlxi_run_task(void *arg, size_t index) {
+    const dlxi_tasks *tasks = (const dlxi_tasks *)arg;
+    const int64_t task = (int64_t)index;
+    dlxi_job job = tasks->job;
+    dlxi_nest nest = *tasks->nest;
+    dlxi_loop bytes = {nest.size, 1, 1};
+    dlxi_loop *loop = tasks->loop < 0 ? &bytes : &nest.loops[tasks->loop];
+    const int64_t share = loop->count / tasks->count;
+    const int64_t longer = loop->count % tasks->count;
+    const int64_t first = task * share + dlxi_min(task, longer);
+    job.src += first * loop->from;
+    job.dst += first * loop->to;
+    loop->count = share + (task < longer ? 1 : 0);
+    nest.size = bytes.count;
+    if (tasks->loop >= 0 && loop->count == 1) dlxi_remove_loop(&nest, tasks->loop);
+    dlxi_move_part(&job, &nest,
+                   tasks->scratch != NULL ? tasks->scratch + task * DLXI_SCRATCH_BYTES : NULL);
+}
+
+/* Whether no two elements of the destination share a byte, which threads would race for. */
+static bool dlxi_writes_once(const dlxi_nest *nest) {
+    int64_t span = nest->size;
+    for (int i = 0; i < nest->depth; i++) {
+        if (nest->loops[i].to < span) return false;
+        span += nest->loops[i].to * (nest->loops[i].count - 1);
+    }
+    return true;
+}
+
+/* Picks the loop that shares out most evenly while leaving long runs on both sides. */
+static void dlxi_share_out(dlxi_tasks *tasks, int64_t threads) {
+    const dlxi_nest *nest = tasks->nest;
+    const dlxi_loop bytes = {nest->size, 1, 1};
+    int64_t best = -1;
+    for (int i = -1; i < nest->depth; i++) {
+        const dlxi_loop *loop = i < 0 ? &bytes : &nest->loops[i];
+        const int64_t share = (loop->count - 1) / threads + 1;
+        const int64_t from = loop->from == 0 ? loop->to : (int64_t)dlxi_magnitude(loop->from);
+        const int64_t run = dlxi_min(share, 65536) * dlxi_min(dlxi_min(from, loop->to), 65536);
+        /* The speed-up, in sixteenths; a run loses as much to its start as 512 bytes take. */
+        const int64_t speedup = 16 * (loop->count / share) + 16 * (loop->count % share) / share;
+        const int64_t score = speedup * (1024 * run / (run + 512));
+        if (score < best || loop->count < 2) continue;
+        best = score;
+        tasks->loop = i;
+        tasks->count = dlxi_min(threads, loop->count);
+    }
+}
+
+DLXI_NOINLINE void dlxi_move_planned(dlxi_job job, dlxi_nest *nest, const dlx_env *env) {
+    const int64_t bytes = dlxi_nest_bytes(nest);
+    job.kernels = dlxi_best_kernels();
+    job.stream = DLXI_AT_LEAST(bytes, DLXI_STREAM_BYTES);
+    dlxi_tasks tasks = {job, nest, -1, 1, NULL};
+    int64_t threads = 1;
+    while (env->executor.run != NULL && (size_t)threads < env->executor.threads &&
+           threads < DLXI_MAX_TASKS && DLXI_AT_LEAST(bytes, (threads + 1) * DLXI_TASK_BYTES))
+        threads++;
+    if (threads > 1 && dlxi_writes_once(nest)) dlxi_share_out(&tasks, threads);
+
+    /* If there is no scratch memory to be had, the tiled route does without. */
+    const size_t scratch_bytes = (size_t)(tasks.count * DLXI_SCRATCH_BYTES);
+    if (job.stream && dlxi_suits_bands(nest))
+        tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
+    if (tasks.count > 1)
+        env->executor.run(env->executor.context, (size_t)tasks.count, dlxi_run_task, &tasks);
+    else
+        dlxi_move_part(&job, nest, tasks.scratch);
+    if (tasks.scratch != NULL)
+        dlxi_deallocate(env->allocator, tasks.scratch, scratch_bytes, DLXI_LINE);
+}
+
+/* The loops start at `dst` and `src`. The nest is used up. */
+DLXI_INLINE void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest, bool bools,
+                           const dlx_env *env) {
+    if (!bools && nest->depth > 0 && nest->size < DLXI_LONG_RUN &&
+        !DLXI_AT_LEAST(dlxi_steps(nest->loops, nest->depth), DLXI_TINY_ELEMENTS + 1)) {
+        dlxi_move_tiny(dst, src, nest);
+        return;
+    }
+    const dlxi_job job = {NULL, dst, src, bools, false};
+    dlxi_move_planned(job, nest, env);
 }
 
 /* ---- src/copy/overlap.h ---------------------------------------------------------------------- */
@@ -1868,13 +3720,8 @@ static void dlxi_fuse_windows(dlxi_nest *nest) {
     }
 }
 
-static bool dlxi_run_is_clean(const dlxi_byte *run, int64_t size) {
-    unsigned seen = 0;
-    for (int64_t i = 0; i < size; i++) seen |= run[i];
-    return seen <= 1;
-}
-
 static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
+    const dlxi_kernels *kernels = dlxi_best_kernels();
     const dlxi_loop once = {1, 0, 0};
     const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
     dlxi_cursor at;
@@ -1882,7 +3729,8 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
     do {
         for (int64_t i = 0; i < inner.count; i++) {
             const dlxi_byte *run = base + at.to + i * inner.to;
-            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
+            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(kernels, run, nest->size))
+                return false;
         }
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
     return true;
@@ -1910,11 +3758,12 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
             covered += more;
         }
     }
+    const dlxi_kernels *kernels = dlxi_best_kernels();
     int64_t seen = 0;
     for (int64_t start = 0; start < 64 * words; start++) {
         if ((set[start / 64] >> start % 64 & 1) == 0) continue;
         seen = dlxi_max(seen, start);
-        if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
+        if (!dlxi_run_is_clean(kernels, base + seen, start + nest->size - seen)) return false;
         seen = start + nest->size;
     }
     return true;

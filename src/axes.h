@@ -29,14 +29,8 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
     return DLX_OK;
 }
 
-/* Makes the element that lies `elements` from the first one the first. */
-static dlx_status dlxi_move_start(dlx_view *view, int64_t elements, dlx_error *err) {
-    const int64_t bits = dlxi_pitch_bits(view);
-    if (dlxi_is_packed(view) && elements * bits % 8 != 0)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "would start in the middle of a byte if flipped; conform it with `padded` "
-                         "first");
-    const int64_t bytes = dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+/* Makes the element that lies `bytes` from the first one the first. */
+static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err) {
     if (!dlxi_has_addresses(view->device)) {
         if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
             return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
@@ -53,12 +47,20 @@ static dlx_status dlxi_move_start(dlx_view *view, int64_t elements, dlx_error *e
     return DLX_OK;
 }
 
-/* Reverses the axes in the bit set `axes` at once: one by one, they might start inside a byte. */
+/* Reverses the axes in the bit set `axes`, or none of them. */
 static dlx_status dlxi_reverse(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
-    int64_t elements = 0;
-    for (int32_t axis = 0; axis < view->ndim && !empty; axis++)
-        if ((axes >> axis & 1) != 0) elements += view->strides[axis] * (view->shape[axis] - 1);
-    DLXI_TRY(dlxi_move_start(view, elements, err));
+    const int64_t bits = dlxi_pitch_bits(view);
+    int64_t bytes = 0;
+    for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
+        if ((axes >> axis & 1) == 0) continue;
+        const int64_t elements = view->strides[axis] * (view->shape[axis] - 1);
+        if (dlxi_is_packed(view) && elements * bits % 8 != 0)
+            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                             "would start in the middle of a byte if flipped; conform it with "
+                             "`padded` first");
+        bytes += dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+    }
+    DLXI_TRY(dlxi_move_start(view, bytes, err));
     /* INT64_MIN can only be a stride that does not count. */
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if ((axes >> axis & 1) != 0)
@@ -83,7 +85,7 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
     DLXI_TRY(dlxi_reverse(view, backward, span.count == 0, err));
-    int32_t order[DLX_MAX_NDIM];
+    int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     dlxi_axis_order(order, view);
     for (int32_t axis = 0; undo != NULL && axis < view->ndim; axis++) {
         undo->order[order[axis]] = axis;

@@ -23,7 +23,8 @@ static const struct dlxi_dtype_kind {
                         {"float8_e8m0fnu", 8},
                         {"float6_e2m3fn", 6},
                         {"float6_e3m2fn", 6},
-                        {"float4_e2m1fn", 4}};
+                        {"float4_e2m1fn", 4},
+                        {"bcomplex", 0}};
 
 DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
     const dlx_dtype dtype = {code, bits, 1};

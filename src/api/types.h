@@ -39,7 +39,10 @@ enum {
     DLX_DEVICE_WEBGPU = 15,
     DLX_DEVICE_HEXAGON = 16,
     DLX_DEVICE_MAIA = 17,
-    DLX_DEVICE_TRN = 18
+    DLX_DEVICE_TRN = 18,
+    DLX_DEVICE_TPU = 19,
+    DLX_DEVICE_TPU_HOST = 20,
+    DLX_DEVICE_ASCEND = 21
 };
 
 /* DLPack's dtype codes. Other numbers pass through. */
@@ -61,7 +64,8 @@ enum {
     DLX_DTYPE_FLOAT8_E8M0FNU = 14,
     DLX_DTYPE_FLOAT6_E2M3FN = 15,
     DLX_DTYPE_FLOAT6_E3M2FN = 16,
-    DLX_DTYPE_FLOAT4_E2M1FN = 17
+    DLX_DTYPE_FLOAT4_E2M1FN = 17,
+    DLX_DTYPE_BCOMPLEX = 18
 };
 
 /* DLPack's flags. Other bits pass through. */

@@ -1,6 +1,8 @@
 /* Finding out whether bools are all 0 or 1, in time that goes by their memory, not their number. */
 #pragma once
 #include "../env.h"
+#include "dispatch.h"
+#include "edges.h"
 #include "nest.h"
 
 /* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
@@ -12,13 +14,8 @@ static void dlxi_fuse_windows(dlxi_nest *nest) {
     }
 }
 
-static bool dlxi_run_is_clean(const dlxi_byte *run, int64_t size) {
-    unsigned seen = 0;
-    for (int64_t i = 0; i < size; i++) seen |= run[i];
-    return seen <= 1;
-}
-
 static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
+    const dlxi_kernels *kernels = dlxi_best_kernels();
     const dlxi_loop once = {1, 0, 0};
     const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
     dlxi_cursor at;
@@ -26,7 +23,8 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
     do {
         for (int64_t i = 0; i < inner.count; i++) {
             const dlxi_byte *run = base + at.to + i * inner.to;
-            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
+            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(kernels, run, nest->size))
+                return false;
         }
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
     return true;
@@ -54,11 +52,12 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
             covered += more;
         }
     }
+    const dlxi_kernels *kernels = dlxi_best_kernels();
     int64_t seen = 0;
     for (int64_t start = 0; start < 64 * words; start++) {
         if ((set[start / 64] >> start % 64 & 1) == 0) continue;
         seen = dlxi_max(seen, start);
-        if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
+        if (!dlxi_run_is_clean(kernels, base + seen, start + nest->size - seen)) return false;
         seen = start + nest->size;
     }
     return true;

@@ -1,8 +1,15 @@
-/* The test build of dlx: the implementation, with switches in place of two of its constants. */
-#define DLX_IMPLEMENTATION
+/* The test build of dlx: the implementation, with switches in place of two of its choices. */
 #include "library.h"
 
-int library_isa_count(void) { return 1; }
-const char *library_isa_name(int index) { return index == 0 ? "scalar" : NULL; }
-void library_force_isa(int index) { (void)index; }
-void library_force_large(bool large) { (void)large; }
+static int forced_isa = -1;
+static bool forced_large;
+
+#define DLXI_CHOOSE_SET(best) (forced_isa < 0 ? (best) : forced_isa)
+#define DLXI_AT_LEAST(amount, threshold) (forced_large || (amount) >= (threshold))
+#define DLX_IMPLEMENTATION
+#include "dlx.h"
+
+int library_isa_count(void) { return dlxi_usable_sets(); }
+const char *library_isa_name(int index) { return dlxi_sets[index]->name; }
+void library_force_isa(int index) { forced_isa = index; }
+void library_force_large(bool large) { forced_large = large; }

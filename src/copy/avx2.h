@@ -1,0 +1,172 @@
+/* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
+#pragma once
+#include "sse2.h"
+
+/* In MSVC mode, clang's header declares only what the flags enable. */
+#if defined(DLXI_X86) && (!defined(__clang__) || !defined(_MSC_VER) || defined(__AVX2__))
+#define DLXI_HAS_AVX2
+#include <immintrin.h>
+
+#define DLXI_AVX2 DLXI_TARGET("avx2")
+
+DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load(const void *in) {
+    return _mm256_loadu_si256((const __m256i *)in);
+}
+
+DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load_lanes(const void *low, const void *high) {
+    return _mm256_inserti128_si256(_mm256_castsi128_si256(dlxi_sse2_load(low)),
+                                   dlxi_sse2_load(high), 1);
+}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store(void *out, __m256i value) {
+    _mm256_storeu_si256((__m256i *)out, value);
+}
+
+/* dlxi_sse2_interleave, in each lane. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size) {
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        __m256i next[16];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i += 2) {
+            const __m256i a = v[i / 2];
+            const __m256i b = v[(i + count) / 2];
+            next[i] = size == 1   ? _mm256_unpacklo_epi8(a, b)
+                      : size == 2 ? _mm256_unpacklo_epi16(a, b)
+                      : size == 4 ? _mm256_unpacklo_epi32(a, b)
+                                  : _mm256_unpacklo_epi64(a, b);
+            next[i + 1] = size == 1   ? _mm256_unpackhi_epi8(a, b)
+                          : size == 2 ? _mm256_unpackhi_epi16(a, b)
+                          : size == 4 ? _mm256_unpackhi_epi32(a, b)
+                                      : _mm256_unpackhi_epi64(a, b);
+        }
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Each lane transposes a square, the high lane the one below: no shuffle has to cross lanes. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
+    const dlxi_block b = *block;
+    const int side = DLXI_LANE / size;
+    for (int64_t row = 0; row < b.height; row += side + side) {
+        int64_t rows[32];
+        DLXI_UNROLL
+        for (int i = 0; i < side + side; i++) rows[i] = b.rows[row + i];
+        for (int64_t column = 0; column < b.width; column += side) {
+            const dlxi_byte *in = b.in + column * size;
+            dlxi_byte *out = b.out + column * b.pitch + row * size;
+            __m256i v[16];
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++)
+                v[i] = dlxi_avx2_load_lanes(in + rows[i], in + rows[side + i]);
+            dlxi_avx2_interleave(v, side, size);
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size){
+    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_eight_rows(dlxi_block b, int size) {
+    for (int64_t at = 0; at < b.width * size; at += 32) {
+        __m256i v[8];
+        DLXI_UNROLL
+        for (int i = 0; i < 8; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
+        dlxi_avx2_interleave(v, 8, size);
+        DLXI_UNROLL
+        for (int64_t i = 0; i < 8; i += 2) {
+            dlxi_byte *out = b.out + 8 * at + i * DLXI_LANE;
+            dlxi_avx2_store(out, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+            dlxi_avx2_store(out + 128, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
+    if (size == 1)
+        dlxi_avx2_eight_rows(*block, 1);
+    else
+        dlxi_avx2_eight_rows(*block, 2);
+}
+
+DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
+                                        int64_t size) {
+    const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m256i picks =
+        _mm256_broadcastsi128_si256(_mm_xor_si128(index, _mm_set1_epi8((char)(DLXI_LANE - size))));
+    for (int64_t i = 0; i < bytes; i += 32)
+        dlxi_avx2_store(
+            out + i, _mm256_shuffle_epi8(dlxi_avx2_load_lanes(end - 16 - i, end - 32 - i), picks));
+}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in,
+                                             const dlxi_pattern *pattern, int64_t repeats,
+                                             int depth) {
+    const int64_t from_step = pattern->from_step;
+    const int64_t to_step = pattern->to_step;
+    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
+        const dlxi_window *windows = pattern->windows + vector * depth;
+        dlxi_byte *to = out + pattern->to[vector];
+        __m256i picks[DLXI_MAX_DEPTH];
+        int64_t from[DLXI_MAX_DEPTH][2];
+        DLXI_UNROLL
+        for (int i = 0; i < depth; i++) {
+            picks[i] = dlxi_avx2_load(windows[i].picks);
+            from[i][0] = windows[i].from[0];
+            from[i][1] = windows[i].from[1];
+        }
+        for (int64_t repeat = 0; repeat < repeats; repeat++) {
+            const dlxi_byte *base = in + repeat * from_step;
+            __m256i v = _mm256_setzero_si256();
+            DLXI_UNROLL
+            for (int i = 0; i < depth; i++)
+                v = _mm256_or_si256(
+                    v, _mm256_shuffle_epi8(
+                           dlxi_avx2_load_lanes(base + from[i][0], base + from[i][1]), picks[i]));
+            dlxi_avx2_store(to + repeat * to_step, v);
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
+                                        const dlxi_pattern *pattern, int64_t repeats){
+    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)}
+
+DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; i += 32)
+        dlxi_avx2_store(out + i, _mm256_min_epu8(dlxi_avx2_load(in + i), _mm256_set1_epi8(1)));
+}
+
+DLXI_AVX2 static bool dlxi_avx2_scan(const dlxi_byte *in, int64_t bytes) {
+    __m256i seen = _mm256_setzero_si256();
+    for (int64_t i = 0; i < bytes; i += 32) seen = _mm256_or_si256(seen, dlxi_avx2_load(in + i));
+    return _mm256_testz_si256(seen, _mm256_set1_epi8(-2)) != 0;
+}
+
+DLXI_AVX2 static void dlxi_avx2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                                       bool bools, int64_t ahead) {
+    const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
+    for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
+        dlxi_prefetch(in + line, ahead);
+        const __m256i low = _mm256_min_epu8(dlxi_avx2_load(in + line), most);
+        const __m256i high = _mm256_min_epu8(dlxi_avx2_load(in + line + 32), most);
+        _mm256_stream_si256((__m256i *)(void *)(out + line), low);
+        _mm256_stream_si256((__m256i *)(void *)(out + line + 32), high);
+    }
+}
+
+static const dlxi_kernels dlxi_avx2 = {"avx2",
+                                       32,
+                                       &dlxi_sse2,
+                                       dlxi_avx2_transpose,
+                                       dlxi_avx2_zip,
+                                       dlxi_avx2_reverse,
+                                       dlxi_avx2_shuffle,
+                                       dlxi_avx2_normalise,
+                                       dlxi_avx2_scan,
+                                       dlxi_avx2_stream,
+                                       dlxi_sse2_fence};
+#endif

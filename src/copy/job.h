@@ -1,0 +1,83 @@
+/* What the routes of a copy share, and how their bytes reach the destination. */
+#pragma once
+#include "edges.h"
+#include "nest.h"
+
+/* Bytes are rearranged in a buffer of this size, on the stack and in the first-level cache. */
+#define DLXI_STAGE_BYTES 20480
+
+typedef struct dlxi_job {
+    const dlxi_kernels *kernels;
+    dlxi_byte *dst; /* where the loops start */
+    const dlxi_byte *src;
+    bool bools;  /* write only 0 and 1 */
+    bool stream; /* too large to stay in cache, so written past it */
+} dlxi_job;
+
+DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
+    return (int64_t)((uintptr_t)address % DLXI_LINE);
+}
+
+DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
+    return buffer + (-dlxi_line_offset(buffer) & (DLXI_LINE - 1));
+}
+
+static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
+                              int64_t bytes) {
+    if (job->bools)
+        dlxi_normalise(job->kernels, out, in, bytes);
+    else
+        memcpy(out, in, (size_t)bytes);
+}
+
+/* Writes one piece of a run of the destination, and prefetches from in + ahead.
+ *
+ * Only whole lines can be streamed, and a partial one has to be fetched from memory first. So a
+ * line that two pieces share is left to the later: `continued` if another piece follows, and
+ * `continues` if this one follows another, whose last line's worth then lies before `in`. */
+DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                            bool continues, bool continued, int64_t ahead) {
+    if (!job->stream) {
+        dlxi_write_cached(job, out, in, bytes);
+        return;
+    }
+    const int64_t offset = dlxi_line_offset(out);
+    const int64_t first = continues ? -offset : dlxi_min(-offset & (DLXI_LINE - 1), bytes);
+    const int64_t end = first + ((bytes - first) & -DLXI_LINE);
+    if (first > 0) dlxi_prefetch(out, 0);
+    if (end < bytes && !continued) dlxi_prefetch(out, end);
+    job->kernels->stream(out + first, in + first, end - first, job->bools, ahead);
+    if (first > 0) dlxi_write_cached(job, out, in, first);
+    if (end < bytes && !continued) dlxi_write_cached(job, out + end, in + end, bytes - end);
+}
+
+/* The loop from `first` on with the smallest step through the source, or -1 if none moves. */
+static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
+    int fastest = -1;
+    for (int i = first; i < nest->depth; i++) {
+        const uint64_t step = dlxi_magnitude(nest->loops[i].from);
+        if (step != 0 && (fastest < 0 || step < dlxi_magnitude(nest->loops[fastest].from)))
+            fastest = i;
+    }
+    return fastest;
+}
+
+/* Takes a loop out of the nest, turned to run forward through the source. */
+static dlxi_loop dlxi_take_forward(dlxi_job *job, dlxi_nest *nest, int index) {
+    dlxi_loop loop = nest->loops[index];
+    dlxi_remove_loop(nest, index);
+    if (loop.from < 0) {
+        job->src += loop.from * (loop.count - 1);
+        job->dst += loop.to * (loop.count - 1);
+        loop.from = -loop.from;
+        loop.to = -loop.to;
+    }
+    return loop;
+}
+
+/* The size of the equal parts, as few as possible and none above `most`, that make `total`. */
+DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
+    if (total <= most) return total;
+    const int64_t parts = (total + most - 1) / most;
+    return (total + parts - 1) / parts;
+}

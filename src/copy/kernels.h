@@ -1,0 +1,116 @@
+/* What an instruction set provides. Its kernels take whole vectors only: their callers see to the
+ * edges. No pointer needs any alignment, but the destination of `stream`. */
+#pragma once
+#include "../base.h"
+
+#if !defined(DLX_NO_SIMD) && !defined(__TINYC__)
+#if (defined(__x86_64__) || defined(__i386__) || defined(_M_X64)) && !defined(_M_ARM64EC)
+#define DLXI_X86
+#elif defined(__aarch64__) && defined(__ARM_NEON)
+#define DLXI_NEON
+#endif
+#endif
+
+#if DLXI_GNU
+#define DLXI_TARGET(name) __attribute__((target(name)))
+#else
+#define DLXI_TARGET(name)
+#endif
+
+/* Arrays of vectors stay in registers only if the loops over them are unrolled, even at -O2. */
+#if defined(__CUDACC__)
+#define DLXI_UNROLL
+#elif defined(__clang__)
+#define DLXI_UNROLL _Pragma("clang loop unroll_count(16)")
+#elif DLXI_GNU && __GNUC__ >= 8
+#define DLXI_UNROLL _Pragma("GCC unroll 16")
+#else
+#define DLXI_UNROLL
+#endif
+
+#define DLXI_LINE 64 /* bytes in a cache line */
+#define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
+
+/* A hint, not an access: `offset` may lead anywhere. */
+DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
+#if DLXI_GNU
+    __builtin_prefetch(dlxi_address(base, (uint64_t)offset));
+#else
+    (void)base, (void)offset;
+#endif
+}
+
+/* Element `column` of the row at in + rows[row] goes to out + column * pitch + row * size. */
+typedef struct dlxi_block {
+    dlxi_byte *out;
+    int64_t pitch;
+    const dlxi_byte *in;
+    const int64_t *rows;
+    int64_t height; /* rows */
+    int64_t width;  /* columns */
+} dlxi_block;
+
+/* A load that feeds one vector: in each lane, byte i takes byte picks[i] of the 16 at `from`, or
+ * nothing if picks[i] is DLXI_NO_PICK. */
+#define DLXI_NO_PICK 0x80
+typedef struct dlxi_window {
+    int64_t from[2];
+    dlxi_byte picks[2 * DLXI_LANE];
+} dlxi_window;
+
+/* A rearrangement of bytes that repeats. Vector v goes to to[v], and is put together from the v-th
+ * group of `depth` windows. */
+#define DLXI_MAX_WINDOWS 96
+typedef struct dlxi_pattern {
+    int64_t vectors;
+    int64_t depth;
+    int64_t from_step; /* from one repeat to the next */
+    int64_t to_step;
+    int32_t to[DLXI_MAX_WINDOWS];
+    dlxi_window windows[DLXI_MAX_WINDOWS];
+} dlxi_pattern;
+
+typedef struct dlxi_kernels {
+    const char *name;
+    int64_t vector;                      /* bytes: one lane or two */
+    const struct dlxi_kernels *narrower; /* what to use on less than a vector, or NULL */
+    /* `size` is 1, 2, 4, 8 or 16; the height fills whole vectors, and the width whole lanes. */
+    void (*transpose)(const dlxi_block *block, int64_t size);
+    /* The same for 8 rows of `size` 1 or 2 and a pitch of 8 * size; the width fills vectors. */
+    void (*zip)(const dlxi_block *block, int64_t size);
+    /* Copies the elements that end at `end`, last first. */
+    void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
+    /* NULL where the set cannot shuffle bytes. */
+    void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                    int64_t repeats);
+    /* Copies, with 1 for every byte that is not 0. `out` may be `in`. */
+    void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
+    /* Whether no byte is above 1. */
+    bool (*scan)(const dlxi_byte *in, int64_t bytes);
+    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many
+     * from in + ahead. They are not ordered with other stores until `fence`. */
+    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools, int64_t ahead);
+    void (*fence)(void);
+} dlxi_kernels;
+
+/* Calls an inline kernel with the element size as a constant. */
+#define DLXI_FOR_SIZE(size, kernel, ...)                                                           \
+    switch (size) {                                                                                \
+    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
+    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
+    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
+    case 8: kernel(__VA_ARGS__, 8); break;                                                         \
+    default: kernel(__VA_ARGS__, 16); break;                                                       \
+    }
+
+/* The same for a pattern's depth: the picks of a shallow one stay in registers. */
+#define DLXI_FOR_DEPTH(depth, kernel, ...)                                                         \
+    switch (depth) {                                                                               \
+    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
+    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
+    case 3: kernel(__VA_ARGS__, 3); break;                                                         \
+    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
+    case 6: kernel(__VA_ARGS__, 6); break;                                                         \
+    default: kernel(__VA_ARGS__, DLXI_MAX_DEPTH); break;                                           \
+    }
+#define DLXI_MAX_DEPTH 8

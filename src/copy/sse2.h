@@ -1,0 +1,113 @@
+/* SSE2 kernels. */
+#pragma once
+#include "kernels.h"
+
+#ifdef DLXI_X86
+#include <emmintrin.h>
+
+#define DLXI_SSE2 DLXI_TARGET("sse2")
+
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_load(const void *in) {
+    return _mm_loadu_si128((const __m128i *)in);
+}
+
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_store(void *out, __m128i value) {
+    _mm_storeu_si128((__m128i *)out, value);
+}
+
+/* Interleaves `count` vectors by log2(count) perfect shuffles. A square is thereby transposed. */
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_interleave(__m128i *v, int count, int size) {
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        __m128i next[16];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i += 2) {
+            const __m128i a = v[i / 2];
+            const __m128i b = v[(i + count) / 2];
+            next[i] = size == 1   ? _mm_unpacklo_epi8(a, b)
+                      : size == 2 ? _mm_unpacklo_epi16(a, b)
+                      : size == 4 ? _mm_unpacklo_epi32(a, b)
+                                  : _mm_unpacklo_epi64(a, b);
+            next[i + 1] = size == 1   ? _mm_unpackhi_epi8(a, b)
+                          : size == 2 ? _mm_unpackhi_epi16(a, b)
+                          : size == 4 ? _mm_unpackhi_epi32(a, b)
+                                      : _mm_unpackhi_epi64(a, b);
+        }
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_rows(dlxi_block b, int count, int64_t spacing, int size) {
+    for (int64_t row = 0; row < b.height; row += count) {
+        for (int64_t column = 0; column < b.width; column += DLXI_LANE / size) {
+            dlxi_byte *out = b.out + column * b.pitch + row * size;
+            __m128i v[16];
+            DLXI_UNROLL
+            for (int i = 0; i < count; i++)
+                v[i] = dlxi_sse2_load(b.in + (b.rows[row + i] + column * size));
+            dlxi_sse2_interleave(v, count, size);
+            DLXI_UNROLL
+            for (int i = 0; i < count; i++) dlxi_sse2_store(out + i * spacing, v[i]);
+        }
+    }
+}
+
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) {
+    dlxi_sse2_rows(*block, DLXI_LANE / size, block->pitch, size);
+}
+
+DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size){
+    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)}
+
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
+    if (size == 1)
+        dlxi_sse2_rows(*block, 8, DLXI_LANE, 1);
+    else
+        dlxi_sse2_transpose(block, size);
+}
+
+DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
+                                        int64_t size) {
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE) {
+        __m128i v = dlxi_sse2_load(end - DLXI_LANE - i);
+        if (size <= 8) v = _mm_shuffle_epi32(v, 0x4e);
+        if (size <= 4) v = _mm_shuffle_epi32(v, 0xb1);
+        if (size <= 2) v = _mm_or_si128(_mm_slli_epi32(v, 16), _mm_srli_epi32(v, 16));
+        if (size == 1) v = _mm_or_si128(_mm_slli_epi16(v, 8), _mm_srli_epi16(v, 8));
+        dlxi_sse2_store(out + i, v);
+    }
+}
+
+DLXI_SSE2 static void dlxi_sse2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+        dlxi_sse2_store(out + i, _mm_min_epu8(dlxi_sse2_load(in + i), _mm_set1_epi8(1)));
+}
+
+DLXI_SSE2 static bool dlxi_sse2_scan(const dlxi_byte *in, int64_t bytes) {
+    __m128i seen = _mm_set1_epi8(1);
+    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+        seen = _mm_or_si128(seen, dlxi_sse2_load(in + i));
+    return _mm_movemask_epi8(_mm_cmpeq_epi8(seen, _mm_set1_epi8(1))) == 0xffff;
+}
+
+DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                                       bool bools, int64_t ahead) {
+    const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
+    for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
+        dlxi_prefetch(in + line, ahead);
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
+            _mm_stream_si128((__m128i *)(void *)(out + line + i),
+                             _mm_min_epu8(dlxi_sse2_load(in + line + i), most));
+    }
+}
+
+DLXI_SSE2 static void dlxi_sse2_fence(void) { _mm_sfence(); }
+
+static const dlxi_kernels dlxi_sse2 = {
+    "sse2",         DLXI_LANE,         NULL,           dlxi_sse2_transpose,
+    dlxi_sse2_zip,  dlxi_sse2_reverse, NULL,           dlxi_sse2_normalise,
+    dlxi_sse2_scan, dlxi_sse2_stream,  dlxi_sse2_fence};
+#endif

@@ -1,0 +1,142 @@
+/* Copies that are large in earnest: several tiles each way, scratch memory, and the stack. */
+#define _DEFAULT_SOURCE
+#include "trial.h"
+
+#include <pthread.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef struct ledger {
+    bool refuse;
+    int requests, live;
+    size_t size;
+} ledger;
+
+static void *allocate(void *context, size_t size, size_t alignment) {
+    ledger *book = context;
+    void *memory = NULL;
+    book->requests++;
+    book->size = size;
+    if (book->refuse || posix_memalign(&memory, alignment, size) != 0) return NULL;
+    book->live++;
+    return memory;
+}
+
+static void deallocate(void *context, void *memory, size_t size, size_t alignment) {
+    (void)size, (void)alignment;
+    ((ledger *)context)->live--;
+    free(memory);
+}
+
+TEST(test_large_copies_of_each_kind_are_right) {
+    const trial kinds[] = {
+        transpose_trial(4, 4500, 301),
+        transpose_trial(1, 4400, 1090),
+        transpose_trial(16, 1100, 260),
+        transpose_trial(4, 12000, 100),
+        transpose_trial(4, 100000, 13),
+        transpose_trial(2, 13, 200000),
+        {4, 5, {16, 16, 16, 16, 20}, .from = {1, 16, 256, 4096, 65536}},
+        {1, 3, {1500, 1000, 3}, .from = {3000, -3, 1}},
+        {1, 2, {300000, 16}, {1, 300000}, .bools = true},
+        {2, 3, {33, 1000, 70}, .from = {70, 2310, 1}},
+    };
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        if (i > 0 && thinned_out()) continue;
+        trial copy = kinds[i];
+        copy.to_offset = 4 * i;
+        for (int isa = 0; isa < library_isa_count(); isa++) {
+            library_force_isa(isa);
+            run_trial_once(copy);
+        }
+    }
+    library_force_isa(-1);
+}
+
+static ledger transpose_with_ledger(int64_t side, bool refuse) {
+    ledger book = {.refuse = refuse};
+    const dlx_env env = {.allocator = {allocate, deallocate, &book}};
+    trial copy = transpose_trial(8, side, side);
+    copy.env = &env;
+    run_trial_once(copy);
+    assert_int_equal(book.live, 0);
+    return book;
+}
+
+TEST(test_scratch_memory_is_one_block_of_a_fixed_size_for_large_copies_only) {
+    assert_int_equal(transpose_with_ledger(200, false).requests, 0);
+    const ledger smaller = transpose_with_ledger(750, false);
+    const ledger larger = transpose_with_ledger(1200, false);
+    assert_int_equal(smaller.requests, 1);
+    assert_int_equal(larger.requests, 1);
+    assert_int_equal(larger.size, smaller.size);
+}
+
+TEST(test_a_copy_without_scratch_memory_takes_another_route) {
+    assert_int_equal(transpose_with_ledger(750, true).requests, 1);
+}
+
+enum { STACK = 1 << 20, PAINT = 0x5c };
+static uintptr_t stack_top;
+
+static void run_in_turn(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
+    (void)context;
+    for (size_t i = 0; i < count; i++) task(arg, i);
+}
+
+/* The deepest calls there are: an export that copies by each route, through an executor. */
+static void *export_copies(void *failures) {
+    static float memory[80000];
+    static const int64_t shapes[][2] = {{200, 400}, {20000, 3}, {3, 20000}, {40, 2000}};
+    const dlx_env env = {.executor = {run_in_turn, NULL, 2}};
+    const dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR};
+    static dlx_tensor tensor;
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    for (int i = 0; i < COUNT_OF(shapes); i++) {
+        const int64_t strides[] = {1, shapes[i][0]};
+        struct DLManagedTensorVersioned *managed = NULL;
+        struct DLManagedTensor *legacy = NULL;
+        *(int *)failures += dlx_view_init(&tensor.view, memory, dlx_dtype_of(DLX_DTYPE_FLOAT, 32),
+                                          2, shapes[i], strides, NULL) ||
+                            dlx_to_versioned(&managed, &tensor, NULL, NULL, NULL) ||
+                            dlx_versioned_to_legacy(&legacy, managed, &needs, &env, NULL);
+        dlx_delete_legacy(legacy);
+    }
+    return NULL;
+}
+
+TEST(test_a_copy_takes_at_most_48_kib_of_stack) {
+#if !defined(__OPTIMIZE__) || defined(DLX_TEST_INSTRUMENTED)
+    skip(); /* such builds add to every frame */
+#endif
+    unsigned char *stack = map_guarded(STACK);
+    assert_non_null(stack);
+    memset(stack, PAINT, STACK);
+    pthread_attr_t attributes;
+    pthread_t thread;
+    int failures = 0;
+    library_force_large(true);
+    assert_int_equal(pthread_attr_init(&attributes), 0);
+    assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK), 0);
+    assert_int_equal(pthread_create(&thread, &attributes, export_copies, &failures), 0);
+    assert_int_equal(pthread_join(thread, NULL), 0);
+    assert_int_equal(pthread_attr_destroy(&attributes), 0);
+    library_force_large(false);
+    assert_int_equal(failures, 0);
+    const unsigned char *deepest = stack;
+    while (*deepest == PAINT) deepest++;
+    const uintptr_t used = stack_top - (uintptr_t)deepest;
+    print_message("stack used: %lu bytes\n", (unsigned long)used);
+    assert_true(used > 16384 && used <= 49152);
+    unmap_guarded(stack, STACK);
+}
+
+int run_large_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_large_copies_of_each_kind_are_right),
+        cmocka_unit_test(test_scratch_memory_is_one_block_of_a_fixed_size_for_large_copies_only),
+        cmocka_unit_test(test_a_copy_without_scratch_memory_takes_another_route),
+        cmocka_unit_test(test_a_copy_takes_at_most_48_kib_of_stack),
+    };
+    return cmocka_run_group_tests_name("large", tests, NULL, NULL);
+}

@@ -1,0 +1,89 @@
+/* Copies that are shared out through an executor. These also run under ThreadSanitizer. */
+#define _DEFAULT_SOURCE
+#include "trial.h"
+
+#include <pthread.h>
+
+enum { MOST_THREADS = 5 };
+
+typedef struct worker {
+    pthread_t thread;
+    void (*task)(void *, size_t);
+    void *arg;
+    size_t index;
+} worker;
+
+static void *work(void *context) {
+    const worker *self = context;
+    self->task(self->arg, self->index);
+    return NULL;
+}
+
+/* The context counts the tasks. */
+static void run_on_threads(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
+    worker workers[MOST_THREADS];
+    assert_true(count >= 2 && count <= MOST_THREADS);
+    *(size_t *)context += count;
+    for (size_t i = 0; i < count; i++) {
+        workers[i] = (worker){.task = task, .arg = arg, .index = count - 1 - i};
+        assert_int_equal(pthread_create(&workers[i].thread, NULL, work, &workers[i]), 0);
+    }
+    for (size_t i = 0; i < count; i++) assert_int_equal(pthread_join(workers[i].thread, NULL), 0);
+}
+
+static size_t tasks_of(trial copy, size_t threads) {
+    size_t tasks = 0;
+    const dlx_env env = {.executor = {run_on_threads, &tasks, threads}};
+    copy.env = &env;
+    run_trial_once(copy);
+    return tasks;
+}
+
+TEST(test_small_copies_stay_on_the_calling_thread) {
+    assert_int_equal(tasks_of(transpose_trial(4, 256, 256), MOST_THREADS), 0);
+}
+
+TEST(test_large_copies_use_the_threads_that_there_are) {
+    assert_int_equal(tasks_of(transpose_trial(16, 601, 499), 3), 3);
+    assert_int_equal(tasks_of((trial){1, 1, {2000003}, {1}, .bools = true}, 2), 2);
+    assert_int_equal(tasks_of(transpose_trial(16, 300, 300), 1), 0);
+}
+
+TEST(test_random_views_are_right_on_any_number_of_threads) {
+    size_t tasks = 0;
+    library_force_large(true);
+    for (int i = 0; i < 400; i++) {
+        if (thinned_out()) continue;
+        library_force_isa(i % library_isa_count());
+        tasks += tasks_of(random_trial(i % 10 == 0 ? 60000 : 2000), 2 + random_below(4));
+    }
+    library_force_isa(-1);
+    library_force_large(false);
+    assert_true(tasks > 0);
+}
+
+TEST(test_a_destination_that_overlaps_itself_is_not_shared_out) {
+    library_force_large(true);
+    const size_t tasks = tasks_of((trial){4, 2, {50, 50}, .from = {1, 1}, .to = {1, 1}}, 2);
+    library_force_large(false);
+    assert_int_equal(tasks, 0);
+}
+
+/* Without OpenMP the executor is the zeroed one; the OpenMP example runs the real one. */
+TEST(test_the_openmp_executor_is_always_usable) {
+    const dlx_env env = {.executor = dlx_executor_openmp()};
+    trial copy = transpose_trial(16, 300, 300);
+    copy.env = &env;
+    run_trial_once(copy);
+}
+
+int run_thread_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_small_copies_stay_on_the_calling_thread),
+        cmocka_unit_test(test_large_copies_use_the_threads_that_there_are),
+        cmocka_unit_test(test_random_views_are_right_on_any_number_of_threads),
+        cmocka_unit_test(test_a_destination_that_overlaps_itself_is_not_shared_out),
+        cmocka_unit_test(test_the_openmp_executor_is_always_usable),
+    };
+    return cmocka_run_group_tests_name("threads", tests, NULL, NULL);
+}
