@@ -1558,8 +1558,15 @@ typedef struct dlxi_nest {
     int64_t to;
     int64_t size; /* of what the innermost loop moves at each step */
     int depth;
-    dlxi_loop loops[DLX_MAX_NDIM + 2]; /* innermost first; a spare two, for splitting loops */
+    dlxi_loop loops[DLX_MAX_NDIM]; /* innermost first */
 } dlxi_nest;
+
+/* Whether `outer` carries on where `inner` ends, on both sides, so that they could be one loop.
+ * Unsigned, since one step past the end may overflow. */
+DLXI_INLINE bool dlxi_continues(const dlxi_loop *outer, const dlxi_loop *inner) {
+    return (uint64_t)outer->to == (uint64_t)inner->to * (uint64_t)inner->count &&
+           (uint64_t)outer->from == (uint64_t)inner->from * (uint64_t)inner->count;
+}
 
 /* Orders the loops so that they run forward through `dst`, drops those of one step, and fuses
  * those that continue each other on both sides. The views are valid and have elements. */
@@ -1585,13 +1592,8 @@ DLXI_INLINE void dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, int64_t t
     }
     int depth = count > 0 ? 1 : 0;
     for (int i = 1; i < count; i++) {
-        dlxi_loop *inner = &loops[depth - 1];
-        /* By way of the last step, which is known not to overflow. */
-        if ((uint64_t)loops[i].to - (uint64_t)(inner->to * (inner->count - 1)) ==
-                (uint64_t)inner->to &&
-            (uint64_t)loops[i].from - (uint64_t)(inner->from * (inner->count - 1)) ==
-                (uint64_t)inner->from)
-            inner->count *= loops[i].count;
+        if (dlxi_continues(&loops[i], &loops[depth - 1]))
+            loops[depth - 1].count *= loops[i].count;
         else
             loops[depth++] = loops[i];
     }
@@ -1615,7 +1617,7 @@ DLXI_INLINE void dlxi_widen(dlxi_nest *nest) {
 typedef struct dlxi_cursor {
     int64_t from;
     int64_t to;
-    int64_t index[DLX_MAX_NDIM + 2];
+    int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
 /* Puts the cursor at step number `step`, counted with the innermost loop fastest. */
@@ -1716,13 +1718,17 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 
 /* ---- src/copy/banded.h ----------------------------------------------------------------------- */
 
-/* The banded route, for large transposes.
+/* The banded route: fills the bands of each panel from the source, and drains them. */
+
+/* ---- src/copy/bands.h ------------------------------------------------------------------------ */
+
+/* The shape of the panels in which large transposes move.
  *
  * Memory is fast only if it is read in runs of several KiB, few at a time, and written in runs of
- * some hundred bytes. A tile that gives both is larger than any cache, so it goes through scratch
- * memory that is itself written and read in order. Eight source rows at a time are interleaved into
- * a band, which holds a piece of 8 elements for each column. Then a piece from each band makes up
- * a run of the destination. */
+ * some hundred bytes. A panel that gives both is larger than the inner caches, so it goes through
+ * scratch memory that is itself written and read in order. Eight source rows at a time are
+ * interleaved into a band, which holds a piece of 8 elements for each column. A piece from each
+ * band then makes up a run of the destination. */
 
 /* ---- src/copy/job.h -------------------------------------------------------------------------- */
 
@@ -1770,6 +1776,10 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 #define DLXI_LINE 64 /* bytes in a cache line */
 #define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
 
+DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
+    return (int64_t)((uintptr_t)address % DLXI_LINE);
+}
+
 /* A hint, not an access: `offset` may lead anywhere. */
 DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
 #if DLXI_GNU
@@ -1777,6 +1787,16 @@ DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
 #else
     (void)base, (void)offset;
 #endif
+}
+
+/* Lines to prefetch: those at base + lines[i], or if that is NULL, those from `base` on. */
+typedef struct dlxi_ahead {
+    const void *base;
+    const int64_t *lines;
+} dlxi_ahead;
+
+DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
+    dlxi_prefetch(ahead.base, ahead.lines != NULL ? ahead.lines[line] : line * DLXI_LINE);
 }
 
 /* Element `column` of the row at in + rows[row] goes to out + column * pitch + row * size. */
@@ -1815,8 +1835,10 @@ typedef struct dlxi_kernels {
     const struct dlxi_kernels *narrower; /* what to use on less than a vector, or NULL */
     /* `size` is 1, 2, 4, 8 or 16; the height fills whole vectors, and the width whole lanes. */
     void (*transpose)(const dlxi_block *block, int64_t size);
-    /* The same for 8 rows of `size` 1 or 2 and a pitch of 8 * size; the width fills vectors. */
+    /* The same where dlxi_can_zip; the width fills whole vectors. */
     void (*zip)(const dlxi_block *block, int64_t size);
+    /* The same for any shape, of elements of at least a vector whose columns are `step` apart. */
+    void (*transpose_wide)(const dlxi_block *block, int64_t step, int64_t size);
     /* Copies the elements that end at `end`, last first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
     /* NULL where the set cannot shuffle bytes. */
@@ -1826,9 +1848,14 @@ typedef struct dlxi_kernels {
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
     /* Whether no byte is above 1. */
     bool (*scan)(const dlxi_byte *in, int64_t bytes);
-    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many
-     * from in + ahead. They are not ordered with other stores until `fence`. */
-    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools, int64_t ahead);
+    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many.
+     * They are not ordered with other stores until `fence`. */
+    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
+                   dlxi_ahead ahead);
+    /* transpose_wide for elements of one vector, streamed. The height fills whole lines. What is
+     * written for a column starts with the line that its `out` is in, and so may take elements from
+     * rows below 0. It reads up to a vector around each element. NULL where nothing streams. */
+    void (*stream_columns)(const dlxi_block *block, int64_t step, bool bools);
     void (*fence)(void);
 } dlxi_kernels;
 
@@ -1840,6 +1867,27 @@ typedef struct dlxi_kernels {
     case 4: kernel(__VA_ARGS__, 4); break;                                                         \
     case 8: kernel(__VA_ARGS__, 8); break;                                                         \
     default: kernel(__VA_ARGS__, 16); break;                                                       \
+    }
+
+/* Few rows, interleaved into one dense run. */
+DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
+    return height > 1 && height * size <= DLXI_LANE &&
+           dlxi_is_power_of_two((uint64_t)(height * size));
+}
+
+/* The same for each height and size that can be zipped. */
+#define DLXI_FOR_ZIP(height, size, kernel, block)                                                  \
+    switch ((height)*16 + (size)) {                                                                \
+    case 0x21: kernel(block, 2, 1); break;                                                         \
+    case 0x22: kernel(block, 2, 2); break;                                                         \
+    case 0x24: kernel(block, 2, 4); break;                                                         \
+    case 0x28: kernel(block, 2, 8); break;                                                         \
+    case 0x41: kernel(block, 4, 1); break;                                                         \
+    case 0x42: kernel(block, 4, 2); break;                                                         \
+    case 0x44: kernel(block, 4, 4); break;                                                         \
+    case 0x81: kernel(block, 8, 1); break;                                                         \
+    case 0x82: kernel(block, 8, 2); break;                                                         \
+    default: kernel(block, 16, 1); break;                                                          \
     }
 
 /* The same for a pattern's depth: the picks of a shallow one stay in registers. */
@@ -1944,7 +1992,7 @@ static bool dlxi_scalar_scan(const dlxi_byte *in, int64_t bytes) {
 }
 
 static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
-                               int64_t ahead) {
+                               dlxi_ahead ahead) {
     (void)ahead;
     if (bools)
         dlxi_scalar_normalise(out, in, bytes);
@@ -1960,11 +2008,13 @@ static const dlxi_kernels dlxi_scalar = {"scalar",
                                          NULL,
                                          dlxi_scalar_transpose,
                                          dlxi_scalar_transpose,
+                                         dlxi_transpose_strided,
                                          dlxi_scalar_reverse,
                                          NULL,
                                          dlxi_scalar_normalise,
                                          dlxi_scalar_scan,
                                          dlxi_scalar_stream,
+                                         NULL,
                                          dlxi_scalar_fence};
 
 /* The widest kernels whose vector `bytes` fill, or NULL. */
@@ -2000,9 +2050,13 @@ DLXI_INLINE bool dlxi_can_transpose(int64_t height, int64_t width, int64_t step,
 /* Transposes a block of any shape and element size, whose columns are `step` apart. */
 static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block, int64_t step,
                            int64_t size) {
-    if (step == size && size <= 2 && block->height == 8 && block->pitch == 8 * size &&
+    if (step == size && dlxi_can_zip(block->height, size) && block->pitch == block->height * size &&
         block->width * size >= kernels->vector) {
         dlxi_across(kernels->zip, *block, dlxi_elements_in(kernels->vector, size), size);
+        return;
+    }
+    if (size >= 2 * DLXI_LANE) {
+        kernels->transpose_wide(block, step, size);
         return;
     }
     if (!dlxi_can_transpose(block->height, block->width, step, size)) {
@@ -2064,10 +2118,6 @@ typedef struct dlxi_job {
     bool stream; /* too large to stay in cache, so written past it */
 } dlxi_job;
 
-DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
-    return (int64_t)((uintptr_t)address % DLXI_LINE);
-}
-
 DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
     return buffer + (-dlxi_line_offset(buffer) & (DLXI_LINE - 1));
 }
@@ -2080,13 +2130,13 @@ static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_by
         memcpy(out, in, (size_t)bytes);
 }
 
-/* Writes one piece of a run of the destination, and prefetches from in + ahead.
+/* Writes one piece of a run of the destination.
  *
  * Only whole lines can be streamed, and a partial one has to be fetched from memory first. So a
  * line that two pieces share is left to the later: `continued` if another piece follows, and
  * `continues` if this one follows another, whose last line's worth then lies before `in`. */
 DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                            bool continues, bool continued, int64_t ahead) {
+                            bool continues, bool continued, dlxi_ahead ahead) {
     if (!job->stream) {
         dlxi_write_cached(job, out, in, bytes);
         return;
@@ -2112,6 +2162,12 @@ static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
     return fastest;
 }
 
+/* Whether `outer` carries on in the source about where `inner` ends: gaps are at most half. */
+DLXI_INLINE bool dlxi_follows(const dlxi_loop *outer, const dlxi_loop *inner, int64_t size) {
+    return dlxi_magnitude(outer->from) / 2 <=
+           dlxi_magnitude(inner->from * (inner->count - 1)) + (uint64_t)size;
+}
+
 /* Takes a loop out of the nest, turned to run forward through the source. */
 static dlxi_loop dlxi_take_forward(dlxi_job *job, dlxi_nest *nest, int index) {
     dlxi_loop loop = nest->loops[index];
@@ -2133,8 +2189,11 @@ DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
 }
 
 #define DLXI_BAND_ROWS 8
-#define DLXI_MAX_BANDS 136
-#define DLXI_SCRATCH_BYTES ((int64_t)1280 << 10)
+#define DLXI_SCRATCH_BYTES ((int64_t)2560 << 10)
+#define DLXI_READ_RUN 16384 /* bytes: a longer run of the source is no faster */
+#define DLXI_WRITE_RUN 512  /* the same for the destination */
+#define DLXI_WHOLE_RUN 1024 /* a run of the destination up to this is not cut at all */
+#define DLXI_MAX_BANDS (DLXI_WHOLE_RUN / DLXI_BAND_ROWS)
 
 /* Loops that count as one long axis. */
 typedef struct dlxi_group {
@@ -2145,26 +2204,26 @@ typedef struct dlxi_group {
 
 typedef struct dlxi_bands {
     int64_t size;       /* of an element */
+    int64_t piece;      /* bytes */
     dlxi_group rows;    /* of the source; they are contiguous in the destination */
     dlxi_group columns; /* forward through the source */
-    int even_depth;     /* the first loops of the columns, which keep to one stride... */
-    int64_t even_count; /* ...for so many columns */
-    int64_t height;     /* rows in a tile, a whole number of bands */
-    int64_t width;      /* columns in a tile */
-    int64_t skew;       /* rows that the first tile lacks, so that the others start on a line */
-    int64_t kept;       /* bands kept from the tile before, to complete its last lines */
+    int64_t height;     /* rows in a panel, a whole number of bands */
+    int64_t steps;      /* of the columns' last loop in a panel, which has all of their others */
+    int64_t skew;       /* rows that the first panel lacks, so that the others start on a line */
+    int64_t kept;       /* or else bands kept from the panel before, to complete its last lines */
     int64_t slots;      /* bands in the scratch memory, which is used as a ring */
     int64_t band_bytes;
     dlxi_byte *scratch;
 } dlxi_bands;
 
-/* One tile. Its rows are counted with the skew. */
-typedef struct dlxi_panel {
-    int64_t row;
-    int64_t rows;
-    int64_t column;
-    int64_t columns;
-} dlxi_panel;
+/* Whether the tiled route would read the source in too many places at once, or in short runs. */
+static bool dlxi_suits_bands(const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest, 0);
+    if (fastest <= 0 || nest->size > 64 || nest->loops[0].to != nest->size) return false;
+    if (dlxi_steps(nest->loops, fastest) <= 16) return false;
+    const dlxi_loop *columns = &nest->loops[fastest];
+    return columns->count > 64 || !dlxi_follows(&nest->loops[0], columns, nest->size);
+}
 
 static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
     group->loops[group->depth++] = loop;
@@ -2176,31 +2235,27 @@ static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
 static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest) {
     dlxi_group *rows = &bands->rows;
     dlxi_group *columns = &bands->columns;
-    const int64_t size = bands->size = nest->size;
+    const int64_t size = nest->size;
     rows->depth = columns->depth = 0;
     rows->count = columns->count = 1;
     dlxi_add_loop(columns, dlxi_take_forward(job, nest, dlxi_fastest_in_source(nest, 0)));
     for (;;) {
-        const dlxi_loop *last = &columns->loops[columns->depth - 1];
         const int next = dlxi_fastest_in_source(nest, 0);
         const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
-        const bool more_columns = next >= 0 && columns->count * size < 16384 &&
-                                  (int64_t)dlxi_magnitude(nest->loops[next].from) / 2 <=
-                                      last->from * (last->count - 1) + size;
-        if (more_rows && (!more_columns || rows->depth == 0 || rows->count < columns->count / 4)) {
+        const bool more_columns =
+            next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / (2 * DLXI_WHOLE_RUN) &&
+            columns->count * size < DLXI_READ_RUN / 2 &&
+            dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
+        if (more_rows && (!more_columns || rows->depth == 0 || rows->count * size < 192 ||
+                          rows->count < columns->count / 4)) {
             dlxi_add_loop(rows, nest->loops[0]);
             dlxi_remove_loop(nest, 0);
         } else if (more_columns) {
             dlxi_add_loop(columns, dlxi_take_forward(job, nest, next));
         } else {
-            break;
+            return;
         }
     }
-    bands->even_depth = 0;
-    bands->even_count = 1;
-    while (bands->even_depth < columns->depth &&
-           columns->loops[bands->even_depth].from == bands->even_count * columns->loops[0].from)
-        bands->even_count *= columns->loops[bands->even_depth++].count;
 }
 
 /* Whether every run of the destination starts equally far into a line. */
@@ -2211,30 +2266,96 @@ static bool dlxi_runs_are_in_phase(const dlxi_bands *bands, const dlxi_nest *out
     return steps % DLXI_LINE == 0;
 }
 
-static void dlxi_size_bands(dlxi_bands *bands, const dlxi_job *job, const dlxi_nest *outer,
-                            int64_t scratch_bytes) {
-    const int64_t piece = DLXI_BAND_ROWS * bands->size;
-    const int64_t offset = dlxi_line_offset(job->dst);
+/* Moves the loops of the panels out of the nest, which keeps those that run round them. */
+static void dlxi_choose_bands(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest,
+                              dlxi_byte *scratch) {
+    const int64_t size = bands->size = nest->size;
+    const int64_t piece = bands->piece = DLXI_BAND_ROWS * size;
+    dlxi_choose_groups(bands, job, nest);
     int64_t count = (bands->rows.count + DLXI_BAND_ROWS - 1) / DLXI_BAND_ROWS;
     bands->skew = bands->kept = 0;
-    if (count * piece > 1024) {
-        count = (512 + piece - 1) / piece;
-        if (dlxi_runs_are_in_phase(bands, outer) && offset % bands->size == 0 &&
+    if (count * piece > DLXI_WHOLE_RUN) {
+        count = (DLXI_WRITE_RUN + piece - 1) / piece;
+        const int64_t offset = dlxi_line_offset(job->dst);
+        if (dlxi_runs_are_in_phase(bands, nest) && offset % size == 0 &&
             count * piece % DLXI_LINE == 0)
-            bands->skew = offset / bands->size;
+            bands->skew = offset / size;
         else
             bands->kept = (DLXI_LINE + piece - 1) / piece;
     }
     bands->height = count * DLXI_BAND_ROWS;
     bands->slots = count + bands->kept;
-    const int64_t room = (scratch_bytes / bands->slots - 3 * DLXI_LINE) / piece;
-    bands->width = dlxi_even_part(bands->columns.count, dlxi_min(room, 16384 / bands->size));
+
+    /* stream_columns reads a little around the bands, so a line is left on each side. */
+    bands->scratch = scratch + DLXI_LINE;
+    const int64_t room = (DLXI_SCRATCH_BYTES / bands->slots - 4 * DLXI_LINE) / piece;
+    const int64_t last = bands->columns.loops[bands->columns.depth - 1].count;
+    const int64_t others = bands->columns.count / last;
+    bands->steps = dlxi_even_part(last, dlxi_min(room, DLXI_READ_RUN / size) / others);
     /* An odd number of lines, so that the bands do not compete for the same places in a cache. */
-    bands->band_bytes = ((bands->width * piece + DLXI_LINE - 1) & -DLXI_LINE) | DLXI_LINE;
+    bands->band_bytes = ((bands->steps * others * piece + DLXI_LINE - 1) & -DLXI_LINE) | DLXI_LINE;
 }
 
+/* Where the band of a row lies in the scratch memory. Rows are counted with the skew. */
 DLXI_INLINE int64_t dlxi_band_offset(const dlxi_bands *bands, int64_t row) {
     return row / DLXI_BAND_ROWS % bands->slots * bands->band_bytes;
+}
+
+/* A way through the columns of a panel: a kernel runs along `inner`, a cursor round the rest. */
+typedef struct dlxi_sweep {
+    dlxi_loop inner;
+    int64_t batch; /* columns for one call of the kernel */
+    int64_t span;  /* bytes of a source row to prefetch */
+    int depth;
+    dlxi_loop loops[16]; /* all but the last make at most some thousand columns */
+} dlxi_sweep;
+
+typedef struct dlxi_panel {
+    dlxi_sweep fill;  /* from the source to a band */
+    dlxi_sweep drain; /* from a band to the destination */
+    int64_t row;      /* counted with the skew */
+    int64_t rows;
+} dlxi_panel;
+
+static void dlxi_pick_inner(dlxi_sweep *sweep, int index) {
+    sweep->inner = sweep->loops[index];
+    sweep->depth--;
+    for (int i = index; i < sweep->depth; i++) sweep->loops[i] = sweep->loops[i + 1];
+}
+
+/* For panels with so many steps of the columns' last loop. */
+static void dlxi_choose_sweeps(dlxi_panel *panel, const dlxi_bands *bands, int64_t steps) {
+    dlxi_sweep *fill = &panel->fill;
+    dlxi_sweep *drain = &panel->drain;
+    int drained = 0;
+    int64_t span = bands->size;
+    int64_t spacing = bands->piece;
+    fill->depth = 0;
+    drain->depth = bands->columns.depth;
+    for (int i = 0; i < drain->depth; i++) {
+        const dlxi_loop *loop = &bands->columns.loops[i];
+        const int64_t count = i + 1 < drain->depth ? loop->count : steps;
+        const dlxi_loop in = {count, loop->from, spacing};
+        const dlxi_loop out = {count, spacing, loop->to};
+        if (i > 0 && dlxi_continues(&in, &fill->loops[fill->depth - 1]))
+            fill->loops[fill->depth - 1].count *= count;
+        else
+            fill->loops[fill->depth++] = in;
+        drain->loops[i] = out;
+        /* Short runs that are neighbours in the destination are written together. */
+        if (bands->height >= bands->rows.count &&
+            (int64_t)dlxi_magnitude(loop->to) == bands->rows.count * bands->size)
+            drained = i;
+        spacing *= count;
+        span += loop->from * (count - 1);
+    }
+    const bool too_short = fill->depth > 1 && fill->loops[0].count * bands->size < DLXI_LANE &&
+                           fill->loops[1].count > fill->loops[0].count;
+    dlxi_pick_inner(fill, too_short ? 1 : 0);
+    dlxi_pick_inner(drain, drained);
+    fill->batch = dlxi_max(256 / fill->inner.from, (DLXI_LANE + bands->size - 1) / bands->size);
+    /* Columns that are lines apart would have their gaps fetched too. */
+    fill->span = fill->inner.from <= 2 * DLXI_LINE ? span : 0;
 }
 
 /* Lists the band of source rows from `row` on. The first and last rows stand in for those beyond.
@@ -2249,149 +2370,175 @@ static void dlxi_list_band(int64_t *offsets, dlxi_cursor *at, const dlxi_bands *
     }
 }
 
-/* `next` lists the rows of the band after this one, which is prefetched as this one ends. */
-static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const dlxi_panel *panel,
-                           dlxi_block block, const int64_t *next) {
-    const dlxi_loop *uneven = bands->columns.loops + bands->even_depth;
-    const int uneven_depth = bands->columns.depth - bands->even_depth;
-    const int64_t step = bands->columns.loops[0].from;
-    const int64_t most = dlxi_max(128 / step, DLXI_LANE / dlxi_min(bands->size, DLXI_LANE));
-    const dlxi_byte *src = block.in;
-    dlxi_cursor at;
-    dlxi_seek(&at, uneven, uneven_depth, panel->column / bands->even_count);
-    int64_t column = panel->column % bands->even_count;
-    const int64_t start = at.from + column * step;
-    const int64_t span = panel->columns * step;
-    const int64_t distance = dlxi_min(256, span);
-    for (int64_t left = panel->columns; left > 0; left -= block.width) {
-        const int64_t rest = dlxi_min(left, bands->even_count - column);
-        const int64_t from = at.from + column * step;
-        block.width = rest < 2 * most ? rest : most;
-        block.in = src + from;
-        const bool wraps = left * step <= distance;
-        const int64_t *rows = wraps ? next : block.rows;
-        const int64_t ahead = wraps ? start + distance - left * step : from + distance;
-        for (int64_t line = 0; distance > 0 && line < block.width * step;
-             line += dlxi_max(step, DLXI_LINE))
-            for (int i = 0; i < DLXI_BAND_ROWS; i++) dlxi_prefetch(src, rows[i] + ahead + line);
-        dlxi_transpose(job->kernels, &block, step, bands->size);
-        block.out += block.width * block.pitch;
-        column += block.width;
-        if (column < bands->even_count) continue;
-        column = 0;
-        (void)dlxi_advance(&at, uneven, uneven_depth);
+/* Prefetches from *fetched up to `end`, in each of the rows. */
+DLXI_INLINE void dlxi_prefetch_along(const dlxi_byte *src, const int64_t *rows, int64_t *fetched,
+                                     int64_t end) {
+    for (; *fetched < end; *fetched += DLXI_LINE) {
+        const void *base = dlxi_address(src, (uint64_t)*fetched);
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_BAND_ROWS; i++) dlxi_prefetch(base, rows[i]);
     }
 }
 
-/* Puts the pieces of some columns together, as runs that are block.pitch apart. `rest` bytes come
- * from one more band. */
-static void dlxi_join_pieces(const dlxi_job *job, const dlxi_block *block, int64_t piece,
-                             int64_t rest) {
-    dlxi_transpose(job->kernels, block, piece, piece);
-    if (rest > 0)
-        dlxi_move_strided(block->out + block->height * piece, block->pitch,
-                          block->in + block->rows[block->height], piece, block->width, rest);
+/* Prefetches whole rows of `span` bytes, from number *fetched up to as many as `bytes` make. */
+DLXI_INLINE void dlxi_prefetch_down(const dlxi_byte *src, const int64_t *rows, int64_t *fetched,
+                                    int64_t span, int64_t bytes) {
+    for (; *fetched < DLXI_BAND_ROWS && *fetched * span < bytes; ++*fetched) {
+        for (int64_t at = 0; at < span; at += DLXI_LINE) dlxi_prefetch(src, rows[*fetched] + at);
+        dlxi_prefetch(src, rows[*fetched] + span - 1);
+    }
 }
 
-static void dlxi_drain_bands(const dlxi_job *job, const dlxi_bands *bands, const dlxi_panel *panel,
-                             dlxi_byte *dst) {
-    const int64_t size = bands->size;
-    const int64_t piece = DLXI_BAND_ROWS * size;
-    const int64_t kept_rows = panel->row > 0 ? bands->kept * DLXI_BAND_ROWS : 0;
-    const int64_t lead = (panel->row > 0 ? kept_rows : bands->skew) * size;
-    const int64_t run = (kept_rows + panel->rows) * size;
-    const bool continues = panel->row > 0;
-    const bool continued = panel->row + panel->rows < bands->skew + bands->rows.count;
-    const dlxi_loop *inner = &bands->columns.loops[0];
-    const bool adjacent = !continues && !continued && (int64_t)dlxi_magnitude(inner->to) == run;
-    const int64_t pitch = adjacent ? run : (run + DLXI_LINE - 1) & -DLXI_LINE;
-    const int64_t most = dlxi_max((adjacent ? 4096 : 2048) / pitch, dlxi_max(DLXI_LINE / piece, 1));
+/* Long rows are prefetched a little ahead. Short ones are over too soon for that, and those of the
+ * `next` band are prefetched instead, whole. */
+static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const dlxi_sweep *sweep,
+                           dlxi_byte *band, const int64_t *rows, const int64_t *next) {
+    const dlxi_loop inner = sweep->inner;
+    const int64_t distance = 256;
+    const int64_t most = sweep->batch;
+    const int64_t span = sweep->span;
+    const bool is_short = span <= 2048;
+    int64_t fetched = is_short ? 0 : distance;
+    dlxi_block block = {NULL, inner.to, NULL, rows, DLXI_BAND_ROWS, 0};
+    dlxi_cursor at;
+    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    do {
+        for (int64_t column = 0; column < inner.count; column += block.width) {
+            const int64_t from = at.from + column * inner.from;
+            block.width = inner.count - column < 2 * most ? inner.count - column : most;
+            block.in = job->src + from;
+            block.out = band + at.to + column * inner.to;
+            const int64_t end = from + block.width * inner.from;
+            if (is_short)
+                dlxi_prefetch_down(job->src, next, &fetched, span, DLXI_BAND_ROWS * end);
+            else
+                dlxi_prefetch_along(job->src, rows, &fetched, dlxi_min(end + distance, span));
+            dlxi_transpose(job->kernels, &block, inner.from, bands->size);
+        }
+    } while (dlxi_advance(&at, sweep->loops, sweep->depth));
+    fetched = 0;
+    if (!is_short) dlxi_prefetch_along(job->src, next, &fetched, distance);
+}
+
+/* Lists where the parts of `part` bytes of a run lie in the bands, from the kept ones on. Returns
+ * how many of them belong to the panel before. */
+static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_bands *bands, const dlxi_panel *panel,
+                               int64_t part) {
+    const int64_t kept = panel->row > 0 ? bands->kept : 0;
+    for (int64_t row = -kept * DLXI_BAND_ROWS; row < panel->rows; row += DLXI_BAND_ROWS)
+        for (int64_t at = 0; at < bands->piece; at += part)
+            *offsets++ = dlxi_band_offset(bands, panel->row + row) + at;
+    return kept * bands->piece / part;
+}
+
+/* Streams a panel in the middle of its runs straight from the bands, if there is a kernel for it.
+ */
+static bool dlxi_drain_directly(const dlxi_job *job, const dlxi_bands *bands,
+                                const dlxi_panel *panel, dlxi_byte *dst) {
+    const dlxi_kernels *kernels = dlxi_kernels_within(job->kernels, bands->piece & -bands->piece);
+    const int64_t run = panel->rows * bands->size;
+    if (kernels == NULL || kernels->stream_columns == NULL || run % DLXI_LINE != 0) return false;
+    const dlxi_sweep *sweep = &panel->drain;
     int64_t offsets[DLXI_MAX_BANDS];
-    const int64_t count = (run + piece - 1) / piece;
-    for (int64_t i = 0; i < count; i++)
-        offsets[i] = dlxi_band_offset(bands, panel->row - kept_rows + i * DLXI_BAND_ROWS);
+    const int64_t kept = dlxi_list_parts(offsets, bands, panel, kernels->vector);
+    dlxi_block block = {NULL,           sweep->inner.to,       NULL,
+                        offsets + kept, run / kernels->vector, sweep->inner.count};
+    dlxi_cursor at;
+    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    do {
+        block.in = bands->scratch + at.from;
+        block.out = dst + at.to;
+        kernels->stream_columns(&block, sweep->inner.from, job->bools);
+    } while (dlxi_advance(&at, sweep->loops, sweep->depth));
+    return true;
+}
+
+/* Puts the pieces of some columns together, as runs of `bytes`. The last piece may be cut. */
+static void dlxi_join_pieces(const dlxi_job *job, const dlxi_block *block, int64_t step,
+                             int64_t piece, int64_t bytes) {
+    const int64_t whole = block->height * piece;
+    dlxi_transpose(job->kernels, block, step, piece);
+    if (whole < bytes)
+        dlxi_move_strided(block->out + whole, block->pitch, block->in + block->rows[block->height],
+                          step, block->width, bytes - whole);
+}
+
+/* Any panel: the runs of a few columns at a time are put together on the stack. */
+DLXI_NOINLINE void dlxi_drain_staged(const dlxi_job *job, const dlxi_bands *bands,
+                                     const dlxi_panel *panel, dlxi_byte *dst, bool continued) {
+    const dlxi_sweep *sweep = &panel->drain;
+    const dlxi_loop inner = sweep->inner;
+    const bool continues = panel->row > 0;
+    int64_t offsets[DLXI_MAX_BANDS];
+    const int64_t kept = dlxi_list_parts(offsets, bands, panel, bands->piece) * bands->piece;
+    const int64_t lead = continues ? kept : bands->skew * bands->size;
+    const int64_t bytes = kept + panel->rows * bands->size;
+    const bool adjacent = !continues && !continued && (int64_t)dlxi_magnitude(inner.to) == bytes;
+    const bool backward = adjacent && inner.to < 0;
+    const int64_t pitch = adjacent ? bytes : (bytes + DLXI_LINE - 1) & -DLXI_LINE;
+    const int64_t most = (8192 / pitch + 7) & -8;
     dlxi_byte buffer[DLXI_STAGE_BYTES];
     dlxi_byte *stage = dlxi_align_to_line(buffer);
-    dlxi_block block = {stage, pitch, bands->scratch, offsets, run / piece, 0};
+    const dlxi_ahead nothing = {stage, NULL};
+    dlxi_block block = {stage, backward ? -pitch : pitch, NULL, offsets, bytes / bands->piece, 0};
     dlxi_cursor at;
-    dlxi_seek(&at, bands->columns.loops, bands->columns.depth, panel->column);
-    dst += dlxi_max(panel->row - bands->skew, 0) * size;
-    for (int64_t left = panel->columns; left > 0; left -= block.width) {
-        block.width = dlxi_min(dlxi_min(left, most), adjacent ? inner->count - at.index[0] : most);
-        const bool backward = adjacent && inner->to < 0;
-        block.out = backward ? stage + (block.width - 1) * pitch : stage;
-        block.pitch = backward ? -pitch : pitch;
-        if (0)
-            for (int64_t line = 0; line < block.width * piece; line += DLXI_LINE)
-                for (int64_t i = 0; i < count; i++) dlxi_prefetch(block.in, offsets[i] + line + 0);
-        dlxi_join_pieces(job, &block, piece, run - block.height * piece);
-        block.in += block.width * piece;
-        if (adjacent)
-            dlxi_write(job, dst + at.to - (block.out - stage), stage, block.width * run, false,
-                       false, 0);
-        for (int64_t i = 0; i < block.width; i++) {
-            if (!adjacent)
-                dlxi_write(job, dst + at.to, stage + i * pitch + lead, run - lead, continues,
-                           continued, 0);
-            (void)dlxi_advance(&at, bands->columns.loops, bands->columns.depth);
+    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    do {
+        for (int64_t column = 0; column < inner.count; column += block.width) {
+            dlxi_byte *out = dst + at.to + column * inner.to;
+            block.width = dlxi_min(inner.count - column, most);
+            block.in = bands->scratch + at.from + column * inner.from;
+            block.out = backward ? stage + (block.width - 1) * pitch : stage;
+            dlxi_join_pieces(job, &block, inner.from, bands->piece, bytes);
+            if (adjacent)
+                dlxi_write(job, out - (block.out - stage), stage, block.width * bytes, false, false,
+                           nothing);
+            for (int64_t i = 0; i < block.width && !adjacent; i++)
+                dlxi_write(job, out + i * inner.to, stage + i * pitch + lead, bytes - lead,
+                           continues, continued, nothing);
         }
-    }
+    } while (dlxi_advance(&at, sweep->loops, sweep->depth));
 }
 
-/* Moves all rows of some columns. */
-static void dlxi_move_panels(const dlxi_job *job, const dlxi_bands *bands, dlxi_panel panel,
-                             const dlxi_cursor *outer) {
+/* Moves all rows of the columns that start where the job does. */
+static void dlxi_move_panels(const dlxi_job *job, const dlxi_bands *bands, dlxi_panel *panel) {
     const int64_t end = bands->skew + bands->rows.count;
     int64_t offsets[2][DLXI_BAND_ROWS];
     dlxi_cursor at;
     dlxi_seek(&at, bands->rows.loops, bands->rows.depth, 0);
     dlxi_list_band(offsets[0], &at, bands, 0);
-    for (panel.row = 0; panel.row < end; panel.row += panel.rows) {
-        panel.rows = dlxi_min(bands->height, end - panel.row);
-        for (int64_t row = panel.row; row < panel.row + panel.rows; row += DLXI_BAND_ROWS) {
+    for (panel->row = 0; panel->row < end; panel->row += panel->rows) {
+        panel->rows = dlxi_min(bands->height, end - panel->row);
+        for (int64_t row = panel->row; row < panel->row + panel->rows; row += DLXI_BAND_ROWS) {
             const int64_t turn = row / DLXI_BAND_ROWS % 2;
-            const dlxi_block block = {bands->scratch + dlxi_band_offset(bands, row),
-                                      DLXI_BAND_ROWS * bands->size,
-                                      job->src + outer->from,
-                                      offsets[turn],
-                                      DLXI_BAND_ROWS,
-                                      0};
             dlxi_list_band(offsets[1 - turn], &at, bands, row + DLXI_BAND_ROWS);
-            dlxi_fill_band(job, bands, &panel, block, offsets[1 - turn]);
+            dlxi_fill_band(job, bands, &panel->fill, bands->scratch + dlxi_band_offset(bands, row),
+                           offsets[turn], offsets[1 - turn]);
         }
-        dlxi_drain_bands(job, bands, &panel, job->dst + outer->to);
+        dlxi_byte *dst = job->dst + dlxi_max(panel->row - bands->skew, 0) * bands->size;
+        const bool continued = panel->row + panel->rows < end;
+        if (panel->row == 0 || !continued || !dlxi_drain_directly(job, bands, panel, dst))
+            dlxi_drain_staged(job, bands, panel, dst, continued);
     }
 }
 
 /* For a nest that dlxi_suits_bands. `scratch` is aligned to a line. */
 DLXI_NOINLINE void dlxi_move_banded(dlxi_job job, dlxi_nest *nest, dlxi_byte *scratch) {
     dlxi_bands bands;
-    bands.scratch = scratch;
-    dlxi_choose_groups(&bands, &job, nest);
-    dlxi_size_bands(&bands, &job, nest, DLXI_SCRATCH_BYTES);
+    dlxi_panel panel;
     dlxi_cursor outer;
+    dlxi_choose_bands(&bands, &job, nest, scratch);
+    const dlxi_loop last = bands.columns.loops[bands.columns.depth - 1];
     dlxi_seek(&outer, nest->loops, nest->depth, 0);
     do {
-        dlxi_panel panel = {0, 0, 0, 0};
-        for (; panel.column < bands.columns.count; panel.column += bands.width) {
-            panel.columns = dlxi_min(bands.width, bands.columns.count - panel.column);
-            dlxi_move_panels(&job, &bands, panel, &outer);
+        for (int64_t step = 0; step < last.count; step += bands.steps) {
+            dlxi_job part = job;
+            part.src += outer.from + step * last.from;
+            part.dst += outer.to + step * last.to;
+            dlxi_choose_sweeps(&panel, &bands, dlxi_min(bands.steps, last.count - step));
+            dlxi_move_panels(&part, &bands, &panel);
         }
     } while (dlxi_advance(&outer, nest->loops, nest->depth));
-}
-
-/* Whether the tiled route would read the source in too many places at once, or in short runs. */
-static bool dlxi_suits_bands(const dlxi_nest *nest) {
-    const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > 64 || nest->loops[0].to != nest->size) return false;
-    const dlxi_loop *columns = &nest->loops[fastest];
-    const int64_t rows = dlxi_steps(nest->loops, fastest);
-    if (rows <= (nest->size == 1 ? 8 : 16)) return false;
-    int64_t rows_span = 0;
-    for (int i = 0; i < fastest && i < 1; i++)
-        rows_span = dlxi_max(rows_span, (int64_t)dlxi_magnitude(nest->loops[i].from));
-    return columns->count > 64 ||
-           rows_span / 2 > (int64_t)dlxi_magnitude(columns->from) * columns->count;
 }
 
 /* ---- src/copy/dispatch.h --------------------------------------------------------------------- */
@@ -2461,12 +2608,15 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) 
 DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size){
     DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)}
 
-DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
-    if (size == 1)
-        dlxi_sse2_rows(*block, 8, DLXI_LANE, 1);
-    else
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, int size) {
+    if (height * size == DLXI_LANE)
         dlxi_sse2_transpose(block, size);
+    else
+        dlxi_sse2_rows(*block, height, DLXI_LANE, size);
 }
+
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size){
+    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)}
 
 DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
@@ -2493,10 +2643,10 @@ DLXI_SSE2 static bool dlxi_sse2_scan(const dlxi_byte *in, int64_t bytes) {
 }
 
 DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                                       bool bools, int64_t ahead) {
+                                       bool bools, dlxi_ahead ahead) {
     const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
-        dlxi_prefetch(in + line, ahead);
+        dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
         for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
             _mm_stream_si128((__m128i *)(void *)(out + line + i),
@@ -2504,12 +2654,48 @@ DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int6
     }
 }
 
+/* A vector that straddles two elements is loaded from both, and the halves blended. */
+DLXI_SSE2 static void dlxi_sse2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+    const dlxi_block b = *block;
+    const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
+    const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        const int64_t early = dlxi_line_offset(out);
+        const int64_t shift = early % DLXI_LANE;
+        const int64_t *rows = b.rows - early / DLXI_LANE;
+        const dlxi_byte *in = b.in + column * step - shift;
+        const __m128i earlier = _mm_cmpgt_epi8(_mm_set1_epi8((char)shift), index);
+        __m128i *to = (__m128i *)(void *)(out - early);
+        for (int64_t row = 0; row < b.height; row += 4) {
+            DLXI_UNROLL
+            for (int i = 0; i < 4; i++) {
+                __m128i v = dlxi_sse2_load(in + rows[row + i]);
+                if (shift != 0) {
+                    const __m128i before = dlxi_sse2_load(in + rows[row + i - 1] + DLXI_LANE);
+                    v = _mm_or_si128(_mm_and_si128(earlier, before), _mm_andnot_si128(earlier, v));
+                }
+                _mm_stream_si128(to + row + i, _mm_min_epu8(v, most));
+            }
+        }
+    }
+}
+
 DLXI_SSE2 static void dlxi_sse2_fence(void) { _mm_sfence(); }
 
-static const dlxi_kernels dlxi_sse2 = {
-    "sse2",         DLXI_LANE,         NULL,           dlxi_sse2_transpose,
-    dlxi_sse2_zip,  dlxi_sse2_reverse, NULL,           dlxi_sse2_normalise,
-    dlxi_sse2_scan, dlxi_sse2_stream,  dlxi_sse2_fence};
+static const dlxi_kernels dlxi_sse2 = {"sse2",
+                                       DLXI_LANE,
+                                       NULL,
+                                       dlxi_sse2_transpose,
+                                       dlxi_sse2_zip,
+                                       dlxi_transpose_strided,
+                                       dlxi_sse2_reverse,
+                                       NULL,
+                                       dlxi_sse2_normalise,
+                                       dlxi_sse2_scan,
+                                       dlxi_sse2_stream,
+                                       dlxi_sse2_stream_columns,
+                                       dlxi_sse2_fence};
 #endif
 
 /* ---- src/copy/avx2.h ------------------------------------------------------------------------- */
@@ -2584,26 +2770,46 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size){
     DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)}
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_eight_rows(dlxi_block b, int size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
+    const dlxi_block b = *block;
     for (int64_t at = 0; at < b.width * size; at += 32) {
-        __m256i v[8];
+        dlxi_byte *low = b.out + at * height;
+        dlxi_byte *high = low + (int64_t)height * DLXI_LANE;
+        __m256i v[16];
         DLXI_UNROLL
-        for (int i = 0; i < 8; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
-        dlxi_avx2_interleave(v, 8, size);
+        for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
+        dlxi_avx2_interleave(v, height, size);
         DLXI_UNROLL
-        for (int64_t i = 0; i < 8; i += 2) {
-            dlxi_byte *out = b.out + 8 * at + i * DLXI_LANE;
-            dlxi_avx2_store(out, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
-            dlxi_avx2_store(out + 128, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+        for (int64_t i = 0; i < height; i += 2) {
+            dlxi_avx2_store(low + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+            dlxi_avx2_store(high + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
         }
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
-    if (size == 1)
-        dlxi_avx2_eight_rows(*block, 1);
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size){
+    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_t size) {
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t row = 0; row < b.height; row++, out += size) {
+            const dlxi_byte *in = b.in + (b.rows[row] + column * step);
+            for (int64_t i = 0; i < size - 32; i += 32)
+                dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
+            dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block, int64_t step,
+                                               int64_t size) {
+    if (size == 32)
+        dlxi_avx2_elements(*block, step, 32);
+    else if (size == 64)
+        dlxi_avx2_elements(*block, step, 64);
     else
-        dlxi_avx2_eight_rows(*block, 2);
+        dlxi_avx2_elements(*block, step, size);
 }
 
 DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
@@ -2661,14 +2867,40 @@ DLXI_AVX2 static bool dlxi_avx2_scan(const dlxi_byte *in, int64_t bytes) {
 }
 
 DLXI_AVX2 static void dlxi_avx2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                                       bool bools, int64_t ahead) {
+                                       bool bools, dlxi_ahead ahead) {
     const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
-        dlxi_prefetch(in + line, ahead);
+        dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         const __m256i low = _mm256_min_epu8(dlxi_avx2_load(in + line), most);
         const __m256i high = _mm256_min_epu8(dlxi_avx2_load(in + line + 32), most);
         _mm256_stream_si256((__m256i *)(void *)(out + line), low);
         _mm256_stream_si256((__m256i *)(void *)(out + line + 32), high);
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+    const dlxi_block b = *block;
+    const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
+    const __m256i index = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
+                                             0x1716151413121110, 0x1f1e1d1c1b1a1918);
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        const int64_t early = dlxi_line_offset(out);
+        const int64_t shift = early % 32;
+        const int64_t *rows = b.rows - early / 32;
+        const dlxi_byte *in = b.in + column * step - shift;
+        const __m256i earlier = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)shift), index);
+        __m256i *to = (__m256i *)(void *)(out - early);
+        for (int64_t row = 0; row < b.height; row += 2) {
+            __m256i low = dlxi_avx2_load(in + rows[row]);
+            __m256i high = dlxi_avx2_load(in + rows[row + 1]);
+            if (shift != 0) {
+                low = _mm256_blendv_epi8(low, dlxi_avx2_load(in + rows[row - 1] + 32), earlier);
+                high = _mm256_blendv_epi8(high, dlxi_avx2_load(in + rows[row] + 32), earlier);
+            }
+            _mm256_stream_si256(to + row, _mm256_min_epu8(low, most));
+            _mm256_stream_si256(to + row + 1, _mm256_min_epu8(high, most));
+        }
     }
 }
 
@@ -2677,11 +2909,13 @@ static const dlxi_kernels dlxi_avx2 = {"avx2",
                                        &dlxi_sse2,
                                        dlxi_avx2_transpose,
                                        dlxi_avx2_zip,
+                                       dlxi_avx2_transpose_wide,
                                        dlxi_avx2_reverse,
                                        dlxi_avx2_shuffle,
                                        dlxi_avx2_normalise,
                                        dlxi_avx2_scan,
                                        dlxi_avx2_stream,
+                                       dlxi_avx2_stream_columns,
                                        dlxi_sse2_fence};
 #endif
 
@@ -2739,15 +2973,18 @@ DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
     dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
 }
 
-static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+static void dlxi_neon_transpose(const dlxi_block *block,
+                                int64_t size){DLXI_FOR_SIZE(size, dlxi_neon_squares, block)}
+
+DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) {
+    if (height * size == DLXI_LANE)
+        dlxi_neon_transpose(block, size);
+    else
+        dlxi_neon_rows(*block, height, DLXI_LANE, size);
 }
 
 static void dlxi_neon_zip_rows(const dlxi_block *block, int64_t size) {
-    if (size == 1)
-        dlxi_neon_rows(*block, 8, DLXI_LANE, 1);
-    else
-        dlxi_neon_transpose(block, size);
+    DLXI_FOR_ZIP(block->height, size, dlxi_neon_dense, block)
 }
 
 static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
@@ -2790,10 +3027,10 @@ static bool dlxi_neon_scan(const dlxi_byte *in, int64_t bytes) {
 
 /* Ordinary stores: Arm's cores stream runs of whole lines of their own accord. */
 static void dlxi_neon_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
-                             int64_t ahead) {
+                             dlxi_ahead ahead) {
     const uint8x16_t most = vdupq_n_u8(bools ? 1 : 255);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
-        dlxi_prefetch(in + line, ahead);
+        dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
         for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
             vst1q_u8(out + line + i, vminq_u8(vld1q_u8(in + line + i), most));
@@ -2805,11 +3042,13 @@ static const dlxi_kernels dlxi_neon = {"neon",
                                        NULL,
                                        dlxi_neon_transpose,
                                        dlxi_neon_zip_rows,
+                                       dlxi_transpose_strided,
                                        dlxi_neon_reverse,
                                        dlxi_neon_shuffle,
                                        dlxi_neon_normalise,
                                        dlxi_neon_scan,
                                        dlxi_neon_stream,
+                                       NULL,
                                        dlxi_scalar_fence};
 #endif
 
@@ -2925,7 +3164,7 @@ typedef struct dlxi_tile {
     int64_t elements; /* in a unit */
     int64_t unit;     /* bytes */
     int64_t rows;
-    int64_t all_rows; /* above `rows` if the one loop of rows is too long for a tile */
+    dlxi_loop cut; /* the last loop, whole: a tile may have room for only part of it */
     int unit_depth;
     int depth;
     dlxi_loop loops[DLXI_TILE_LOOPS]; /* the unit's, then main, then the rows' */
@@ -2944,24 +3183,34 @@ static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
     const int64_t bytes = tile->unit * loop->count;
     if (bytes <= DLXI_LINE) return true;
     /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
-    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 512 &&
+    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 1024 &&
            tile->elements * loop->count <= DLXI_MAX_OFFSETS;
 }
 
+/* Takes loops that run faster through the source than the walk through the destination does. */
 static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
-    const uint64_t main_step = dlxi_magnitude(dlxi_main_loop(tile)->from);
-    const int64_t room = DLXI_STAGE_BYTES / (2 * DLXI_LINE + dlxi_max(tile->unit, 3 * DLXI_LINE));
-    const int64_t most = dlxi_min(room, DLXI_MAX_ROWS);
-    tile->rows = tile->all_rows = 1;
-    while (tile->rows == tile->all_rows) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    uint64_t walk_step = dlxi_magnitude(main_loop->from);
+    int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
+    /* A short main loop is moved whole, so it is the loop round it that sets the pace. */
+    if (main_loop->count * tile->unit <= 1024 && nest->depth > 0 &&
+        dlxi_magnitude(nest->loops[0].from) > walk_step) {
+        walk_step = dlxi_magnitude(nest->loops[0].from);
+        row_bytes += main_loop->count * tile->unit;
+    }
+    const int64_t most = dlxi_min(DLXI_STAGE_BYTES / (2 * DLXI_LINE + row_bytes), DLXI_MAX_ROWS);
+    /* One loop that fits is read in one pass. Beyond that, more rows cost more than they gain. */
+    const int64_t ample = dlxi_min(most, job->stream ? 32 : dlxi_max(DLXI_LINE / tile->size, 16));
+    tile->rows = 1;
+    tile->cut = *main_loop;
+    while (2 * tile->rows <= most && tile->cut.count == tile->loops[tile->depth - 1].count) {
         const int next = dlxi_fastest_in_source(nest, 0);
-        if (next < 0 || dlxi_magnitude(nest->loops[next].from) >= main_step) return;
-        if (tile->rows > 1 && nest->loops[next].count > most / tile->rows) return;
-        dlxi_loop loop = dlxi_take_forward(job, nest, next);
-        tile->all_rows *= loop.count;
-        loop.count = dlxi_even_part(loop.count, most);
-        tile->rows *= loop.count;
-        tile->loops[tile->depth++] = loop;
+        if (next < 0 || dlxi_magnitude(nest->loops[next].from) >= walk_step) return;
+        dlxi_loop *loop = &tile->loops[tile->depth++];
+        *loop = tile->cut = dlxi_take_forward(job, nest, next);
+        if (tile->rows > 1 || loop->count > most)
+            loop->count = dlxi_even_part(loop->count, dlxi_max(ample / tile->rows, 2));
+        tile->rows *= loop->count;
     }
 }
 
@@ -3091,7 +3340,7 @@ static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_kernels *kern
 
 typedef enum dlxi_method {
     DLXI_BY_PATTERN,
-    DLXI_BY_UNITS, /* one row: transposes the elements of the unit with the steps of main */
+    DLXI_BY_UNITS, /* for each row, transposes the elements of the unit with the steps of main */
     DLXI_BY_ROWS,  /* transposes the elements of all steps with the rows */
     DLXI_BY_STEPS  /* gathers along main, for each row and each element of the unit */
 } dlxi_method;
@@ -3099,8 +3348,9 @@ typedef enum dlxi_method {
 typedef struct dlxi_producer {
     dlxi_tile tile;
     dlxi_method method;
-    int64_t granule; /* steps that the kernel takes at a time */
-    int64_t pitch;   /* from one row of the result to the next */
+    int64_t granule;   /* steps that the kernel takes at a time */
+    int64_t pitch;     /* from one row of the result to the next */
+    int64_t even_rows; /* so many at a time keep to one stride in the source */
     int64_t row_from[DLXI_MAX_ROWS];
     int64_t row_to[DLXI_MAX_ROWS];
     union {
@@ -3108,13 +3358,6 @@ typedef struct dlxi_producer {
         int64_t offsets[DLXI_MAX_OFFSETS]; /* in the source, of the first elements of a row */
     } by;
 } dlxi_producer;
-
-/* Whether the rows are neighbours in the source, as a transposing kernel needs its columns. */
-static bool dlxi_rows_are_adjacent(const dlxi_producer *producer) {
-    for (int64_t row = 0; row < producer->tile.rows; row++)
-        if (producer->row_from[row] != row * producer->tile.size) return false;
-    return true;
-}
 
 static void dlxi_list_rows(dlxi_producer *producer) {
     const dlxi_tile *tile = &producer->tile;
@@ -3126,6 +3369,10 @@ static void dlxi_list_rows(dlxi_producer *producer) {
         producer->row_from[row] = at.from;
         producer->row_to[row++] = at.to;
     } while (dlxi_advance(&at, loops, dlxi_row_depth(tile)));
+    producer->even_rows = 1;
+    for (int i = 0;
+         i < dlxi_row_depth(tile) && loops[i].from == producer->even_rows * loops[0].from; i++)
+        producer->even_rows *= loops[i].count;
 }
 
 /* `room` is the bytes of one row that a tile may take; `worth_planning`, whether the copy is long
@@ -3134,23 +3381,32 @@ static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kern
                                bool worth_planning) {
     const dlxi_tile *tile = &producer->tile;
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const int64_t size = tile->size;
     const int64_t step = (int64_t)dlxi_magnitude(main_loop->from);
-    producer->method = DLXI_BY_STEPS;
+    const int64_t most_steps = dlxi_min(main_loop->count, room / tile->unit);
+    const bool zips = main_loop->from == size && dlxi_can_zip(tile->elements, size);
+    int64_t most_depth = 2; /* a deeper pattern loses to a transposing kernel */
     producer->granule = 1;
-    if (tile->rows == 1 && dlxi_can_transpose(tile->elements, main_loop->count, step, tile->size)) {
-        producer->method = DLXI_BY_UNITS;
-        producer->granule = DLXI_LANE / tile->size;
-    } else if (tile->rows > 1 && dlxi_rows_are_adjacent(producer) &&
-               dlxi_can_transpose(tile->elements * main_loop->count, tile->rows, tile->size,
-                                  tile->size)) {
+    if (tile->rows > 1 && dlxi_can_transpose(tile->elements * most_steps, producer->even_rows,
+                                             producer->row_from[1], size)) {
         producer->method = DLXI_BY_ROWS;
         producer->granule = (kernels->vector + tile->unit - 1) / tile->unit;
+    } else if (zips || dlxi_can_transpose(tile->elements, most_steps, step, size)) {
+        producer->method = DLXI_BY_UNITS;
+        producer->granule = (zips ? kernels->vector : DLXI_LANE) / size;
+        if (zips) most_depth = 0;
+    } else {
+        /* Element by element, so along whichever is longer. */
+        producer->method =
+            producer->even_rows > most_steps && tile->rows > 1 ? DLXI_BY_ROWS : DLXI_BY_STEPS;
+        const bool reverses = tile->elements == 1 && step == size && dlxi_has_kernels_for(size);
+        most_depth =
+            size >= DLXI_LANE || (reverses && most_steps * size >= DLXI_LANE) ? 0 : DLXI_MAX_DEPTH;
     }
-    const bool reversal = tile->depth == 1 && dlxi_has_kernels_for(tile->size);
-    if (!worth_planning || kernels->shuffle == NULL || reversal || tile->size >= DLXI_LANE) return;
-    const int64_t depth = producer->method == DLXI_BY_STEPS ? DLXI_MAX_DEPTH : 2;
+    if (2 * producer->granule * tile->unit > room) producer->granule = 1;
+    if (!worth_planning || kernels->shuffle == NULL || most_depth == 0) return;
     const int64_t steps =
-        dlxi_find_pattern(&producer->by.pattern, kernels, tile, producer->pitch, depth);
+        dlxi_find_pattern(&producer->by.pattern, kernels, tile, producer->pitch, most_depth);
     if (steps == 0 || 2 * steps * tile->unit > room) return;
     producer->method = DLXI_BY_PATTERN;
     producer->granule = steps;
@@ -3160,54 +3416,64 @@ static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kern
 static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
     if (producer->method == DLXI_BY_PATTERN) return;
     const dlxi_tile *tile = &producer->tile;
-    const int64_t count = tile->elements * (producer->method == DLXI_BY_ROWS ? steps : 1);
-    dlxi_cursor at;
-    dlxi_seek(&at, tile->loops, tile->unit_depth + 1, 0);
-    for (int64_t i = 0; i < count; i++) {
-        producer->by.offsets[i] = at.from;
-        (void)dlxi_advance(&at, tile->loops, tile->unit_depth + 1);
+    int64_t *offsets = producer->by.offsets;
+    int64_t listed = 1;
+    offsets[0] = 0;
+    /* Each loop repeats what those inside it have listed. */
+    for (int i = 0; i < tile->unit_depth + (producer->method == DLXI_BY_ROWS ? 1 : 0); i++) {
+        const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
+        for (int64_t first = 0; first < listed; first++)
+            for (int64_t step = 1; step < count; step++)
+                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].from;
+        listed *= count;
     }
 }
 
-static void dlxi_produce_by_steps(const dlxi_producer *producer, const dlxi_kernels *kernels,
+DLXI_INLINE void dlxi_produce_by_pattern(const dlxi_producer *producer, const dlxi_kernels *kernels,
+                                         dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t repeats = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
+    const int64_t last = steps - producer->granule;
+    kernels->shuffle(out, in, &producer->by.pattern, repeats);
+    if (repeats * producer->granule < steps)
+        kernels->shuffle(out + last * tile->unit, in + last * dlxi_main_loop(tile)->from,
+                         &producer->by.pattern, 1);
+}
+
+DLXI_INLINE void dlxi_produce_row(const dlxi_producer *producer, const dlxi_kernels *kernels,
                                   dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
     const dlxi_tile *tile = &producer->tile;
     const int64_t step = dlxi_main_loop(tile)->from;
-    for (int64_t row = 0; row < tile->rows; row++) {
-        const dlxi_block block = {
-            out + row * producer->pitch, tile->unit,     in + producer->row_from[row],
-            producer->by.offsets,        tile->elements, steps};
-        if (tile->elements == 1)
-            dlxi_gather(kernels, block.out, block.in, step, steps, tile->size);
-        else
-            dlxi_transpose_strided(&block, step, tile->size);
+    if (tile->elements == 1 && tile->size <= DLXI_LANE) {
+        dlxi_gather(kernels, out, in, step, steps, tile->size);
+        return;
     }
+    /* Transposing kernels read forward, so a reversed main loop is written from its far end. */
+    const bool turned = step < 0 && producer->method == DLXI_BY_UNITS;
+    const int64_t first = turned ? steps - 1 : 0;
+    const dlxi_block block = {out + first * tile->unit, turned ? -tile->unit : tile->unit,
+                              in + first * step,        producer->by.offsets,
+                              tile->elements,           steps};
+    dlxi_transpose(kernels, &block, turned ? -step : step, tile->size);
 }
 
 /* Writes exactly `steps` units to each row at `out`. */
-DLXI_INLINE void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kernels,
-                              dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
+static void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kernels, dlxi_byte *out,
+                         const dlxi_byte *in, int64_t steps) {
     const dlxi_tile *tile = &producer->tile;
-    const int64_t step = dlxi_main_loop(tile)->from;
     if (producer->method == DLXI_BY_PATTERN) {
-        const int64_t last = steps - producer->granule;
-        const int64_t repeats = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
-        kernels->shuffle(out, in, &producer->by.pattern, repeats);
-        if (repeats * producer->granule < steps)
-            kernels->shuffle(out + last * tile->unit, in + last * step, &producer->by.pattern, 1);
-    } else if (producer->method == DLXI_BY_UNITS) {
-        /* Kernels read forward, so a reversed main loop is written from its far end. */
-        const int64_t first = step < 0 ? steps - 1 : 0;
-        const dlxi_block block = {out + first * tile->unit, step < 0 ? -tile->unit : tile->unit,
-                                  in + first * step,        producer->by.offsets,
-                                  tile->elements,           steps};
-        dlxi_transpose(kernels, &block, tile->size, tile->size);
+        dlxi_produce_by_pattern(producer, kernels, out, in, steps);
     } else if (producer->method == DLXI_BY_ROWS) {
-        const dlxi_block block = {
-            out, producer->pitch, in, producer->by.offsets, steps * tile->elements, tile->rows};
-        dlxi_transpose(kernels, &block, tile->size, tile->size);
+        for (int64_t row = 0; row < tile->rows; row += producer->even_rows) {
+            const dlxi_block block = {out + row * producer->pitch,  producer->pitch,
+                                      in + producer->row_from[row], producer->by.offsets,
+                                      steps * tile->elements,       producer->even_rows};
+            dlxi_transpose(kernels, &block, producer->row_from[1], tile->size);
+        }
     } else {
-        dlxi_produce_by_steps(producer, kernels, out, in, steps);
+        for (int64_t row = 0; row < tile->rows; row++)
+            dlxi_produce_row(producer, kernels, out + row * producer->pitch,
+                             in + producer->row_from[row], steps);
     }
 }
 
@@ -3272,38 +3538,76 @@ typedef struct dlxi_scout {
     int64_t lines[DLXI_MAX_LINES];
 } dlxi_scout;
 
+DLXI_INLINE void dlxi_scout_passed(dlxi_scout *scout, int64_t lines) {
+    scout->next += lines;
+    if (scout->next < scout->count) return;
+    scout->next = 0;
+    (void)dlxi_next_tile(&scout->walk);
+}
+
 DLXI_INLINE void dlxi_scout_lines(dlxi_scout *scout, const dlxi_byte *src, int64_t lines) {
     while (lines > 0) {
         const int64_t from = dlxi_tile_from(&scout->walk);
-        const int64_t end = dlxi_min(scout->next + lines, scout->count);
-        for (int64_t i = scout->next; i < end; i++) dlxi_prefetch(src, from + scout->lines[i]);
-        lines -= end - scout->next;
-        scout->next = end < scout->count ? end : 0;
-        if (end == scout->count) (void)dlxi_next_tile(&scout->walk);
+        const int64_t count = dlxi_min(lines, scout->count - scout->next);
+        const int64_t *next = scout->lines + scout->next;
+        for (int64_t i = 0; i < count; i++) dlxi_prefetch(src, from + next[i]);
+        dlxi_scout_passed(scout, count);
+        lines -= count;
     }
 }
 
-/* Lists the lines of a tile, and sets off `lead` tiles ahead of `walk`. */
-static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlxi_tile *tile,
-                             int64_t lead) {
+/* Hands up to `*owed` lines over to a write of `bytes` from `in`, and prefetches the rest of them.
+ */
+DLXI_INLINE dlxi_ahead dlxi_scout_during(dlxi_scout *scout, const dlxi_byte *src, int64_t owed,
+                                         const dlxi_byte *in, int64_t bytes) {
+    dlxi_ahead ahead = {in, NULL};
+    const int64_t written = (int64_t)((uint64_t)bytes / DLXI_LINE);
+    const int64_t taken = dlxi_min(dlxi_min(owed, written), scout->count - scout->next);
+    if (1 && taken > 0 && scout->next + written < DLXI_MAX_LINES) {
+        ahead.base = dlxi_address(src, (uint64_t)dlxi_tile_from(&scout->walk));
+        ahead.lines = scout->lines + scout->next;
+        dlxi_scout_passed(scout, taken);
+        owed -= taken;
+    }
+    dlxi_scout_lines(scout, src, owed);
+    return ahead;
+}
+
+/* Lists the lines of a tile, and sets off ahead of `walk`. */
+static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlxi_tile *whole) {
+    dlxi_tile tile = *whole;
+    const int64_t tile_bytes = walk->count * tile.unit * tile.rows;
+    int64_t lead = 1 + DLXI_PREFETCH_DISTANCE / tile_bytes;
+    scout->walk = *walk;
+    /* Memory is faster forward, so a short reversed loop is fetched whole before it is needed. */
+    int64_t start = 0;
+    const int64_t reach = walk->main.from * (walk->main.count - 1);
+    if (reach < 0 && reach > -65536) {
+        start = reach;
+        scout->walk.main.from = tile.loops[tile.unit_depth].from = -walk->main.from;
+        lead += (walk->main.count - 1) / walk->steps;
+    }
+    for (int64_t i = 0; i < lead; i++) (void)dlxi_next_tile(&scout->walk);
+
     dlxi_loop loops[DLXI_TILE_LOOPS];
     int64_t low = 0;
     int64_t high = 0;
-    dlxi_find_runs(loops, &low, &high, tile, walk->count, DLXI_LINE / 2);
-    for (int i = 0; i < tile->depth; i++)
+    dlxi_find_runs(loops, &low, &high, &tile, walk->count, DLXI_LINE / 2);
+    for (int i = 0; i < tile.depth; i++)
         if (loops[i].to == 0) loops[i].count = 1;
     /* A run's last line is the next tile's first, if that carries the run on. */
-    const bool carried_on = loops[tile->unit_depth].to == 0 && walk->count < walk->main.count;
-    const int64_t end = carried_on ? high : high + DLXI_LINE - 1;
+    const bool carried_on = loops[tile.unit_depth].to == 0 && walk->count < walk->main.count;
+    const bool backward = carried_on && scout->walk.main.from < 0;
+    const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
     dlxi_cursor run;
-    dlxi_seek(&run, loops, tile->depth, 0);
+    dlxi_seek(&run, loops, tile.depth, 0);
     scout->count = scout->next = 0;
     do {
-        for (int64_t at = low; at < end && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
-            scout->lines[scout->count++] = run.to + dlxi_min(at, high - 1);
-    } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile->depth));
-    scout->walk = *walk;
-    for (int64_t i = 0; i < lead; i++) (void)dlxi_next_tile(&scout->walk);
+        for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
+            scout->lines[scout->count++] =
+                start + run.to + (backward ? high - 1 - at : dlxi_min(low + at, high - 1));
+    } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile.depth));
+    for (int64_t i = scout->count; i < DLXI_MAX_LINES; i++) scout->lines[i] = scout->lines[i - 1];
 }
 
 /* Rows of tiles that continue each other. Before each row lies the last line's worth flushed. */
@@ -3325,12 +3629,13 @@ static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_produc
         dlxi_byte *in = stage->rows + row * producer->pitch;
         dlxi_byte *out = stage->dst + producer->row_to[row];
         const int64_t lines = dlxi_min(share, stage->owed);
-        dlxi_scout_lines(scout, job->src, lines);
         stage->owed -= lines;
         if (step == tile->unit) {
-            dlxi_write(job, out, in, stage->bytes, stage->continues, continued, 0);
+            dlxi_write(job, out, in, stage->bytes, stage->continues, continued,
+                       dlxi_scout_during(scout, job->src, lines, in, stage->bytes));
             if (continued) memcpy(in - DLXI_LINE, in + stage->bytes - DLXI_LINE, DLXI_LINE);
         } else {
+            dlxi_scout_lines(scout, job->src, lines);
             if (job->bools) dlxi_normalise(job->kernels, in, in, stage->bytes);
             dlxi_move_strided(out, step, in, tile->unit, stage->bytes / tile->unit, tile->unit);
         }
@@ -3346,10 +3651,8 @@ static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, 
     dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
     dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
     dlxi_scout scout;
-    scout.count = 0;
-    if (large)
-        dlxi_start_scout(&scout, walk, tile,
-                         1 + DLXI_PREFETCH_DISTANCE / (walk->count * tile->unit * tile->rows));
+    scout.count = scout.next = 0;
+    if (large && 1) dlxi_start_scout(&scout, walk, tile);
     do {
         dlxi_byte *dst = job->dst + dlxi_tile_to(walk);
         if (stage.bytes > 0 && (scatters || dst != stage.dst + stage.bytes))
@@ -3381,9 +3684,11 @@ static int64_t dlxi_steps_per_tile(const dlxi_producer *producer, int64_t bytes,
     int64_t most = room / tile->unit;
     if (producer->method == DLXI_BY_ROWS) most = dlxi_min(most, DLXI_MAX_OFFSETS / tile->elements);
     int64_t wanted = bytes / (tile->unit * tile->rows);
-    if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 16);
+    if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 256 / tile->size);
+    if (producer->method == DLXI_BY_UNITS && tile->rows > 1) wanted = most;
     const int64_t steps = dlxi_min(wanted + granule - 1, most - (granule - 1)) / granule * granule;
-    return dlxi_max(steps, granule);
+    return granule > 1 ? dlxi_max(steps, granule)
+                       : dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(steps, 1));
 }
 
 /* For a nest of at least one loop, of elements that fit the stage. */
@@ -3400,19 +3705,24 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
     producer.pitch = direct ? row_step : stage_pitch;
     dlxi_choose_method(&producer, job.kernels, room, DLXI_WORTH_PLANNING(bytes));
-    const int64_t steps = dlxi_steps_per_tile(&producer, direct ? 16384 : 1024, room);
+    const int64_t steps = dlxi_steps_per_tile(&producer,
+                                              direct           ? 16384
+                                              : tile->rows > 1 ? 4096
+                                                               : 2048,
+                                              room);
     const int64_t most_steps = dlxi_min(steps + producer.granule - 1, main_loop->count);
     dlxi_list_offsets(&producer, most_steps);
     const int64_t full = dlxi_min(512, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
 
     dlxi_walk walk;
     dlxi_start_walk(&walk, nest, tile, steps, producer.granule);
-    for (int64_t done = 0; done < tile->all_rows; done += tile->rows) {
-        /* The last rows are moved back to end with their loop, and some are written twice. */
-        const int64_t first = dlxi_min(done, tile->all_rows - tile->rows);
+    const int64_t taken = tile->loops[tile->depth - 1].count;
+    for (int64_t done = 0; done < tile->cut.count; done += taken) {
+        /* The last part is moved back to end with its loop, and some rows are written twice. */
+        const int64_t first = dlxi_min(done, tile->cut.count - taken);
         dlxi_job part = job;
-        part.src += first > 0 ? first * producer.row_from[1] : 0;
-        part.dst += first * row_step;
+        part.src += first * tile->cut.from;
+        part.dst += first * tile->cut.to;
         if (direct)
             dlxi_run_direct(&part, &producer, &walk);
         else
@@ -3436,13 +3746,13 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
     for (bool more = true; more;) {
         dlxi_byte *out = job->dst + at.to;
         const dlxi_byte *in = job->src + at.from;
-        const int64_t from = at.from;
         more = dlxi_advance(&at, nest->loops, nest->depth);
         /* While the end of this run is written, the start of the next one is prefetched. */
         const int64_t split = job->stream && body >= DLXI_LINE ? body : 0;
-        if (split > 0) dlxi_write(job, out, in, split, false, true, distance);
-        dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false,
-                   at.from - from - split);
+        const dlxi_ahead further = {dlxi_address(in, (uint64_t)distance), NULL};
+        const dlxi_ahead next = {job->src + at.from, NULL};
+        if (split > 0) dlxi_write(job, out, in, split, false, true, further);
+        dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false, next);
     }
 }
 

@@ -70,26 +70,46 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size){
     DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)}
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_eight_rows(dlxi_block b, int size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
+    const dlxi_block b = *block;
     for (int64_t at = 0; at < b.width * size; at += 32) {
-        __m256i v[8];
+        dlxi_byte *low = b.out + at * height;
+        dlxi_byte *high = low + (int64_t)height * DLXI_LANE;
+        __m256i v[16];
         DLXI_UNROLL
-        for (int i = 0; i < 8; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
-        dlxi_avx2_interleave(v, 8, size);
+        for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
+        dlxi_avx2_interleave(v, height, size);
         DLXI_UNROLL
-        for (int64_t i = 0; i < 8; i += 2) {
-            dlxi_byte *out = b.out + 8 * at + i * DLXI_LANE;
-            dlxi_avx2_store(out, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
-            dlxi_avx2_store(out + 128, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+        for (int64_t i = 0; i < height; i += 2) {
+            dlxi_avx2_store(low + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+            dlxi_avx2_store(high + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
         }
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
-    if (size == 1)
-        dlxi_avx2_eight_rows(*block, 1);
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size){
+    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_t size) {
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t row = 0; row < b.height; row++, out += size) {
+            const dlxi_byte *in = b.in + (b.rows[row] + column * step);
+            for (int64_t i = 0; i < size - 32; i += 32)
+                dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
+            dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block, int64_t step,
+                                               int64_t size) {
+    if (size == 32)
+        dlxi_avx2_elements(*block, step, 32);
+    else if (size == 64)
+        dlxi_avx2_elements(*block, step, 64);
     else
-        dlxi_avx2_eight_rows(*block, 2);
+        dlxi_avx2_elements(*block, step, size);
 }
 
 DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
@@ -147,14 +167,40 @@ DLXI_AVX2 static bool dlxi_avx2_scan(const dlxi_byte *in, int64_t bytes) {
 }
 
 DLXI_AVX2 static void dlxi_avx2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                                       bool bools, int64_t ahead) {
+                                       bool bools, dlxi_ahead ahead) {
     const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
-        dlxi_prefetch(in + line, ahead);
+        dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         const __m256i low = _mm256_min_epu8(dlxi_avx2_load(in + line), most);
         const __m256i high = _mm256_min_epu8(dlxi_avx2_load(in + line + 32), most);
         _mm256_stream_si256((__m256i *)(void *)(out + line), low);
         _mm256_stream_si256((__m256i *)(void *)(out + line + 32), high);
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+    const dlxi_block b = *block;
+    const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
+    const __m256i index = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
+                                             0x1716151413121110, 0x1f1e1d1c1b1a1918);
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        const int64_t early = dlxi_line_offset(out);
+        const int64_t shift = early % 32;
+        const int64_t *rows = b.rows - early / 32;
+        const dlxi_byte *in = b.in + column * step - shift;
+        const __m256i earlier = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)shift), index);
+        __m256i *to = (__m256i *)(void *)(out - early);
+        for (int64_t row = 0; row < b.height; row += 2) {
+            __m256i low = dlxi_avx2_load(in + rows[row]);
+            __m256i high = dlxi_avx2_load(in + rows[row + 1]);
+            if (shift != 0) {
+                low = _mm256_blendv_epi8(low, dlxi_avx2_load(in + rows[row - 1] + 32), earlier);
+                high = _mm256_blendv_epi8(high, dlxi_avx2_load(in + rows[row] + 32), earlier);
+            }
+            _mm256_stream_si256(to + row, _mm256_min_epu8(low, most));
+            _mm256_stream_si256(to + row + 1, _mm256_min_epu8(high, most));
+        }
     }
 }
 
@@ -163,10 +209,12 @@ static const dlxi_kernels dlxi_avx2 = {"avx2",
                                        &dlxi_sse2,
                                        dlxi_avx2_transpose,
                                        dlxi_avx2_zip,
+                                       dlxi_avx2_transpose_wide,
                                        dlxi_avx2_reverse,
                                        dlxi_avx2_shuffle,
                                        dlxi_avx2_normalise,
                                        dlxi_avx2_scan,
                                        dlxi_avx2_stream,
+                                       dlxi_avx2_stream_columns,
                                        dlxi_sse2_fence};
 #endif

@@ -36,9 +36,13 @@ DLXI_INLINE bool dlxi_can_transpose(int64_t height, int64_t width, int64_t step,
 /* Transposes a block of any shape and element size, whose columns are `step` apart. */
 static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block, int64_t step,
                            int64_t size) {
-    if (step == size && size <= 2 && block->height == 8 && block->pitch == 8 * size &&
+    if (step == size && dlxi_can_zip(block->height, size) && block->pitch == block->height * size &&
         block->width * size >= kernels->vector) {
         dlxi_across(kernels->zip, *block, dlxi_elements_in(kernels->vector, size), size);
+        return;
+    }
+    if (size >= 2 * DLXI_LANE) {
+        kernels->transpose_wide(block, step, size);
         return;
     }
     if (!dlxi_can_transpose(block->height, block->width, step, size)) {

@@ -14,10 +14,6 @@ typedef struct dlxi_job {
     bool stream; /* too large to stay in cache, so written past it */
 } dlxi_job;
 
-DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
-    return (int64_t)((uintptr_t)address % DLXI_LINE);
-}
-
 DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
     return buffer + (-dlxi_line_offset(buffer) & (DLXI_LINE - 1));
 }
@@ -30,13 +26,13 @@ static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_by
         memcpy(out, in, (size_t)bytes);
 }
 
-/* Writes one piece of a run of the destination, and prefetches from in + ahead.
+/* Writes one piece of a run of the destination.
  *
  * Only whole lines can be streamed, and a partial one has to be fetched from memory first. So a
  * line that two pieces share is left to the later: `continued` if another piece follows, and
  * `continues` if this one follows another, whose last line's worth then lies before `in`. */
 DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                            bool continues, bool continued, int64_t ahead) {
+                            bool continues, bool continued, dlxi_ahead ahead) {
     if (!job->stream) {
         dlxi_write_cached(job, out, in, bytes);
         return;
@@ -60,6 +56,12 @@ static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
             fastest = i;
     }
     return fastest;
+}
+
+/* Whether `outer` carries on in the source about where `inner` ends: gaps are at most half. */
+DLXI_INLINE bool dlxi_follows(const dlxi_loop *outer, const dlxi_loop *inner, int64_t size) {
+    return dlxi_magnitude(outer->from) / 2 <=
+           dlxi_magnitude(inner->from * (inner->count - 1)) + (uint64_t)size;
 }
 
 /* Takes a loop out of the nest, turned to run forward through the source. */

@@ -31,6 +31,10 @@
 #define DLXI_LINE 64 /* bytes in a cache line */
 #define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
 
+DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
+    return (int64_t)((uintptr_t)address % DLXI_LINE);
+}
+
 /* A hint, not an access: `offset` may lead anywhere. */
 DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
 #if DLXI_GNU
@@ -38,6 +42,16 @@ DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
 #else
     (void)base, (void)offset;
 #endif
+}
+
+/* Lines to prefetch: those at base + lines[i], or if that is NULL, those from `base` on. */
+typedef struct dlxi_ahead {
+    const void *base;
+    const int64_t *lines;
+} dlxi_ahead;
+
+DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
+    dlxi_prefetch(ahead.base, ahead.lines != NULL ? ahead.lines[line] : line * DLXI_LINE);
 }
 
 /* Element `column` of the row at in + rows[row] goes to out + column * pitch + row * size. */
@@ -76,8 +90,10 @@ typedef struct dlxi_kernels {
     const struct dlxi_kernels *narrower; /* what to use on less than a vector, or NULL */
     /* `size` is 1, 2, 4, 8 or 16; the height fills whole vectors, and the width whole lanes. */
     void (*transpose)(const dlxi_block *block, int64_t size);
-    /* The same for 8 rows of `size` 1 or 2 and a pitch of 8 * size; the width fills vectors. */
+    /* The same where dlxi_can_zip; the width fills whole vectors. */
     void (*zip)(const dlxi_block *block, int64_t size);
+    /* The same for any shape, of elements of at least a vector whose columns are `step` apart. */
+    void (*transpose_wide)(const dlxi_block *block, int64_t step, int64_t size);
     /* Copies the elements that end at `end`, last first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
     /* NULL where the set cannot shuffle bytes. */
@@ -87,9 +103,14 @@ typedef struct dlxi_kernels {
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
     /* Whether no byte is above 1. */
     bool (*scan)(const dlxi_byte *in, int64_t bytes);
-    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many
-     * from in + ahead. They are not ordered with other stores until `fence`. */
-    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools, int64_t ahead);
+    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many.
+     * They are not ordered with other stores until `fence`. */
+    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
+                   dlxi_ahead ahead);
+    /* transpose_wide for elements of one vector, streamed. The height fills whole lines. What is
+     * written for a column starts with the line that its `out` is in, and so may take elements from
+     * rows below 0. It reads up to a vector around each element. NULL where nothing streams. */
+    void (*stream_columns)(const dlxi_block *block, int64_t step, bool bools);
     void (*fence)(void);
 } dlxi_kernels;
 
@@ -101,6 +122,27 @@ typedef struct dlxi_kernels {
     case 4: kernel(__VA_ARGS__, 4); break;                                                         \
     case 8: kernel(__VA_ARGS__, 8); break;                                                         \
     default: kernel(__VA_ARGS__, 16); break;                                                       \
+    }
+
+/* Few rows, interleaved into one dense run. */
+DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
+    return height > 1 && height * size <= DLXI_LANE &&
+           dlxi_is_power_of_two((uint64_t)(height * size));
+}
+
+/* The same for each height and size that can be zipped. */
+#define DLXI_FOR_ZIP(height, size, kernel, block)                                                  \
+    switch ((height)*16 + (size)) {                                                                \
+    case 0x21: kernel(block, 2, 1); break;                                                         \
+    case 0x22: kernel(block, 2, 2); break;                                                         \
+    case 0x24: kernel(block, 2, 4); break;                                                         \
+    case 0x28: kernel(block, 2, 8); break;                                                         \
+    case 0x41: kernel(block, 4, 1); break;                                                         \
+    case 0x42: kernel(block, 4, 2); break;                                                         \
+    case 0x44: kernel(block, 4, 4); break;                                                         \
+    case 0x81: kernel(block, 8, 1); break;                                                         \
+    case 0x82: kernel(block, 8, 2); break;                                                         \
+    default: kernel(block, 16, 1); break;                                                          \
     }
 
 /* The same for a pattern's depth: the picks of a shallow one stay in registers. */

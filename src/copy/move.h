@@ -28,13 +28,13 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
     for (bool more = true; more;) {
         dlxi_byte *out = job->dst + at.to;
         const dlxi_byte *in = job->src + at.from;
-        const int64_t from = at.from;
         more = dlxi_advance(&at, nest->loops, nest->depth);
         /* While the end of this run is written, the start of the next one is prefetched. */
         const int64_t split = job->stream && body >= DLXI_LINE ? body : 0;
-        if (split > 0) dlxi_write(job, out, in, split, false, true, distance);
-        dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false,
-                   at.from - from - split);
+        const dlxi_ahead further = {dlxi_address(in, (uint64_t)distance), NULL};
+        const dlxi_ahead next = {job->src + at.from, NULL};
+        if (split > 0) dlxi_write(job, out, in, split, false, true, further);
+        dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false, next);
     }
 }
 

@@ -52,15 +52,18 @@ DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
     dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
 }
 
-static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+static void dlxi_neon_transpose(const dlxi_block *block,
+                                int64_t size){DLXI_FOR_SIZE(size, dlxi_neon_squares, block)}
+
+DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) {
+    if (height * size == DLXI_LANE)
+        dlxi_neon_transpose(block, size);
+    else
+        dlxi_neon_rows(*block, height, DLXI_LANE, size);
 }
 
 static void dlxi_neon_zip_rows(const dlxi_block *block, int64_t size) {
-    if (size == 1)
-        dlxi_neon_rows(*block, 8, DLXI_LANE, 1);
-    else
-        dlxi_neon_transpose(block, size);
+    DLXI_FOR_ZIP(block->height, size, dlxi_neon_dense, block)
 }
 
 static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
@@ -103,10 +106,10 @@ static bool dlxi_neon_scan(const dlxi_byte *in, int64_t bytes) {
 
 /* Ordinary stores: Arm's cores stream runs of whole lines of their own accord. */
 static void dlxi_neon_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
-                             int64_t ahead) {
+                             dlxi_ahead ahead) {
     const uint8x16_t most = vdupq_n_u8(bools ? 1 : 255);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
-        dlxi_prefetch(in + line, ahead);
+        dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
         for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
             vst1q_u8(out + line + i, vminq_u8(vld1q_u8(in + line + i), most));
@@ -118,10 +121,12 @@ static const dlxi_kernels dlxi_neon = {"neon",
                                        NULL,
                                        dlxi_neon_transpose,
                                        dlxi_neon_zip_rows,
+                                       dlxi_transpose_strided,
                                        dlxi_neon_reverse,
                                        dlxi_neon_shuffle,
                                        dlxi_neon_normalise,
                                        dlxi_neon_scan,
                                        dlxi_neon_stream,
+                                       NULL,
                                        dlxi_scalar_fence};
 #endif

@@ -15,8 +15,15 @@ typedef struct dlxi_nest {
     int64_t to;
     int64_t size; /* of what the innermost loop moves at each step */
     int depth;
-    dlxi_loop loops[DLX_MAX_NDIM + 2]; /* innermost first; a spare two, for splitting loops */
+    dlxi_loop loops[DLX_MAX_NDIM]; /* innermost first */
 } dlxi_nest;
+
+/* Whether `outer` carries on where `inner` ends, on both sides, so that they could be one loop.
+ * Unsigned, since one step past the end may overflow. */
+DLXI_INLINE bool dlxi_continues(const dlxi_loop *outer, const dlxi_loop *inner) {
+    return (uint64_t)outer->to == (uint64_t)inner->to * (uint64_t)inner->count &&
+           (uint64_t)outer->from == (uint64_t)inner->from * (uint64_t)inner->count;
+}
 
 /* Orders the loops so that they run forward through `dst`, drops those of one step, and fuses
  * those that continue each other on both sides. The views are valid and have elements. */
@@ -42,13 +49,8 @@ DLXI_INLINE void dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, int64_t t
     }
     int depth = count > 0 ? 1 : 0;
     for (int i = 1; i < count; i++) {
-        dlxi_loop *inner = &loops[depth - 1];
-        /* By way of the last step, which is known not to overflow. */
-        if ((uint64_t)loops[i].to - (uint64_t)(inner->to * (inner->count - 1)) ==
-                (uint64_t)inner->to &&
-            (uint64_t)loops[i].from - (uint64_t)(inner->from * (inner->count - 1)) ==
-                (uint64_t)inner->from)
-            inner->count *= loops[i].count;
+        if (dlxi_continues(&loops[i], &loops[depth - 1]))
+            loops[depth - 1].count *= loops[i].count;
         else
             loops[depth++] = loops[i];
     }
@@ -72,7 +74,7 @@ DLXI_INLINE void dlxi_widen(dlxi_nest *nest) {
 typedef struct dlxi_cursor {
     int64_t from;
     int64_t to;
-    int64_t index[DLX_MAX_NDIM + 2];
+    int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
 /* Puts the cursor at step number `step`, counted with the innermost loop fastest. */

@@ -92,7 +92,7 @@ static bool dlxi_scalar_scan(const dlxi_byte *in, int64_t bytes) {
 }
 
 static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
-                               int64_t ahead) {
+                               dlxi_ahead ahead) {
     (void)ahead;
     if (bools)
         dlxi_scalar_normalise(out, in, bytes);
@@ -108,9 +108,11 @@ static const dlxi_kernels dlxi_scalar = {"scalar",
                                          NULL,
                                          dlxi_scalar_transpose,
                                          dlxi_scalar_transpose,
+                                         dlxi_transpose_strided,
                                          dlxi_scalar_reverse,
                                          NULL,
                                          dlxi_scalar_normalise,
                                          dlxi_scalar_scan,
                                          dlxi_scalar_stream,
+                                         NULL,
                                          dlxi_scalar_fence};

@@ -1,6 +1,6 @@
 /* SSE2 kernels. */
 #pragma once
-#include "kernels.h"
+#include "scalar.h"
 
 #ifdef DLXI_X86
 #include <emmintrin.h>
@@ -61,12 +61,15 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) 
 DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size){
     DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)}
 
-DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
-    if (size == 1)
-        dlxi_sse2_rows(*block, 8, DLXI_LANE, 1);
-    else
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, int size) {
+    if (height * size == DLXI_LANE)
         dlxi_sse2_transpose(block, size);
+    else
+        dlxi_sse2_rows(*block, height, DLXI_LANE, size);
 }
+
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size){
+    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)}
 
 DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
@@ -93,10 +96,10 @@ DLXI_SSE2 static bool dlxi_sse2_scan(const dlxi_byte *in, int64_t bytes) {
 }
 
 DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                                       bool bools, int64_t ahead) {
+                                       bool bools, dlxi_ahead ahead) {
     const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
-        dlxi_prefetch(in + line, ahead);
+        dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
         for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
             _mm_stream_si128((__m128i *)(void *)(out + line + i),
@@ -104,10 +107,46 @@ DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int6
     }
 }
 
+/* A vector that straddles two elements is loaded from both, and the halves blended. */
+DLXI_SSE2 static void dlxi_sse2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+    const dlxi_block b = *block;
+    const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
+    const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        const int64_t early = dlxi_line_offset(out);
+        const int64_t shift = early % DLXI_LANE;
+        const int64_t *rows = b.rows - early / DLXI_LANE;
+        const dlxi_byte *in = b.in + column * step - shift;
+        const __m128i earlier = _mm_cmpgt_epi8(_mm_set1_epi8((char)shift), index);
+        __m128i *to = (__m128i *)(void *)(out - early);
+        for (int64_t row = 0; row < b.height; row += 4) {
+            DLXI_UNROLL
+            for (int i = 0; i < 4; i++) {
+                __m128i v = dlxi_sse2_load(in + rows[row + i]);
+                if (shift != 0) {
+                    const __m128i before = dlxi_sse2_load(in + rows[row + i - 1] + DLXI_LANE);
+                    v = _mm_or_si128(_mm_and_si128(earlier, before), _mm_andnot_si128(earlier, v));
+                }
+                _mm_stream_si128(to + row + i, _mm_min_epu8(v, most));
+            }
+        }
+    }
+}
+
 DLXI_SSE2 static void dlxi_sse2_fence(void) { _mm_sfence(); }
 
-static const dlxi_kernels dlxi_sse2 = {
-    "sse2",         DLXI_LANE,         NULL,           dlxi_sse2_transpose,
-    dlxi_sse2_zip,  dlxi_sse2_reverse, NULL,           dlxi_sse2_normalise,
-    dlxi_sse2_scan, dlxi_sse2_stream,  dlxi_sse2_fence};
+static const dlxi_kernels dlxi_sse2 = {"sse2",
+                                       DLXI_LANE,
+                                       NULL,
+                                       dlxi_sse2_transpose,
+                                       dlxi_sse2_zip,
+                                       dlxi_transpose_strided,
+                                       dlxi_sse2_reverse,
+                                       NULL,
+                                       dlxi_sse2_normalise,
+                                       dlxi_sse2_scan,
+                                       dlxi_sse2_stream,
+                                       dlxi_sse2_stream_columns,
+                                       dlxi_sse2_fence};
 #endif

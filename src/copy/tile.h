@@ -16,7 +16,7 @@ typedef struct dlxi_tile {
     int64_t elements; /* in a unit */
     int64_t unit;     /* bytes */
     int64_t rows;
-    int64_t all_rows; /* above `rows` if the one loop of rows is too long for a tile */
+    dlxi_loop cut; /* the last loop, whole: a tile may have room for only part of it */
     int unit_depth;
     int depth;
     dlxi_loop loops[DLXI_TILE_LOOPS]; /* the unit's, then main, then the rows' */
@@ -35,24 +35,34 @@ static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
     const int64_t bytes = tile->unit * loop->count;
     if (bytes <= DLXI_LINE) return true;
     /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
-    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 512 &&
+    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 1024 &&
            tile->elements * loop->count <= DLXI_MAX_OFFSETS;
 }
 
+/* Takes loops that run faster through the source than the walk through the destination does. */
 static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
-    const uint64_t main_step = dlxi_magnitude(dlxi_main_loop(tile)->from);
-    const int64_t room = DLXI_STAGE_BYTES / (2 * DLXI_LINE + dlxi_max(tile->unit, 3 * DLXI_LINE));
-    const int64_t most = dlxi_min(room, DLXI_MAX_ROWS);
-    tile->rows = tile->all_rows = 1;
-    while (tile->rows == tile->all_rows) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    uint64_t walk_step = dlxi_magnitude(main_loop->from);
+    int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
+    /* A short main loop is moved whole, so it is the loop round it that sets the pace. */
+    if (main_loop->count * tile->unit <= 1024 && nest->depth > 0 &&
+        dlxi_magnitude(nest->loops[0].from) > walk_step) {
+        walk_step = dlxi_magnitude(nest->loops[0].from);
+        row_bytes += main_loop->count * tile->unit;
+    }
+    const int64_t most = dlxi_min(DLXI_STAGE_BYTES / (2 * DLXI_LINE + row_bytes), DLXI_MAX_ROWS);
+    /* One loop that fits is read in one pass. Beyond that, more rows cost more than they gain. */
+    const int64_t ample = dlxi_min(most, job->stream ? 32 : dlxi_max(DLXI_LINE / tile->size, 16));
+    tile->rows = 1;
+    tile->cut = *main_loop;
+    while (2 * tile->rows <= most && tile->cut.count == tile->loops[tile->depth - 1].count) {
         const int next = dlxi_fastest_in_source(nest, 0);
-        if (next < 0 || dlxi_magnitude(nest->loops[next].from) >= main_step) return;
-        if (tile->rows > 1 && nest->loops[next].count > most / tile->rows) return;
-        dlxi_loop loop = dlxi_take_forward(job, nest, next);
-        tile->all_rows *= loop.count;
-        loop.count = dlxi_even_part(loop.count, most);
-        tile->rows *= loop.count;
-        tile->loops[tile->depth++] = loop;
+        if (next < 0 || dlxi_magnitude(nest->loops[next].from) >= walk_step) return;
+        dlxi_loop *loop = &tile->loops[tile->depth++];
+        *loop = tile->cut = dlxi_take_forward(job, nest, next);
+        if (tile->rows > 1 || loop->count > most)
+            loop->count = dlxi_even_part(loop->count, dlxi_max(ample / tile->rows, 2));
+        tile->rows *= loop->count;
     }
 }
 

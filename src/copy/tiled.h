@@ -23,12 +23,13 @@ static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_produc
         dlxi_byte *in = stage->rows + row * producer->pitch;
         dlxi_byte *out = stage->dst + producer->row_to[row];
         const int64_t lines = dlxi_min(share, stage->owed);
-        dlxi_scout_lines(scout, job->src, lines);
         stage->owed -= lines;
         if (step == tile->unit) {
-            dlxi_write(job, out, in, stage->bytes, stage->continues, continued, 0);
+            dlxi_write(job, out, in, stage->bytes, stage->continues, continued,
+                       dlxi_scout_during(scout, job->src, lines, in, stage->bytes));
             if (continued) memcpy(in - DLXI_LINE, in + stage->bytes - DLXI_LINE, DLXI_LINE);
         } else {
+            dlxi_scout_lines(scout, job->src, lines);
             if (job->bools) dlxi_normalise(job->kernels, in, in, stage->bytes);
             dlxi_move_strided(out, step, in, tile->unit, stage->bytes / tile->unit, tile->unit);
         }
@@ -44,10 +45,8 @@ static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, 
     dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
     dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
     dlxi_scout scout;
-    scout.count = 0;
-    if (large)
-        dlxi_start_scout(&scout, walk, tile,
-                         1 + DLXI_PREFETCH_DISTANCE / (walk->count * tile->unit * tile->rows));
+    scout.count = scout.next = 0;
+    if (large && 1) dlxi_start_scout(&scout, walk, tile);
     do {
         dlxi_byte *dst = job->dst + dlxi_tile_to(walk);
         if (stage.bytes > 0 && (scatters || dst != stage.dst + stage.bytes))
@@ -79,9 +78,11 @@ static int64_t dlxi_steps_per_tile(const dlxi_producer *producer, int64_t bytes,
     int64_t most = room / tile->unit;
     if (producer->method == DLXI_BY_ROWS) most = dlxi_min(most, DLXI_MAX_OFFSETS / tile->elements);
     int64_t wanted = bytes / (tile->unit * tile->rows);
-    if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 16);
+    if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 256 / tile->size);
+    if (producer->method == DLXI_BY_UNITS && tile->rows > 1) wanted = most;
     const int64_t steps = dlxi_min(wanted + granule - 1, most - (granule - 1)) / granule * granule;
-    return dlxi_max(steps, granule);
+    return granule > 1 ? dlxi_max(steps, granule)
+                       : dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(steps, 1));
 }
 
 /* For a nest of at least one loop, of elements that fit the stage. */
@@ -98,19 +99,24 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
     producer.pitch = direct ? row_step : stage_pitch;
     dlxi_choose_method(&producer, job.kernels, room, DLXI_WORTH_PLANNING(bytes));
-    const int64_t steps = dlxi_steps_per_tile(&producer, direct ? 16384 : 1024, room);
+    const int64_t steps = dlxi_steps_per_tile(&producer,
+                                              direct           ? 16384
+                                              : tile->rows > 1 ? 4096
+                                                               : 2048,
+                                              room);
     const int64_t most_steps = dlxi_min(steps + producer.granule - 1, main_loop->count);
     dlxi_list_offsets(&producer, most_steps);
     const int64_t full = dlxi_min(512, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
 
     dlxi_walk walk;
     dlxi_start_walk(&walk, nest, tile, steps, producer.granule);
-    for (int64_t done = 0; done < tile->all_rows; done += tile->rows) {
-        /* The last rows are moved back to end with their loop, and some are written twice. */
-        const int64_t first = dlxi_min(done, tile->all_rows - tile->rows);
+    const int64_t taken = tile->loops[tile->depth - 1].count;
+    for (int64_t done = 0; done < tile->cut.count; done += taken) {
+        /* The last part is moved back to end with its loop, and some rows are written twice. */
+        const int64_t first = dlxi_min(done, tile->cut.count - taken);
         dlxi_job part = job;
-        part.src += first > 0 ? first * producer.row_from[1] : 0;
-        part.dst += first * row_step;
+        part.src += first * tile->cut.from;
+        part.dst += first * tile->cut.to;
         if (direct)
             dlxi_run_direct(&part, &producer, &walk);
         else

@@ -1,0 +1,128 @@
+"""Times dlx beside plain copies, NumPy and PyTorch, checks each result, and writes a report."""
+
+import argparse
+import ctypes
+import sys
+from pathlib import Path
+
+import report
+import subjects
+import workloads
+from report import Results, Row
+from subjects import Call, Case, best_times
+
+Libraries = dict[str, ctypes.CDLL]
+
+
+def progress(name: str, row: Row) -> None:
+    print(f"{name:42}", *(f"{key} {value:.2f}" for key, value in row.items()), file=sys.stderr)
+
+
+def against_the_limit(case: Case, libraries: Libraries, threads: int, rounds: int) -> Row:
+    """Seconds of the limit, of memcpy, and of each build, whose results are checked first."""
+    calls: dict[str, Call] = {name: case.dlx(dlx, threads) for name, dlx in libraries.items()}
+    for call in calls.values():
+        case.check(call)
+    calls |= {"memcpy": case.plain(False, threads), "stream": case.plain(True, threads)}
+    times = best_times(calls, rounds)
+    times["limit"] = min(times.pop("stream"), times["memcpy"])
+    return times
+
+
+def speeds(times: Row, reference: float, prefix: str = "") -> Row:
+    return {prefix + name: reference / time for name, time in times.items() if name != "limit"}
+
+
+def peers(case: Case, allocating: bool) -> dict[str, Call]:
+    calls = {"NumPy": case.numpy(allocating)}
+    if subjects.torch is not None:
+        calls["PyTorch"] = case.pytorch(allocating)
+    for call in calls.values():
+        case.check(call)
+    return calls
+
+
+def measure_large(case: Case, libraries: Libraries, rounds: int) -> Row:
+    times = against_the_limit(case, libraries, 1, rounds)
+    row = speeds(times | best_times(peers(case, False), 3), times["limit"])
+    row["GB/s"] = case.size / times["limit"] / 1e9
+    times = against_the_limit(case, libraries, 2, rounds)
+    row |= speeds(times, times["limit"], "two threads: ")
+    for library in libraries.values():
+        case.check_conform(library)
+    calls = {name: case.conform(library) for name, library in libraries.items()}
+    times = best_times(calls | peers(case, True) | {"limit": case.allocate_and_memcpy()}, 3)
+    return row | speeds(times, times["limit"], "allocating: ")
+
+
+def measure_small(libraries: Libraries) -> dict[str, Row]:
+    first = next(iter(libraries.values()))
+    square, tiny = Case(workloads.IN_CACHE, first), Case(workloads.TINY, first)
+    rank4 = Case(workloads.Workload("rank 4", "float32", (2, 3, 4, 5)), first)
+    rows: dict[str, Row] = {"in cache": {}, "tiny": {}, "hand-over": {}}
+    for name, dlx in libraries.items():
+        square.check(square.dlx(dlx))
+        tiny.check(tiny.dlx(dlx))
+        calls = {"dlx": square.dlx(dlx, times=20), "memcpy": square.plain(False, times=20)}
+        times = best_times(calls, 300)
+        rows["in cache"][name] = times["memcpy"] / times["dlx"]
+        calls = {"tiny": tiny.dlx(dlx, times=10000), "hand-over": rank4.hand_over(dlx, 10000)}
+        times = best_times(calls | {"malloc": subjects.malloc_and_free(dlx, 10000)}, 300)
+        for kind in calls:
+            rows[kind][name] = times[kind] / times["malloc"]
+    return rows
+
+
+def measure_growth(small: Case, large: Case, libraries: Libraries, rounds: int) -> Row:
+    """The time per byte of the larger over that of the smaller, and the scratch memory of each."""
+    row: Row = {}
+    for name, dlx in libraries.items():
+        for size, case in (("small", small), ("large", large)):
+            row[f"{size} scratch"] = case.scratch_bytes(dlx) / 2**20
+        times = best_times({"small": small.dlx(dlx), "large": large.dlx(dlx)}, rounds)
+        row[name] = times["large"] / large.size / (times["small"] / small.size)
+    times = best_times({"small": small.plain(True), "large": large.plain(True)}, rounds)
+    return row | {"limit": times["large"] / large.size / (times["small"] / small.size)}
+
+
+def measure(libraries: Libraries, parts: list[str], rounds: int) -> Results:
+    first = next(iter(libraries.values()))
+    results = Results(list(libraries))
+
+    def record(table: dict[str, Row], name: str, row: Row) -> None:
+        table[name] = row
+        progress(name, row)
+
+    for name, row in measure_small(libraries).items() if "small" in parts else ():
+        record(results.small, name, row)
+    for workload in workloads.LARGE if "large" in parts else ():
+        record(
+            results.large, workload.name, measure_large(Case(workload, first), libraries, rounds)
+        )
+    for workload in workloads.random_views(100, seed=2026) if "random" in parts else ():
+        times = against_the_limit(Case(workload, first), libraries, 1, rounds // 2 + 1)
+        record(results.random, workload.name, speeds(times, times["limit"]))
+    for make in workloads.SCALABLE if "growth" in parts else ():
+        cases = Case(make(1), first), Case(make(10), first)
+        record(results.growth, make(1).name, measure_growth(*cases, libraries, rounds))
+    return results
+
+
+def main() -> None:
+    parts = ["small", "large", "random", "growth"]
+    parser = argparse.ArgumentParser(prog="tests/run --bench", description=__doc__)
+    parser.add_argument("folder", type=Path, help="holds a COMPILER.so for each build")
+    parser.add_argument("--only", choices=parts, action="append", help="measure just this part")
+    parser.add_argument("--rounds", type=int, default=9, help="each figure is the best of so many")
+    parser.add_argument("--publish", action="store_true", help="also rewrite the figures in docs/")
+    arguments = parser.parse_args()
+    if arguments.publish and arguments.only:
+        parser.error("--publish needs every part")
+    builds = sorted(arguments.folder.glob("*.so"), reverse=True)
+    libraries = {path.stem: subjects.load(str(path)) for path in builds}
+    results = measure(libraries, arguments.only or parts, arguments.rounds)
+    print(report.write(results, arguments.folder, arguments.publish))
+
+
+if __name__ == "__main__":
+    main()
