@@ -992,6 +992,15 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
+/* Out of line, or compilers would make two calls of memmove of it, which cost more than it does. */
+DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
+                                  const int64_t *strides, int32_t ndim) {
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        to_shape[axis] = shape[axis];
+        to_strides[axis] = strides[axis];
+    }
+}
+
 /* Assignment that spares the unused axes, which are most of the struct. `to` may be `from`. */
 DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
@@ -1000,10 +1009,7 @@ DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->dtype = from->dtype;
     to->ndim = from->ndim;
     to->flags = from->flags;
-    for (int32_t axis = 0; axis < from->ndim; axis++) {
-        to->shape[axis] = from->shape[axis];
-        to->strides[axis] = from->strides[axis];
-    }
+    dlxi_copy_axes(to->shape, to->strides, from->shape, from->strides, from->ndim);
 }
 
 DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
@@ -1211,10 +1217,7 @@ DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtyp
     view->dtype = dtype;
     view->ndim = ndim;
     view->flags = 0;
-    for (int32_t axis = 0; axis < ndim; axis++) {
-        view->shape[axis] = shape[axis];
-        view->strides[axis] = strides != NULL ? strides[axis] : 0;
-    }
+    dlxi_copy_axes(view->shape, view->strides, shape, strides != NULL ? strides : shape, ndim);
     if (strides == NULL) dlxi_lay_out(view, DLX_LAYOUT_ROW_MAJOR);
     return DLX_OK;
 }
@@ -1762,11 +1765,18 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 #define DLXI_TARGET(name)
 #endif
 
-/* Arrays of vectors stay in registers only if the loops over them are unrolled, even at -O2. */
-#if defined(__CUDACC__)
+#ifdef __has_feature
+#define DLXI_HAS_FEATURE(name) __has_feature(name)
+#else
+#define DLXI_HAS_FEATURE(name) 0
+#endif
+
+/* Arrays of vectors stay in registers only if the loops over them are unrolled, even at -O2. Under
+ * AddressSanitizer that would only make the build slow. */
+#if defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || DLXI_HAS_FEATURE(address_sanitizer)
 #define DLXI_UNROLL
 #elif defined(__clang__)
-#define DLXI_UNROLL _Pragma("clang loop unroll_count(16)")
+#define DLXI_UNROLL _Pragma("clang loop unroll(full)")
 #elif DLXI_GNU && __GNUC__ >= 8
 #define DLXI_UNROLL _Pragma("GCC unroll 16")
 #else
@@ -4597,9 +4607,13 @@ typedef struct dlxi_versioned {
     dlxi_dltensor dl_tensor;
 } dlxi_versioned;
 
-/* Reads one field of the real struct at `managed`, whose mirror is `type`, into *out. */
+/* These read and write one field of the real struct at `managed`, whose mirror is `type`. */
+
 #define DLXI_READ_FIELD(out, managed, type, field)                                                 \
     memcpy(out, (const dlxi_byte *)(managed) + offsetof(type, field), sizeof *(out))
+
+#define DLXI_WRITE_FIELD(managed, type, field, in)                                                 \
+    memcpy((dlxi_byte *)(managed) + offsetof(type, field), in, sizeof *(in))
 
 DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed) {
     void (*deleter)(struct DLManagedTensorVersioned *) = NULL;
@@ -4755,13 +4769,19 @@ DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
 /* Several consumers refuse or ignore byte_offset, so it goes into data wherever it can. */
 DLXI_INLINE void dlxi_write_dltensor(void *dltensor, const dlx_view *view, const int64_t *shape,
                                      const int64_t *strides) {
-    dlxi_dltensor out = {view->data, view->device, view->ndim,       view->dtype,
-                         shape,      strides,      view->byte_offset};
+    void *data = view->data;
+    uint64_t byte_offset = view->byte_offset;
     if (dlxi_has_addresses(view->device)) {
-        if (out.data != NULL) out.data = dlxi_address(out.data, out.byte_offset);
-        out.byte_offset = 0;
+        if (data != NULL) data = dlxi_address(data, byte_offset);
+        byte_offset = 0;
     }
-    memcpy(dltensor, &out, sizeof out);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, data, &data);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, device, &view->device);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, ndim, &view->ndim);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, dtype, &view->dtype);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, shape, &shape);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, strides, &strides);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, byte_offset, &byte_offset);
 }
 
 DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, dlx_error *err) {
@@ -4779,25 +4799,21 @@ DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, d
 DLXI_INLINE void dlxi_fill_export(dlxi_export *block, const dlx_view *view, bool versioned) {
     int64_t *shape = (int64_t *)(void *)(block + 1);
     int64_t *strides = shape + view->ndim;
-    for (int32_t axis = 0; axis < view->ndim; axis++) {
-        shape[axis] = view->shape[axis];
-        strides[axis] = view->strides[axis];
-    }
+    void *managed = block;
+    dlxi_copy_axes(shape, strides, view->shape, view->strides, view->ndim);
     if (versioned) {
-        dlxi_versioned head;
-        head.major = DLXI_DLPACK_MAJOR;
-        head.minor = DLXI_DLPACK_MINOR;
-        head.manager_ctx = block;
-        head.deleter = dlxi_versioned_deleter;
-        head.flags = view->flags;
-        dlxi_write_dltensor(&head.dl_tensor, view, shape, strides);
-        memcpy(&block->managed, &head, sizeof head);
+        const uint32_t version[2] = {DLXI_DLPACK_MAJOR, DLXI_DLPACK_MINOR};
+        void (*deleter)(struct DLManagedTensorVersioned *) = dlxi_versioned_deleter;
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, major, &version);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, manager_ctx, &managed);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, deleter, &deleter);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, flags, &view->flags);
+        dlxi_write_dltensor(&block->managed.versioned.dl_tensor, view, shape, strides);
     } else {
-        dlxi_legacy head;
-        head.manager_ctx = block;
-        head.deleter = dlxi_legacy_deleter;
-        dlxi_write_dltensor(&head.dl_tensor, view, shape, strides);
-        memcpy(&block->managed, &head, sizeof head);
+        void (*deleter)(struct DLManagedTensor *) = dlxi_legacy_deleter;
+        DLXI_WRITE_FIELD(managed, dlxi_legacy, manager_ctx, &managed);
+        DLXI_WRITE_FIELD(managed, dlxi_legacy, deleter, &deleter);
+        dlxi_write_dltensor(managed, view, shape, strides);
     }
 }
 

@@ -54,13 +54,19 @@ DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
 /* Several consumers refuse or ignore byte_offset, so it goes into data wherever it can. */
 DLXI_INLINE void dlxi_write_dltensor(void *dltensor, const dlx_view *view, const int64_t *shape,
                                      const int64_t *strides) {
-    dlxi_dltensor out = {view->data, view->device, view->ndim,       view->dtype,
-                         shape,      strides,      view->byte_offset};
+    void *data = view->data;
+    uint64_t byte_offset = view->byte_offset;
     if (dlxi_has_addresses(view->device)) {
-        if (out.data != NULL) out.data = dlxi_address(out.data, out.byte_offset);
-        out.byte_offset = 0;
+        if (data != NULL) data = dlxi_address(data, byte_offset);
+        byte_offset = 0;
     }
-    memcpy(dltensor, &out, sizeof out);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, data, &data);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, device, &view->device);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, ndim, &view->ndim);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, dtype, &view->dtype);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, shape, &shape);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, strides, &strides);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, byte_offset, &byte_offset);
 }
 
 DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, dlx_error *err) {
@@ -78,25 +84,21 @@ DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, d
 DLXI_INLINE void dlxi_fill_export(dlxi_export *block, const dlx_view *view, bool versioned) {
     int64_t *shape = (int64_t *)(void *)(block + 1);
     int64_t *strides = shape + view->ndim;
-    for (int32_t axis = 0; axis < view->ndim; axis++) {
-        shape[axis] = view->shape[axis];
-        strides[axis] = view->strides[axis];
-    }
+    void *managed = block;
+    dlxi_copy_axes(shape, strides, view->shape, view->strides, view->ndim);
     if (versioned) {
-        dlxi_versioned head;
-        head.major = DLXI_DLPACK_MAJOR;
-        head.minor = DLXI_DLPACK_MINOR;
-        head.manager_ctx = block;
-        head.deleter = dlxi_versioned_deleter;
-        head.flags = view->flags;
-        dlxi_write_dltensor(&head.dl_tensor, view, shape, strides);
-        memcpy(&block->managed, &head, sizeof head);
+        const uint32_t version[2] = {DLXI_DLPACK_MAJOR, DLXI_DLPACK_MINOR};
+        void (*deleter)(struct DLManagedTensorVersioned *) = dlxi_versioned_deleter;
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, major, &version);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, manager_ctx, &managed);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, deleter, &deleter);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, flags, &view->flags);
+        dlxi_write_dltensor(&block->managed.versioned.dl_tensor, view, shape, strides);
     } else {
-        dlxi_legacy head;
-        head.manager_ctx = block;
-        head.deleter = dlxi_legacy_deleter;
-        dlxi_write_dltensor(&head.dl_tensor, view, shape, strides);
-        memcpy(&block->managed, &head, sizeof head);
+        void (*deleter)(struct DLManagedTensor *) = dlxi_legacy_deleter;
+        DLXI_WRITE_FIELD(managed, dlxi_legacy, manager_ctx, &managed);
+        DLXI_WRITE_FIELD(managed, dlxi_legacy, deleter, &deleter);
+        dlxi_write_dltensor(managed, view, shape, strides);
     }
 }
 

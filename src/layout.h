@@ -93,10 +93,7 @@ DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtyp
     view->dtype = dtype;
     view->ndim = ndim;
     view->flags = 0;
-    for (int32_t axis = 0; axis < ndim; axis++) {
-        view->shape[axis] = shape[axis];
-        view->strides[axis] = strides != NULL ? strides[axis] : 0;
-    }
+    dlxi_copy_axes(view->shape, view->strides, shape, strides != NULL ? strides : shape, ndim);
     if (strides == NULL) dlxi_lay_out(view, DLX_LAYOUT_ROW_MAJOR);
     return DLX_OK;
 }

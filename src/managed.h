@@ -22,9 +22,13 @@ typedef struct dlxi_versioned {
     dlxi_dltensor dl_tensor;
 } dlxi_versioned;
 
-/* Reads one field of the real struct at `managed`, whose mirror is `type`, into *out. */
+/* These read and write one field of the real struct at `managed`, whose mirror is `type`. */
+
 #define DLXI_READ_FIELD(out, managed, type, field)                                                 \
     memcpy(out, (const dlxi_byte *)(managed) + offsetof(type, field), sizeof *(out))
+
+#define DLXI_WRITE_FIELD(managed, type, field, in)                                                 \
+    memcpy((dlxi_byte *)(managed) + offsetof(type, field), in, sizeof *(in))
 
 DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed) {
     void (*deleter)(struct DLManagedTensorVersioned *) = NULL;

@@ -34,6 +34,15 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
+/* Out of line, or compilers would make two calls of memmove of it, which cost more than it does. */
+DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
+                                  const int64_t *strides, int32_t ndim) {
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        to_shape[axis] = shape[axis];
+        to_strides[axis] = strides[axis];
+    }
+}
+
 /* Assignment that spares the unused axes, which are most of the struct. `to` may be `from`. */
 DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
@@ -42,10 +51,7 @@ DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->dtype = from->dtype;
     to->ndim = from->ndim;
     to->flags = from->flags;
-    for (int32_t axis = 0; axis < from->ndim; axis++) {
-        to->shape[axis] = from->shape[axis];
-        to->strides[axis] = from->strides[axis];
-    }
+    dlxi_copy_axes(to->shape, to->strides, from->shape, from->strides, from->ndim);
 }
 
 DLXI_INLINE void dlxi_invalidate(dlx_view *view) {

@@ -17,11 +17,18 @@
 #define DLXI_TARGET(name)
 #endif
 
-/* Arrays of vectors stay in registers only if the loops over them are unrolled, even at -O2. */
-#if defined(__CUDACC__)
+#ifdef __has_feature
+#define DLXI_HAS_FEATURE(name) __has_feature(name)
+#else
+#define DLXI_HAS_FEATURE(name) 0
+#endif
+
+/* Arrays of vectors stay in registers only if the loops over them are unrolled, even at -O2. Under
+ * AddressSanitizer that would only make the build slow. */
+#if defined(__CUDACC__) || defined(__SANITIZE_ADDRESS__) || DLXI_HAS_FEATURE(address_sanitizer)
 #define DLXI_UNROLL
 #elif defined(__clang__)
-#define DLXI_UNROLL _Pragma("clang loop unroll_count(16)")
+#define DLXI_UNROLL _Pragma("clang loop unroll(full)")
 #elif DLXI_GNU && __GNUC__ >= 8
 #define DLXI_UNROLL _Pragma("GCC unroll 16")
 #else
