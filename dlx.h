@@ -1094,7 +1094,9 @@ DLXI_INLINE dlx_status dlxi_check_strides(dlxi_span *span, const dlx_view *view,
 
 DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
     if (view->byte_offset > UINT64_MAX - span->ahead) return false;
-    if (view->data == NULL || !dlxi_has_addresses(view->device)) return true;
+    if (!dlxi_has_addresses(view->device)) return true;
+    /* Without data a flip moves nothing, so the span has to fit whichever way it lies. */
+    if (view->data == NULL) return view->byte_offset + span->ahead <= UINT64_MAX - span->behind;
     const uintptr_t data = (uintptr_t)view->data;
     return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
@@ -2615,8 +2617,9 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) 
     dlxi_sse2_rows(*block, DLXI_LANE / size, block->pitch, size);
 }
 
-DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size){
-    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)}
+DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)
+}
 
 DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, int size) {
     if (height * size == DLXI_LANE)
@@ -2625,8 +2628,9 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, 
         dlxi_sse2_rows(*block, height, DLXI_LANE, size);
 }
 
-DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size){
-    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)}
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)
+}
 
 DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
@@ -2712,8 +2716,10 @@ static const dlxi_kernels dlxi_sse2 = {"sse2",
 
 /* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
 
-/* In MSVC mode, clang's header declares only what the flags enable. */
-#if defined(DLXI_X86) && (!defined(__clang__) || !defined(_MSC_VER) || defined(__AVX2__))
+/* In MSVC mode, clang's header declares only what the flags enable. And on 64-bit Windows, gcc
+ * spills vectors to a stack that it has not aligned for them (its bug 54412). */
+#if defined(DLXI_X86) && !(defined(__clang__) && defined(_MSC_VER) && !defined(__AVX2__)) &&       \
+    !(defined(_WIN64) && defined(__GNUC__) && !defined(__clang__))
 #define DLXI_HAS_AVX2
 #include <immintrin.h>
 
@@ -2777,8 +2783,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size){
-    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)}
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)
+}
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
     const dlxi_block b = *block;
@@ -2797,8 +2804,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, 
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size){
-    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)}
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)
+}
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_t size) {
     for (int64_t column = 0; column < b.width; column++) {
@@ -2862,8 +2870,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
-                                        const dlxi_pattern *pattern, int64_t repeats){
-    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)}
+                                        const dlxi_pattern *pattern, int64_t repeats) {
+    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)
+}
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     for (int64_t i = 0; i < bytes; i += 32)
@@ -2983,8 +2992,9 @@ DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
     dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
 }
 
-static void dlxi_neon_transpose(const dlxi_block *block,
-                                int64_t size){DLXI_FOR_SIZE(size, dlxi_neon_squares, block)}
+static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+}
 
 DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) {
     if (height * size == DLXI_LANE)

@@ -136,7 +136,9 @@ DLXI_INLINE dlx_status dlxi_check_strides(dlxi_span *span, const dlx_view *view,
 
 DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
     if (view->byte_offset > UINT64_MAX - span->ahead) return false;
-    if (view->data == NULL || !dlxi_has_addresses(view->device)) return true;
+    if (!dlxi_has_addresses(view->device)) return true;
+    /* Without data a flip moves nothing, so the span has to fit whichever way it lies. */
+    if (view->data == NULL) return view->byte_offset + span->ahead <= UINT64_MAX - span->behind;
     const uintptr_t data = (uintptr_t)view->data;
     return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;

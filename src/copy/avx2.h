@@ -2,8 +2,10 @@
 #pragma once
 #include "sse2.h"
 
-/* In MSVC mode, clang's header declares only what the flags enable. */
-#if defined(DLXI_X86) && (!defined(__clang__) || !defined(_MSC_VER) || defined(__AVX2__))
+/* In MSVC mode, clang's header declares only what the flags enable. And on 64-bit Windows, gcc
+ * spills vectors to a stack that it has not aligned for them (its bug 54412). */
+#if defined(DLXI_X86) && !(defined(__clang__) && defined(_MSC_VER) && !defined(__AVX2__)) &&       \
+    !(defined(_WIN64) && defined(__GNUC__) && !defined(__clang__))
 #define DLXI_HAS_AVX2
 #include <immintrin.h>
 
@@ -67,8 +69,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size){
-    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)}
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)
+}
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
     const dlxi_block b = *block;
@@ -87,8 +90,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, 
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size){
-    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)}
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)
+}
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_t size) {
     for (int64_t column = 0; column < b.width; column++) {
@@ -152,8 +156,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
-                                        const dlxi_pattern *pattern, int64_t repeats){
-    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)}
+                                        const dlxi_pattern *pattern, int64_t repeats) {
+    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)
+}
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     for (int64_t i = 0; i < bytes; i += 32)

@@ -52,8 +52,9 @@ DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
     dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
 }
 
-static void dlxi_neon_transpose(const dlxi_block *block,
-                                int64_t size){DLXI_FOR_SIZE(size, dlxi_neon_squares, block)}
+static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+}
 
 DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) {
     if (height * size == DLXI_LANE)

@@ -58,8 +58,9 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) 
     dlxi_sse2_rows(*block, DLXI_LANE / size, block->pitch, size);
 }
 
-DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size){
-    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)}
+DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)
+}
 
 DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, int size) {
     if (height * size == DLXI_LANE)
@@ -68,8 +69,9 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, 
         dlxi_sse2_rows(*block, height, DLXI_LANE, size);
 }
 
-DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size){
-    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)}
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
+    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)
+}
 
 DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
