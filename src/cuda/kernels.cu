@@ -1,0 +1,383 @@
+/* The kernels of dlx_cuda.h. tools/ptx.py compiles them with clang, without CUDA's headers, into
+ * ptx.h. A parameter named `size` (an element's bytes) or `store` (a store's) is a constant once
+ * inlined, so loops over them unroll and their arrays live in registers.
+ *
+ * The host checks every alignment. No kernel touches a byte outside the two views' elements. */
+#include "arguments.h"
+
+#define INLINE static inline __attribute__((device, always_inline))
+#define SHARED static __attribute__((shared, aligned(128)))
+#define GLOBAL(type, address) (*(__attribute__((address_space(1))) type *)(address))
+#define EACH(index, count)                                                                         \
+    _Pragma("clang loop unroll(full)") for (uint32_t index = 0; index < (count); index++)
+#define ROLLED _Pragma("nounroll")
+
+typedef uint32_t pair __attribute__((ext_vector_type(2)));
+typedef uint32_t vector __attribute__((ext_vector_type(4)));
+typedef const dlxi_cuda_arguments *arguments;
+
+enum : uint32_t { THREADS = DLXI_CUDA_THREADS, ITEMS = DLXI_CUDA_ITEMS, VECTOR = DLXI_CUDA_VECTOR };
+
+/* ---- Helpers */
+
+INLINE uint32_t block(void) { return __nvvm_read_ptx_sreg_ctaid_x(); }
+INLINE uint32_t thread(void) {
+    const uint32_t number = __nvvm_read_ptx_sreg_tid_x();
+    __builtin_assume(number < THREADS);
+    return number;
+}
+INLINE uint32_t least(uint32_t a, uint32_t b) { return a < b ? a : b; }
+
+/* Leaves the quotient in *number, and returns the remainder. */
+INLINE uint32_t divide(uint32_t *number, const dlxi_cuda_divisor *by) {
+    const uint32_t whole = *number;
+    *number = (__nvvm_mulhi_ui(whole, by->magic) + whole) >> by->shift;
+    return whole - *number * by->value;
+}
+
+typedef struct place {
+    uint64_t dst, src;
+    uint32_t number; /* of the element, among the loops that are still to be walked */
+} place;
+
+INLINE void walk(place *places, uint32_t count, arguments a, uint32_t first, uint32_t end) {
+    ROLLED for (uint32_t number = first; number < end; number++) {
+        const dlxi_cuda_loop *loop = &a->loops[number];
+        EACH(i, count) {
+            const uint64_t index = divide(&places[i].number, &loop->extent);
+            places[i].dst += index * loop->dst;
+            places[i].src += index * loop->src;
+        }
+    }
+}
+
+/* An element travels in the low bytes of a vector. */
+INLINE vector load(uint64_t address, uint32_t size) {
+    vector value = 0;
+    if (size == 1) value.x = GLOBAL(uint8_t, address);
+    if (size == 2) value.x = GLOBAL(uint16_t, address);
+    if (size == 4) value.x = GLOBAL(uint32_t, address);
+    if (size == 8) value.xy = GLOBAL(pair, address);
+    if (size == 16) value = GLOBAL(vector, address);
+    return value;
+}
+
+INLINE void save(uint64_t address, vector value, uint32_t size) {
+    if (size == 1) GLOBAL(uint8_t, address) = value.x;
+    if (size == 2) GLOBAL(uint16_t, address) = value.x;
+    if (size == 4) GLOBAL(uint32_t, address) = value.x;
+    if (size == 8) GLOBAL(pair, address) = value.xy;
+    if (size == 16) GLOBAL(vector, address) = value;
+}
+
+INLINE vector load_shared(const uint8_t *address, uint32_t size) {
+    vector value = 0;
+    if (size == 1) value.x = *address;
+    if (size == 2) value.x = *(const uint16_t *)address;
+    if (size == 4) value.x = *(const uint32_t *)address;
+    if (size == 8) value.xy = *(const pair *)address;
+    if (size == 16) value = *(const vector *)address;
+    return value;
+}
+
+INLINE void save_shared(uint8_t *address, uint32_t value, uint32_t size) {
+    if (size == 1) *address = value;
+    if (size == 2) *(uint16_t *)address = value;
+    if (size == 4) *(uint32_t *)address = value;
+}
+
+/* A byte's top bit is set already, or becomes so when 0x7f is added to its other bits. */
+INLINE vector normalize(vector bytes) {
+    return ((bytes | ((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU)) >> 7) & 0x01010101U;
+}
+
+INLINE void normalize_all(vector *values, uint32_t count, arguments a) {
+    if (a->mode == DLXI_CUDA_NORMALIZE) EACH(i, count) values[i] = normalize(values[i]);
+}
+
+/* Joins store / size elements into the value of one store. */
+INLINE vector pack(const vector *parts, uint32_t size, uint32_t store) {
+    vector value = parts[0];
+    if (store == 2 * size) value.x = __nvvm_prmt(parts[0].x, parts[1].x, 0x5410);
+    if (store == 4 * size)
+        value.x = __nvvm_prmt(__nvvm_prmt(parts[0].x, parts[1].x, 0x40),
+                              __nvvm_prmt(parts[2].x, parts[3].x, 0x40), 0x5410);
+    return value;
+}
+
+/* ---- Strided: any layout; at full speed where both sides have the same fastest axis */
+
+INLINE vector reverse(vector value, uint32_t element_size) {
+    const uint32_t order = element_size == 1 ? 0x0123 : element_size == 2 ? 0x1032 : 0x3210;
+    vector result = element_size == 8 ? value.zwxy : value.wzyx;
+    EACH(i, 4) result[i] = __nvvm_prmt(result[i], 0, order);
+    return result;
+}
+
+INLINE void strided(arguments a, uint32_t size, uint32_t store) {
+    const uint32_t first = block() * (THREADS * ITEMS) + thread();
+    place places[ITEMS];
+    vector values[ITEMS];
+    /* Threads past the end load the last element again, so that no load waits behind a branch. */
+    EACH(i, ITEMS) places[i] = {a->dst, a->src, least(first + i * THREADS, a->strided.count - 1)};
+    walk(places, ITEMS, a, 0, a->loop_count);
+    EACH(i, ITEMS) {
+        vector parts[4];
+        EACH(k, store / size) parts[k] = load(places[i].src + k * a->strided.step, size);
+        values[i] = pack(parts, size, store);
+    }
+    if (size == VECTOR && a->strided.reverse != 0)
+        EACH(i, ITEMS) values[i] = reverse(values[i], a->strided.reverse);
+    normalize_all(values, ITEMS, a);
+    EACH(i, ITEMS) {
+        const vector value = values[i];
+        const bool clean = ((value.x | value.y | value.z | value.w) & 0xfefefefeU) == 0;
+        if (first + i * THREADS < a->strided.count && !(a->mode == DLXI_CUDA_SCAN && clean))
+            save(places[i].dst, value, store);
+    }
+}
+
+/* ---- Transpose: 16-byte accesses on both sides, where every row and column is aligned for them */
+
+/* Where a tile's byte is kept. Rows that eight neighbouring threads read at once lie VECTOR / size
+ * apart, and each of those has its vectors in another order, so they share no bank. */
+INLINE uint32_t tile_offset(uint32_t row, uint32_t byte, uint32_t size) {
+    return row * DLXI_CUDA_TILE_COLUMNS(size) * size + (byte ^ row / (VECTOR / size) % 8 * VECTOR);
+}
+
+INLINE void load_tile(uint8_t *tile, arguments a, uint64_t src, pair corner, uint32_t size) {
+    const uint32_t row_vectors = DLXI_CUDA_TILE_COLUMNS(size) * size / VECTOR;
+    const uint32_t row = thread() / row_vectors, byte = thread() % row_vectors * VECTOR;
+    const uint32_t row_step = THREADS / row_vectors;
+    /* A tile that overhangs the matrix is filled with its last row and its last vectors. */
+    const uint64_t column = least(corner.x + byte / size, a->transpose.columns - VECTOR / size);
+    place places[ITEMS];
+    vector values[ITEMS];
+    EACH(i, ITEMS) {
+        const uint32_t number = least(corner.y + row + i * row_step, a->transpose.rows - 1);
+        places[i] = {0, src + column * size, number};
+    }
+    walk(places, ITEMS, a, 0, a->transpose.column_loops);
+    EACH(i, ITEMS) values[i] = load(places[i].src, VECTOR);
+    normalize_all(values, ITEMS, a);
+    EACH(i, ITEMS) * (vector *)&tile[tile_offset(row + i * row_step, byte, size)] = values[i];
+}
+
+/* Turns a word from each of VECTOR / size rows into a vector for each column within the word. */
+INLINE void turn(vector *columns, const vector *words, uint32_t size) {
+    if (size == 16) columns[0] = words[0];
+    if (size == 8) columns[0] = vector{words[0].x, words[0].y, words[1].x, words[1].y};
+    if (size == 4) EACH(i, 4) columns[0][i] = words[i].x;
+    if (size == 2) EACH(i, 4) {
+            columns[0][i] = __nvvm_prmt(words[2 * i].x, words[2 * i + 1].x, 0x5410);
+            columns[1][i] = __nvvm_prmt(words[2 * i].x, words[2 * i + 1].x, 0x7632);
+        }
+    if (size == 1) EACH(i, 4) EACH(half, 2) {
+            const uint32_t order = half ? 0x7362 : 0x5140;
+            const uint32_t upper = __nvvm_prmt(words[4 * i].x, words[4 * i + 1].x, order);
+            const uint32_t lower = __nvvm_prmt(words[4 * i + 2].x, words[4 * i + 3].x, order);
+            columns[2 * half][i] = __nvvm_prmt(upper, lower, 0x5410);
+            columns[2 * half + 1][i] = __nvvm_prmt(upper, lower, 0x7632);
+        }
+}
+
+/* Eight neighbouring threads write 128 bytes of one column, and a warp reads four words a row. */
+INLINE void save_tile(const uint8_t *tile, arguments a, uint64_t dst, pair corner, uint32_t size) {
+    const uint32_t word = size < 4 ? 4 : size, per_word = word / size, per_vector = VECTOR / size;
+    const uint32_t warps_down = DLXI_CUDA_TILE_ROWS(size) / per_vector / 8, warp = thread() / 32;
+    const uint32_t row = (warp % warps_down * 8 + thread() % 8) * per_vector;
+    const uint32_t pitch = DLXI_CUDA_TILE_COLUMNS(size) * size;
+    const uint32_t first_word = warp / warps_down * 4 + thread() / 8 % 4;
+    place places[ITEMS];
+    vector values[ITEMS];
+    bool inside[ITEMS];
+    if (corner.y + row >= a->transpose.rows) return;
+    EACH(turns, ITEMS / per_word) {
+        const uint32_t byte = (first_word + turns * (THREADS / 8 / warps_down)) * word;
+        const uint8_t *top = &tile[tile_offset(row, byte, size)];
+        vector words[VECTOR];
+        EACH(k, per_vector) words[k] = load_shared(top + k * pitch, word);
+        turn(&values[turns * per_word], words, size);
+        EACH(k, per_word) {
+            const uint32_t column = corner.x + byte / size + k, i = turns * per_word + k;
+            inside[i] = column < a->transpose.columns;
+            places[i] = {dst + (uint64_t)(corner.y + row) * size, 0, column};
+        }
+    }
+    walk(places, ITEMS, a, a->transpose.column_loops, a->transpose.batch_loops);
+    EACH(i, ITEMS) if (inside[i]) save(places[i].dst, values[i], VECTOR);
+}
+
+INLINE void transpose(uint8_t *tile, arguments a, uint32_t size) {
+    place matrix = {a->dst, a->src, block()};
+    pair corner;
+    corner.y = divide(&matrix.number, &a->transpose.tiles_down) * DLXI_CUDA_TILE_ROWS(size);
+    corner.x = divide(&matrix.number, &a->transpose.tiles_across) * DLXI_CUDA_TILE_COLUMNS(size);
+    walk(&matrix, 1, a, a->transpose.batch_loops, a->loop_count);
+    load_tile(tile, a, matrix.src, corner, size);
+    __syncthreads();
+    save_tile(tile, a, matrix.dst, corner, size);
+}
+
+/* ---- Box: narrow tables, channels, mirrors and odd pitches; 16-byte loads at any alignment */
+
+/* One block's box. In shared memory, each byte has its address in the source, modulo 16. */
+typedef struct extent {
+    uint64_t dst, src;     /* the element whose indices are all 0 */
+    uint32_t runs, bytes;  /* how many runs, and how long */
+    uint32_t back;         /* from that element down to the start of its run */
+    int32_t before, after; /* the view's own bytes that adjoin each run, where under 16 */
+} extent;
+
+/* Adds one axis to `e`, and returns the box's length along it. */
+INLINE uint32_t extend(extent *e, const dlxi_cuda_box_axis *axis, uint32_t first) {
+    const uint32_t length = least(axis->length, axis->extent - first);
+    const uint32_t earlier = least(first, VECTOR) * axis->in_run;
+    const uint32_t later = least(axis->extent - first - length, VECTOR) * axis->in_run;
+    const uint32_t bytes = (length - 1) * axis->in_run;
+    const bool reversed = axis->shared < 0;
+    e->dst += (uint64_t)first * axis->dst;
+    e->src += (uint64_t)first * axis->src;
+    e->runs *= axis->in_run ? 1 : length;
+    e->bytes += bytes;
+    e->back += reversed ? bytes : 0;
+    e->before += reversed ? later : earlier;
+    e->after += reversed ? earlier : later;
+    return length;
+}
+
+/* With DLXI_CUDA_SWIZZLE as the mask, shuffles the words of each 128 bytes, so that no stride puts
+ * a whole warp on a few banks. */
+INLINE uint32_t swizzle(uint32_t offset, uint32_t mask) { return offset ^ (offset / 32 & mask); }
+
+INLINE vector load_swizzled(const uint8_t *box, uint32_t offset, uint32_t mask, uint32_t size) {
+    vector value = load_shared(&box[swizzle(offset, mask)], least(size, 4));
+    if (size == 8) value.y = load_shared(&box[swizzle(offset, mask) ^ 4], 4).x;
+    return value;
+}
+
+INLINE uint32_t run_start(arguments a, const extent *e, uint32_t run) {
+    return (uint32_t)(e->src - e->back) % VECTOR + run * a->box.run_pitch;
+}
+
+INLINE uint64_t run_address(arguments a, const extent *e, uint32_t run, int32_t byte) {
+    return e->src - e->back + (uint64_t)run * a->box.run_stride + byte;
+}
+
+/* A vector may reach into the next box, but not out of the view. */
+INLINE bool vector_fits(const extent *e, int32_t byte) {
+    return (byte >= -e->before) & (byte + (int32_t)VECTOR <= (int32_t)e->bytes + e->after);
+}
+
+/* Loads the bytes at the ends of the runs that no vector brings, by elements or by words. */
+INLINE void load_edges(uint8_t *box, arguments a, const extent *e) {
+    const uint32_t piece = least(a->box.size, 4), ends = 2 * VECTOR;
+    const bool aligned = (run_start(a, e, 0) | a->box.run_pitch | e->bytes) % VECTOR == 0;
+    if (aligned || (e->before >= (int32_t)VECTOR && e->after >= (int32_t)VECTOR)) return;
+    ROLLED for (uint32_t i = thread() * piece; i < e->runs * ends; i += THREADS * piece) {
+        const uint32_t run = i / ends, nth = i % ends;
+        const uint32_t byte = nth < VECTOR || e->bytes < ends ? nth : e->bytes - ends + nth;
+        const uint32_t offset = run_start(a, e, run) + byte;
+        if (byte >= e->bytes || vector_fits(e, byte - offset % VECTOR)) continue;
+        vector value = load(run_address(a, e, run, byte), piece);
+        normalize_all(&value, 1, a);
+        save_shared(&box[swizzle(offset, a->box.swizzle)], value.x, piece);
+    }
+}
+
+INLINE void load_box(uint8_t *box, arguments a, const extent *e) {
+    const uint32_t items = DLXI_CUDA_BOX_ITEMS, mask = a->box.swizzle;
+    vector values[items];
+    uint32_t offsets[items];
+    bool loaded[items];
+    EACH(i, items) {
+        uint32_t run = thread() + i * THREADS;
+        const uint32_t slot = divide(&run, &a->box.slots), start = run_start(a, e, run);
+        const int32_t byte = slot * VECTOR - start % VECTOR;
+        offsets[i] = start + byte;
+        loaded[i] = (run < e->runs) & (byte < (int32_t)e->bytes) & vector_fits(e, byte);
+        values[i] = loaded[i] ? load(run_address(a, e, run, byte), VECTOR) : 0;
+    }
+    load_edges(box, a, e);
+    normalize_all(values, items, a);
+    if (mask == 0) {
+        EACH(i, items) if (loaded[i]) * (vector *)&box[offsets[i]] = values[i];
+        return;
+    }
+    EACH(i, items) {
+        const uint32_t offset = swizzle(offsets[i], mask);
+        if (loaded[i]) EACH(k, 4) save_shared(&box[offset ^ k * 4], values[i][k], 4);
+    }
+}
+
+/* A row of threads covers whole groups, so each thread finds its elements once, and from then on
+ * only adds constants. */
+INLINE void save_box(const uint8_t *box, arguments a, const extent *e, pair lengths, uint32_t size,
+                     uint32_t store, uint32_t mask) {
+    const dlxi_cuda_box *b = &a->box;
+    const uint32_t count = store / size, line_end = lengths.x * b->group.extent;
+    const uint32_t end = b->steps_across ? lengths.y : line_end;
+    uint32_t line = thread(), offsets[4];
+    const uint32_t first = divide(&line, &b->width) * count;
+    if (line >= b->height || first >= line_end) return;
+    EACH(k, count) {
+        uint32_t along = first + k;
+        const uint32_t within = divide(&along, &b->groups);
+        offsets[k] = along * b->along.shared + within * b->group.shared;
+    }
+    ROLLED for (; line < lengths.y; line += b->steps_across ? lengths.y : b->height) {
+        uint64_t address = e->dst + (uint64_t)line * b->across.dst + (uint64_t)first * b->group.dst;
+        uint32_t origin = run_start(a, e, 0) + e->back + line * b->across.shared;
+        ROLLED for (uint32_t at = b->steps_across ? line : first; at < end; at += b->step) {
+            vector parts[4];
+            EACH(k, count) parts[k] = load_swizzled(box, origin + offsets[k], mask, size);
+            save(address, pack(parts, size, store), store);
+            address += b->dst_step;
+            origin += b->shared_step;
+        }
+    }
+}
+
+/* ---- Entry points, named as in module.h */
+
+#define KERNEL(name)                                                                               \
+    extern "C" __attribute__((global, launch_bounds(THREADS))) void dlxi_##name(                   \
+        const dlxi_cuda_arguments given)
+
+/* One kernel for all sizes, since only the stores differ. */
+KERNEL(box) {
+    SHARED uint8_t box[DLXI_CUDA_BOX_BYTES];
+    const arguments a = &given;
+    const dlxi_cuda_box *b = &a->box;
+    place origin = {a->dst, a->src, block()};
+    const uint32_t along = divide(&origin.number, &b->along.boxes) * b->along.length;
+    const uint32_t across = divide(&origin.number, &b->across.boxes) * b->across.length;
+    walk(&origin, 1, a, 0, a->loop_count);
+    extent e = {origin.dst, origin.src, 1, b->size, 0, 0, 0};
+    extend(&e, &b->group, 0);
+    const pair lengths = {extend(&e, &b->along, along), extend(&e, &b->across, across)};
+    load_box(box, a, &e);
+    __syncthreads();
+    /* Single bytes leave few instructions to spare, so they skip a swizzle that does nothing. */
+    const uint32_t size = b->size, mask = b->swizzle;
+    const bool packed = b->store != size;
+    if (packed && size == 1 && mask == 0) return save_box(box, a, &e, lengths, 1, 4, 0);
+    if (packed && size == 1) return save_box(box, a, &e, lengths, 1, 4, mask);
+    if (packed) return save_box(box, a, &e, lengths, 2, 4, mask);
+    if (size == 1) return save_box(box, a, &e, lengths, 1, 1, mask);
+    if (size == 2) return save_box(box, a, &e, lengths, 2, 2, mask);
+    if (size == 4) return save_box(box, a, &e, lengths, 4, 4, mask);
+    save_box(box, a, &e, lengths, 8, 8, mask);
+}
+
+#define STRIDED(size, store)                                                                       \
+    KERNEL(strided_##size##_##store) { strided(&given, size, store); }
+#define TRANSPOSE(size)                                                                            \
+    KERNEL(transpose_##size) {                                                                     \
+        SHARED uint8_t tile[THREADS * ITEMS * VECTOR];                                             \
+        transpose(tile, &given, size);                                                             \
+    }
+
+/* clang-format off */
+STRIDED(1, 1) STRIDED(2, 2) STRIDED(4, 4) STRIDED(8, 8) STRIDED(16, 16) STRIDED(1, 4) STRIDED(2, 4)
+TRANSPOSE(1) TRANSPOSE(2) TRANSPOSE(4) TRANSPOSE(8) TRANSPOSE(16)

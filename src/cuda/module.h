@@ -1,0 +1,219 @@
+/* Loading the kernels, once for the process, and starting one. Only this part differs much between
+ * releases of CUDA. */
+#pragma once
+#include "call.h"
+#include "launch.h"
+
+#if CUDART_VERSION >= 12000
+#include "ptx.h"
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
+
+/* Sets *slot if it is NULL, and returns what it held. With NULL as the value, it only reads. */
+static void *dlxi_cuda_claim(void **slot, void *value) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    return _InterlockedCompareExchangePointer(slot, value, NULL);
+#else
+    void *held = NULL;
+    (void)__atomic_compare_exchange_n(slot, &held, value, false, __ATOMIC_ACQ_REL,
+                                      __ATOMIC_ACQUIRE);
+    return held;
+#endif
+}
+
+enum { DLXI_CUDA_DEVICES = 256 };
+
+#if CUDART_VERSION >= 12080
+/* A library belongs to no context, so one serves every GPU and outlives cudaDeviceReset. */
+typedef struct dlxi_cuda_module {
+    cudaLibrary_t library;
+    cudaKernel_t kernels[DLXI_CUDA_KERNELS];
+    void *ready[DLXI_CUDA_DEVICES]; /* not NULL once that GPU has the kernels */
+} dlxi_cuda_module;
+
+static bool dlxi_cuda_open(dlxi_cuda_call *call, dlxi_cuda_module *module, const char *text) {
+    return DLXI_CUDA_DO(call, cudaLibraryLoadData, &module->library, text, NULL, NULL, 0, NULL,
+                        NULL, 0);
+}
+
+static void dlxi_cuda_close(const dlxi_cuda_module *module) {
+    (void)cudaLibraryUnload(module->library);
+}
+
+static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int kernel) {
+    return DLXI_CUDA_DO(call, cudaLibraryGetKernel, &module->kernels[kernel], module->library,
+                        dlxi_cuda_kernel_names[kernel]);
+}
+
+/* CUDA loads a kernel onto a GPU lazily; asking about it is the way to make that happen now. */
+static bool dlxi_cuda_bring_in(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
+    struct cudaFuncAttributes attributes;
+    return DLXI_CUDA_DO(call, cudaFuncGetAttributes, &attributes, module->kernels[kernel]);
+}
+
+static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module,
+                            dlxi_cuda_launch *launch) {
+    const dim3 grid = {launch->blocks, 1, 1}, block = {DLXI_CUDA_THREADS, 1, 1};
+    const void *kernel = module->kernels[launch->kernel];
+    void *arguments[1] = {&launch->arguments};
+    return DLXI_CUDA_DO(call, cudaLaunchKernel, kernel, grid, block, arguments, 0,
+                        call->env.stream);
+}
+
+#else
+/* Before 12.8 only the driver has libraries. The runtime finds its functions, so there is no need
+ * for cuda.h or -lcuda. */
+typedef struct dlxi_cuda_module {
+    void *library;
+    void *kernels[DLXI_CUDA_KERNELS];
+    void *ready[DLXI_CUDA_DEVICES];
+    int(CUDARTAPI *error_name)(int error, const char **name);
+    int(CUDARTAPI *load)(void **library, const void *code, void *jit_options, void **jit_values,
+                         unsigned jit_count, void *options, void **values, unsigned count);
+    int(CUDARTAPI *unload)(void *library);
+    int(CUDARTAPI *get_kernel)(void **kernel, void *library, const char *name);
+    int(CUDARTAPI *get_function)(void **function, void *kernel);
+    int(CUDARTAPI *launch)(void *function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
+                           unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared,
+                           cudaStream_t stream, void **arguments, void **extra);
+} dlxi_cuda_module;
+
+static bool dlxi_cuda_driver_did(dlxi_cuda_call *call, const dlxi_cuda_module *module, int error,
+                                 const char *function) {
+    const char *name = NULL;
+    if (error == 0) return true;
+    if (module->error_name(error, &name) != 0) name = "an unknown error";
+    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s", function, name);
+}
+
+/* `field` is a function pointer, which C does not let a void * be cast to. */
+static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name) {
+    void *address = NULL;
+    if (!DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream, NULL))
+        return false;
+    memcpy(field, &address, sizeof address);
+    return address != NULL ||
+           DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "the CUDA driver has no %s; update it", name);
+}
+
+static bool dlxi_cuda_open(dlxi_cuda_call *call, dlxi_cuda_module *module, const char *text) {
+    return dlxi_cuda_entry(call, &module->error_name, "cuGetErrorName") &&
+           dlxi_cuda_entry(call, &module->load, "cuLibraryLoadData") &&
+           dlxi_cuda_entry(call, &module->unload, "cuLibraryUnload") &&
+           dlxi_cuda_entry(call, &module->get_kernel, "cuLibraryGetKernel") &&
+           dlxi_cuda_entry(call, &module->get_function, "cuKernelGetFunction") &&
+           dlxi_cuda_entry(call, &module->launch, "cuLaunchKernel") &&
+           dlxi_cuda_driver_did(call, module,
+                                module->load(&module->library, text, NULL, NULL, 0, NULL, NULL, 0),
+                                "cuLibraryLoadData");
+}
+
+static void dlxi_cuda_close(const dlxi_cuda_module *module) {
+    (void)module->unload(module->library);
+}
+
+static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int kernel) {
+    const int error = module->get_kernel(&module->kernels[kernel], module->library,
+                                         dlxi_cuda_kernel_names[kernel]);
+    return dlxi_cuda_driver_did(call, module, error, "cuLibraryGetKernel");
+}
+
+/* The kernel in the current context, which cudaStreamIsCapturing has bound to this thread by now.
+ */
+static bool dlxi_cuda_function(dlxi_cuda_call *call, void **function,
+                               const dlxi_cuda_module *module, int kernel) {
+    const int error = module->get_function(function, module->kernels[kernel]);
+    return dlxi_cuda_driver_did(call, module, error, "cuKernelGetFunction");
+}
+
+static bool dlxi_cuda_bring_in(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
+    void *function = NULL;
+    return dlxi_cuda_function(call, &function, module, kernel);
+}
+
+static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module,
+                            dlxi_cuda_launch *launch) {
+    void *function = NULL, *arguments[1] = {&launch->arguments};
+    if (!dlxi_cuda_function(call, &function, module, launch->kernel)) return false;
+    const int error = module->launch(function, launch->blocks, 1, 1, DLXI_CUDA_THREADS, 1, 1, 0,
+                                     call->env.stream, arguments, NULL);
+    return dlxi_cuda_driver_did(call, module, error, "cuLaunchKernel");
+}
+#endif
+
+/* The one piece of global state. It is never unloaded: a graph may hold its kernels. */
+static void *dlxi_cuda_loaded;
+
+/* In one string, from malloc. */
+static char *dlxi_cuda_join_ptx(void) {
+    const size_t count = sizeof dlxi_cuda_ptx / sizeof dlxi_cuda_ptx[0];
+    size_t length = 0;
+    for (size_t part = 0; part < count; part++) length += strlen(dlxi_cuda_ptx[part]);
+    char *text = (char *)malloc(length + 1);
+    length = 0;
+    for (size_t part = 0; text != NULL && part < count; part++) {
+        memcpy(text + length, dlxi_cuda_ptx[part], strlen(dlxi_cuda_ptx[part]) + 1);
+        length += strlen(dlxi_cuda_ptx[part]);
+    }
+    return text;
+}
+
+/* Threads that get here together each load a library, and all but the first unload theirs. */
+static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
+    dlxi_cuda_module *module = (dlxi_cuda_module *)calloc(1, sizeof *module);
+    char *text = dlxi_cuda_join_ptx();
+    if (module == NULL || text == NULL)
+        dlxi_cuda_report(call, DLX_ERROR_NO_MEMORY, "there is no host memory to load the kernels");
+    const bool open = module != NULL && text != NULL && dlxi_cuda_open(call, module, text);
+    free(text); /* CUDA has made its own copy */
+    bool ok = open;
+    for (int kernel = 0; ok && kernel < DLXI_CUDA_KERNELS; kernel++)
+        ok = dlxi_cuda_find(call, module, kernel);
+    void *first = ok ? dlxi_cuda_claim(&dlxi_cuda_loaded, module) : NULL;
+    if (ok && first == NULL) return module;
+    if (open) dlxi_cuda_close(module);
+    free(module);
+    return (dlxi_cuda_module *)first;
+}
+
+/* The kernels, ready on the current device; NULL on failure. */
+static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
+    dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(&dlxi_cuda_loaded, NULL);
+    const int slot = call->device % DLXI_CUDA_DEVICES;
+    if (module != NULL && dlxi_cuda_claim(&module->ready[slot], NULL) != NULL) return module;
+    if (!dlxi_cuda_outside_capture(call, "dlx_cuda_init has yet to load the kernels")) return NULL;
+    if (module == NULL) module = dlxi_cuda_load(call);
+    if (module == NULL) return NULL;
+    for (int kernel = 0; kernel < DLXI_CUDA_KERNELS; kernel++)
+        if (!dlxi_cuda_bring_in(call, module, kernel)) return NULL;
+    (void)dlxi_cuda_claim(&module->ready[slot], module);
+    return module;
+}
+
+#else
+typedef void dlxi_cuda_module;
+
+static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
+    dlxi_cuda_report(call, DLX_ERROR_UNSUPPORTED,
+                     "the kernels need CUDA 12.0, and this was built with %d.%d; rebuild, or keep "
+                     "to plain copies",
+                     CUDART_VERSION / 1000, CUDART_VERSION % 1000 / 10);
+    return NULL;
+}
+
+static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module,
+                            dlxi_cuda_launch *launch) {
+    (void)module, (void)launch, (void)dlxi_cuda_kernel_names;
+    return dlxi_cuda_kernels(call) != NULL;
+}
+#endif
+
+DLX_API dlx_status dlx_cuda_init(int32_t device_id, dlx_error *err) {
+    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
+    if (dlxi_cuda_check_device(&call, device_id) && dlxi_cuda_enter_stream(&call, device_id))
+        (void)dlxi_cuda_kernels(&call);
+    (void)dlxi_cuda_leave(&call);
+    return call.status;
+}

@@ -1,0 +1,90 @@
+/* Handing work from one stream to another. */
+#pragma once
+#include "call.h"
+
+DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_error *err) {
+    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
+    /* CUDA would follow any other number as a pointer, and the first page holds none. */
+    const bool address = number >= 4096 && (int64_t)(intptr_t)number == number;
+    if (out == NULL)
+        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT, "`out` must not be NULL");
+    else if (address || number == DLXI_CUDA_NO_STREAM || number == DLXI_CUDA_LEGACY ||
+             number == DLXI_CUDA_PER_THREAD)
+        *out = DLXI_CUDA_STREAM(number);
+    else
+        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT,
+                         "stream=%lld is %s; use 1 for the legacy default stream, 2 for the "
+                         "per-thread one, -1 for none, or a stream's address",
+                         (long long)number, number == 0 ? "ambiguous" : "not a CUDA stream");
+    return call.status;
+}
+
+/* On the current device. If *event is not NULL afterwards, the caller destroys it. */
+static bool dlxi_cuda_record(dlxi_cuda_call *call, cudaEvent_t *event, cudaStream_t stream) {
+    cudaEvent_t made = NULL;
+    if (!DLXI_CUDA_DO(call, cudaEventCreateWithFlags, &made, cudaEventDisableTiming)) return false;
+    *event = made;
+    return DLXI_CUDA_DO(call, cudaEventRecord, made, stream);
+}
+
+/* `producer` is on the current device. Afterwards the consumer's is current. */
+static bool dlxi_cuda_hand_over(dlxi_cuda_call *call, cudaStream_t consumer, int consumer_device,
+                                cudaStream_t producer) {
+    cudaEvent_t event = NULL;
+    const bool ok = dlxi_cuda_record(call, &event, producer) &&
+                    dlxi_cuda_switch(call, consumer_device) &&
+                    DLXI_CUDA_DO(call, cudaStreamWaitEvent, consumer, event, 0);
+    /* CUDA keeps the event until the wait is over. */
+    return (event == NULL || DLXI_CUDA_DO(call, cudaEventDestroy, event)) && ok;
+}
+
+typedef struct dlxi_cuda_capture {
+    enum cudaStreamCaptureStatus status;
+    unsigned long long id;
+} dlxi_cuda_capture;
+
+static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
+                                  cudaStream_t stream) {
+#if CUDART_VERSION >= 13000
+    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id, NULL, NULL,
+                        NULL, NULL);
+#elif CUDART_VERSION >= 12000
+    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id, NULL, NULL,
+                        NULL);
+#else
+    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id);
+#endif
+}
+
+/* A graph can depend only on its own work, and the legacy stream can never join one. */
+static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
+    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
+    dlxi_cuda_capture awaited = waiting;
+    if (!dlxi_cuda_get_capture(call, &waiting, consumer) ||
+        !dlxi_cuda_get_capture(call, &awaited, producer))
+        return false;
+    const bool captured = awaited.status != cudaStreamCaptureStatusNone;
+    if (waiting.status != cudaStreamCaptureStatusNone
+            ? captured && awaited.id == waiting.id
+            : !captured || consumer != DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY))
+        return true;
+    return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                          "the wait would cross the edge of a graph capture and spoil it; wait "
+                          "before the capture begins, or after it ends");
+}
+
+DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
+                                 dlx_error *err) {
+    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
+    consumer = dlxi_cuda_explicit(consumer);
+    producer = dlxi_cuda_explicit(producer);
+    if (consumer == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM)) return DLX_OK;
+    if (producer == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM))
+        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT,
+                         "the producer is -1, which names no stream; pass the one that wrote last");
+    else if (dlxi_cuda_check_device(&call, device_id) && consumer != producer &&
+             dlxi_cuda_enter(&call, device_id) && dlxi_cuda_may_wait(&call, consumer, producer))
+        (void)dlxi_cuda_hand_over(&call, consumer, device_id, producer);
+    (void)dlxi_cuda_leave(&call);
+    return call.status;
+}
