@@ -10,3 +10,5 @@ if host_machine.system() != 'windows'
                                  dependency('openmp', required: false)]),
        env: {'OMP_NUM_THREADS': '3'}, suite: 'examples')
 endif
+
+subdir('cuda')

@@ -39,3 +39,4 @@ test_library_dep = declare_dependency(link_with: test_library, dependencies: dlx
 subdir('unit')
 subdir('python')
 subdir('copy')
+subdir('cuda')

@@ -1,0 +1,65 @@
+/* A column-major table on a GPU, as a data frame keeps it, made row-major there.
+ *
+ *     cc -I. -I$CUDA_HOME/include examples/cuda/table.c -L$CUDA_HOME/lib64 -lcudart
+ */
+#define DLX_IMPLEMENTATION
+#include "dlx_cuda.h"
+
+#include <stdio.h>
+
+enum { ROWS = 10000, COLUMNS = 3, SKIPPED = 77 };
+
+static dlx_error err;
+
+static dlx_status show(const char *step, const dlx_tensor *table, dlx_status status) {
+    char text[128];
+    dlx_describe(text, sizeof text, &table->view);
+    printf("%-10s %s\n", step, status == DLX_OK ? text : err.message);
+    return status;
+}
+
+/* Moves the columns to the GPU as they lie. Element (row, column) is row * COLUMNS + column. */
+static dlx_status make_table(dlx_tensor *table) {
+    static double columns[COLUMNS][ROWS];
+    const int64_t shape[2] = {ROWS, COLUMNS}, strides[2] = {1, ROWS};
+    const dlx_needs on_gpu = {.device = {DLX_DEVICE_CUDA, 0}};
+    for (int column = 0; column < COLUMNS; column++)
+        for (int row = 0; row < ROWS; row++) columns[column][row] = row * COLUMNS + column;
+    const dlx_status status = dlx_view_init(
+        &table->view, columns, dlx_dtype_of(DLX_DTYPE_FLOAT, 64), 2, shape, strides, &err);
+    return status != DLX_OK ? status : dlx_cuda_conform(table, &on_gpu, NULL, NULL, &err);
+}
+
+static dlx_status make_row_major(dlx_tensor *table) {
+    const dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR};
+    dlx_owner source;
+    const dlx_status status = dlx_cuda_conform(table, &needs, NULL, &source, &err);
+    if (status != DLX_OK) return status;
+    /* The kernel is only queued so far. Work that uses the table would be queued here. */
+    if (source.release != NULL) source.release(source.context); /* waits, and frees the columns */
+    return DLX_OK;
+}
+
+static bool counts_up(const dlx_tensor *table) {
+    const double *values = dlx_data(&table->view);
+    for (int at = 0; at < ROWS * COLUMNS; at++)
+        if (values[at] != at) return false;
+    return true;
+}
+
+int main(void) {
+    int gpus = 0;
+    if (cudaGetDeviceCount(&gpus) != cudaSuccess || gpus == 0) {
+        puts("skipped: there is no GPU");
+        return SKIPPED;
+    }
+    const dlx_needs on_cpu = {.device = {DLX_DEVICE_CPU, 0}};
+    dlx_tensor table = DLX_ZERO;
+    const bool ok =
+        show("columns", &table, make_table(&table)) == DLX_OK &&
+        show("rows", &table, make_row_major(&table)) == DLX_OK &&
+        show("checked", &table, dlx_cuda_conform(&table, &on_cpu, NULL, NULL, &err)) == DLX_OK &&
+        counts_up(&table);
+    dlx_release(&table);
+    return ok ? 0 : 1;
+}

@@ -1,0 +1,19 @@
+/* A caller's allocators, for the device and the host, that count and can be made to fail. */
+#ifndef TEST_ALLOCATORS_H
+#define TEST_ALLOCATORS_H
+
+#include "harness.h"
+
+typedef struct ledger {
+    int device_blocks, host_blocks; /* that are alive */
+    int until_failure;              /* the nth allocation of either kind gives NULL; 0: none */
+    size_t misalignment;            /* added to device memory */
+    /* Of the last allocation on a device. */
+    size_t size, alignment;
+    dlx_device device;
+    cudaStream_t stream;
+} ledger;
+
+dlx_cuda_env counting_env(ledger *books, cudaStream_t stream);
+
+#endif

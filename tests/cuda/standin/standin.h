@@ -1,0 +1,54 @@
+/* A stand-in for the CUDA runtime, with two GPUs, for tests on machines that have none.
+ *
+ * It interprets the PTX that it is given. Queued work runs as late as CUDA allows, when something
+ * waits for it, so a host that does not wait reads stale bytes. Streams and events carry vector
+ * clocks. It is stricter than CUDA, and these are faults, which abort the program:
+ *   - two accesses to the same bytes, one of them a write, that no stream or event orders;
+ *   - an access to freed memory (cudaFree does not wait), to another GPU's, or out of bounds;
+ *   - a misaligned access, a race on shared memory, or a read of shared memory never written;
+ *   - stream 0, a destroyed handle, or a CUDA call from a stream callback;
+ *   - an allocation, pageable memory or a kernel's first use in a stream that is capturing. */
+#ifndef STANDIN_H
+#define STANDIN_H
+
+#include <cuda_runtime_api.h>
+#include <stdbool.h>
+#include <stdint.h>
+
+typedef struct standin_counts {
+    long calls, device_switches, host_waits, launches, copies, pitched_copies, peer_copies;
+    long allocations, events, libraries; /* that are alive */
+    /* What the kernels did, in warps' instructions and accesses. */
+    long instructions, loads, load_bytes, load_sectors, stores, store_bytes, store_sectors;
+    long shared_accesses, shared_turns; /* a conflict between banks takes more turns */
+} standin_counts;
+
+standin_counts standin_count(void);
+const char *standin_last_kernel(void);
+
+/* Runs all queued work, which brings out its faults. */
+void standin_drain(void);
+
+/* The first of a loaded kernel's instructions that no thread has executed; NULL if there is none.
+ */
+const char *standin_unexecuted(void);
+
+/* From now on a fault does not abort, and standin_fault gives the first one's text ("" if none). */
+void standin_expect_fault(void);
+const char *standin_fault(void);
+
+/* Makes the nth call from now fail with cudaErrorUnknown; 0: none. A call that gives something back
+ * (a free, a destroy, a switch of device or of capture mode) still has its effect, as when CUDA
+ * reports an earlier error. Returns whether the failure that was set before has happened. */
+bool standin_fail_call(long nth);
+
+/* Makes every call fail so, without any effect; cudaSuccess ends that. */
+void standin_fail_all(cudaError_t error);
+
+void standin_set_attribute(enum cudaDeviceAttr attribute, int value);
+
+/* GPUs may touch only those bytes of the allocation at `memory` whose `mask` is not 0; NULL: all.
+ */
+void standin_restrict(const void *memory, const uint8_t *mask);
+
+#endif

@@ -1,0 +1,127 @@
+/* Wrong calls get a clear error, and change nothing. */
+#include "buffers.h"
+
+TEST(test_stream_numbers_are_those_of_the_array_api) {
+    cudaStream_t mine = new_stream(0), stream = NULL;
+    const int64_t wrong[] = {-2, 3, 4095, INT64_MIN};
+    OK(dlx_cuda_parse_stream(&stream, 1, &err));
+    CHECK(stream == cudaStreamLegacy);
+    OK(dlx_cuda_parse_stream(&stream, 2, &err));
+    CHECK(stream == cudaStreamPerThread);
+    OK(dlx_cuda_parse_stream(&stream, -1, &err));
+    CHECK((intptr_t)stream == -1);
+    OK(dlx_cuda_parse_stream(&stream, (intptr_t)mine, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "stream=0 is ambiguous", dlx_cuda_parse_stream(&stream, 0, &err));
+    for (int at = 0; at < LENGTH(wrong); at++)
+        FAILS(DLX_ERROR_ARGUMENT, "not a CUDA stream",
+              dlx_cuda_parse_stream(&stream, wrong[at], &err));
+    FAILS(DLX_ERROR_ARGUMENT, "`out`", dlx_cuda_parse_stream(NULL, 1, &err));
+    CHECK(dlx_cuda_parse_stream(&stream, 0, NULL) == DLX_ERROR_ARGUMENT);
+    CHECK(stream == mine);
+    CUDA(cudaStreamDestroy(mine));
+}
+
+TEST(test_a_copy_is_refused_where_dlx_copy_refuses_it) {
+    buffer dst = buffer_new(gpu0, row_major(float32, 4, 3)),
+           src = buffer_new(pinned, row_major(float32, 4, 3));
+    const long calls = COUNT(calls);
+    dlx_view view = dst.view;
+    FAILS(DLX_ERROR_ARGUMENT, "`dst`", dlx_cuda_copy(NULL, &src.view, NULL, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "`src`", dlx_cuda_copy(&dst.view, NULL, NULL, &err));
+    view.shape[1] = 2;
+    FAILS(DLX_ERROR_ARGUMENT, "on cuda_host:0 cannot be copied",
+          dlx_cuda_copy(&view, &src.view, NULL, &err));
+    view = dst.view, view.dtype.code = DLX_DTYPE_INT;
+    FAILS(DLX_ERROR_UNSUPPORTED, "dtypes differ", dlx_cuda_copy(&view, &src.view, NULL, &err));
+    view = dst.view, view.flags = DLX_FLAG_READ_ONLY;
+    FAILS(DLX_ERROR_READ_ONLY, "read-only", dlx_cuda_copy(&view, &src.view, NULL, &err));
+    view = dst.view, view.strides[0] = 0;
+    FAILS(DLX_ERROR_ARGUMENT, "zero stride", dlx_cuda_copy(&view, &src.view, NULL, &err));
+    view = dst.view, view.data = NULL;
+    FAILS(DLX_ERROR_INVALID_TENSOR, "NULL", dlx_cuda_copy(&view, &src.view, NULL, &err));
+    view = src.view, view.ndim = -1;
+    FAILS(DLX_ERROR_INVALID_TENSOR, "-1", dlx_cuda_copy(&dst.view, &view, NULL, &err));
+    view = src.view, view.device.type = DLX_DEVICE_ROCM;
+    FAILS(DLX_ERROR_DEVICE, "rocm:0 is out of CUDA's reach",
+          dlx_cuda_copy(&dst.view, &view, NULL, &err));
+    view = dst.view, view.device.id = -1;
+    FAILS(DLX_ERROR_ARGUMENT, "no GPU has the id -1", dlx_cuda_copy(&view, &src.view, NULL, &err));
+    CHECK_COUNT(calls, calls);
+    CHECK(buffer_is_right(&dst));
+    buffer_free(&dst);
+    buffer_free(&src);
+}
+
+TEST(test_an_empty_copy_makes_no_cuda_call) {
+    dlx_view dst = matrix(float32, 4, 0, 0, 0), src = column_major(float32, 4, 0);
+    const long calls = COUNT(calls);
+    dst.device = src.device = gpu0;
+    OK(dlx_cuda_copy(&dst, &src, NULL, &err));
+    CHECK_COUNT(calls, calls);
+}
+
+TEST(test_sub_byte_elements_that_split_a_byte_are_refused) {
+    const dlx_dtype float4 = {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1};
+    buffer dst = buffer_new(gpu0, row_major(float4, 4, 6)),
+           src = buffer_new(gpu0, column_major(float4, 4, 6));
+    dlx_view padded = dst.view;
+    padded.data = src.memory;
+    padded.flags = DLX_FLAG_SUBBYTE_PADDED;
+    FAILS(DLX_ERROR_UNSUPPORTED, "split or join bytes",
+          dlx_cuda_copy(&dst.view, &src.view, NULL, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "split or join bytes",
+          dlx_cuda_copy(&dst.view, &padded, NULL, &err));
+    CHECK(buffer_is_right(&dst));
+    buffer_free(&dst);
+    buffer_free(&src);
+}
+
+static void never_called(void *context, void *memory, size_t size, dlx_device device) {
+    (void)context, (void)memory, (void)size, (void)device;
+    CHECK(false);
+}
+
+TEST(test_a_wrong_env_tensor_or_needs_is_refused) {
+    buffer b = buffer_new(gpu0, column_major(float32, 4, 3));
+    dlx_tensor tensor = buffer_tensor(&b), released = DLX_ZERO;
+    const dlx_cuda_env no_stream = {.stream = (cudaStream_t)-1},
+                       half = {.allocator.deallocate = never_called};
+    const dlx_needs odd = {.alignment = 3}, elsewhere = {.device = {DLX_DEVICE_VULKAN, 0}};
+    const dlx_needs never = {.layout = DLX_LAYOUT_ROW_MAJOR, .copy = DLX_COPY_NEVER};
+    FAILS(DLX_ERROR_ARGUMENT, "env->stream is -1",
+          dlx_cuda_copy(&b.view, &b.view, &no_stream, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "both or neither",
+          dlx_cuda_conform(&tensor, NULL, &half, NULL, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "`tensor`", dlx_cuda_conform(NULL, NULL, NULL, NULL, &err));
+    FAILS(DLX_ERROR_INVALID_TENSOR, "", dlx_cuda_conform(&released, NULL, NULL, NULL, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "alignment", dlx_cuda_conform(&tensor, &odd, NULL, NULL, &err));
+    FAILS(DLX_ERROR_DEVICE, "vulkan:0 is out of",
+          dlx_cuda_conform(&tensor, &elsewhere, NULL, NULL, &err));
+    FAILS(DLX_ERROR_COPY_NEEDED, "column-major",
+          dlx_cuda_conform(&tensor, &never, NULL, NULL, &err));
+    CHECK(b.releases == 0 && tensor.view.data == b.memory);
+    buffer_free(&b);
+}
+
+TEST(test_a_gpu_that_does_not_exist_is_named_as_such) {
+    buffer b = buffer_new(gpu0, column_major(float32, 4, 3));
+    dlx_view absent = b.view;
+    absent.device.id = 99;
+    FAILS(DLX_ERROR_DEVICE, "cudaErrorInvalidDevice", dlx_cuda_init(99, &err));
+    FAILS(DLX_ERROR_DEVICE, "cudaErrorInvalidDevice",
+          dlx_cuda_wait(cudaStreamPerThread, NULL, 99, &err));
+    FAILS(DLX_ERROR_DEVICE, "cuda:99: cudaSetDevice", dlx_cuda_copy(&absent, &absent, NULL, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "no GPU has the id -1", dlx_cuda_init(-1, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "no GPU has the id -2",
+          dlx_cuda_wait(cudaStreamPerThread, NULL, -2, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "producer is -1", dlx_cuda_wait(NULL, (cudaStream_t)-1, 0, &err));
+    buffer_free(&b);
+}
+
+TEST(test_a_message_keeps_its_cause_at_the_highest_rank) {
+    dlx_view view = {
+        .data = &view, .device = {DLX_DEVICE_CUDA, 99}, .dtype = float32, .ndim = DLX_MAX_NDIM};
+    for (int axis = 0; axis < DLX_MAX_NDIM; axis++) view.shape[axis] = 1;
+    FAILS(DLX_ERROR_DEVICE, "...: cudaSetDevice failed with cudaErrorInvalidDevice",
+          dlx_cuda_copy(&view, &view, NULL, &err));
+}

@@ -1,0 +1,205 @@
+/* dlx_cuda_copy writes what dlx_copy does. */
+#include "buffers.h"
+
+static void check_random_copy(dlx_device to, dlx_device from, int64_t most_bytes) {
+    dlx_view dst, src;
+    random_pair(&dst, &src, 1 + random_below(most_bytes));
+    check_copy(to, dst, from, src);
+}
+
+/* Each family of kernels at each size, over more than one block, with an edge on every side. */
+static void check_usual_layouts(dlx_dtype dtype) {
+    const int64_t wide = 70000 / (dtype.bits / 8 * dtype.lanes) / 16 * 16;
+    const int64_t side = dtype.bits * dtype.lanes <= 16 ? 240 : 112;
+    const dlx_view sources[] = {
+        column_major(dtype, side, side + 16),     column_major(dtype, side - 1, side + 1),
+        column_major(dtype, wide / 2, 3),         column_major(dtype, 16, wide / 16),
+        matrix(dtype, 2, wide / 2, wide / 2, -1), matrix(dtype, wide / 2, 3, 3, -1),
+        matrix(dtype, 2, wide / 8, wide, 2),      matrix(dtype, 3, 1001, 0, 3)};
+    for (int at = 0; at < LENGTH(sources); at++)
+        check_copy(gpu0, row_major(dtype, sources[at].shape[0], sources[at].shape[1]), gpu0,
+                   sources[at]);
+}
+
+TEST(test_usual_layouts_match_the_cpu_at_every_element_size) {
+    need_kernels();
+    for (uint16_t lanes = 1; lanes <= 16; lanes *= 2) {
+        check_usual_layouts((dlx_dtype){DLX_DTYPE_UINT, 8, lanes});
+        check_usual_layouts((dlx_dtype){DLX_DTYPE_BOOL, 8, lanes});
+    }
+}
+
+TEST(test_random_views_on_one_gpu_match_the_cpu) {
+    need_kernels();
+    for (int round = 0; round < rounds(700); round++)
+        check_random_copy(gpu0, gpu0, round % 4 == 0 ? 150000 : 20000);
+}
+
+TEST(test_random_views_between_any_two_places_match_the_cpu) {
+    need_kernels();
+    for (int round = 0; round < rounds(700); round++) {
+        const dlx_device to = random_device();
+        check_random_copy(to, random_device(), 5000);
+    }
+}
+
+TEST(test_a_copy_too_large_for_one_launch_is_split) {
+    need_kernels();
+    for (int round = 0; round < rounds(100); round++) {
+        most_steps = 300 + random_below(round % 2 ? 300 : 10000);
+        check_random_copy(gpu0, gpu0, 20000);
+    }
+    const long before = COUNT(launches);
+    most_steps = 1000;
+    check_copy(gpu0, row_major(float32, 50, 100), gpu0, column_major(float32, 50, 100));
+    CHECK_COUNT(launches, before + 5);
+}
+
+TEST(test_the_odd_end_of_a_long_axis_is_copied_too) {
+    need_kernels();
+    check_copy(gpu0, row_major(boolean, 1, 70001), gpu0, row_major(uint8, 1, 70001));
+    check_copy(gpu0, row_major(uint8, 70001, 3), gpu0, column_major(uint8, 70001, 3));
+    CHECK_COUNT(launches, 4);
+}
+
+TEST(test_overlapping_views_give_the_result_of_a_temporary) {
+    need_kernels();
+    for (int round = 0; round < rounds(200); round++) {
+        dlx_view dst, src;
+        random_pair(&dst, &src, 3000);
+        buffer sizes[2] = {buffer_new(cpu, dst), buffer_new(cpu, src)};
+        const size_t size = sizes[0].size > sizes[1].size ? sizes[0].size : sizes[1].size;
+        buffer both = buffer_new(round % 2 ? gpu0 : managed, row_major(uint8, 1, (int64_t)size));
+        dst = sizes[0].view;
+        src = sizes[1].view;
+        dst.data = src.data = both.memory;
+        dst.device = src.device = both.view.device;
+        /* Managed memory may also come labelled as the CPU's. */
+        if (round % 4 == 0) (round % 8 ? &dst : &src)->device = cpu;
+        OK(dlx_cuda_copy(&dst, &src, NULL, &err));
+        CUDA(cudaStreamSynchronize(cudaStreamLegacy));
+        dst = mirrored(&both, dst);
+        src = mirrored(&both, src);
+        OK(dlx_copy(&dst, &src, NULL, &err));
+        CHECK(buffer_is_right(&both));
+        buffer_free(&both);
+        buffer_free(&sizes[0]);
+        buffer_free(&sizes[1]);
+    }
+}
+
+TEST(test_the_highest_rank_and_many_short_axes_are_copied) {
+    need_kernels();
+    dlx_view dst = {.device = cpu, .dtype = float32, .ndim = DLX_MAX_NDIM}, src = dst;
+    for (int axis = 0; axis < DLX_MAX_NDIM; axis++) {
+        dst.shape[axis] = src.shape[axis] = axis % 5 == 0 ? 2 : 1;
+        dst.strides[axis] = axis % 5 == 0 ? 1 << (12 - axis / 5) : INT64_MAX;
+        src.strides[axis] = axis % 5 == 0 ? 1 << (axis / 5) : INT64_MIN;
+    }
+    check_copy(gpu0, dst, gpu0, src);
+    check_copy(cpu, dst, gpu0, src);
+}
+
+TEST(test_offsets_beyond_32_bits_reach_their_elements) {
+    need_kernels();
+    const int64_t rows = 64, pitch = INT64_C(20) << 20; /* 5 GiB in all */
+    void *memory = NULL;
+    if (cudaMalloc(&memory, (size_t)(rows * pitch * 4)) != cudaSuccess) skip("needs 5 GiB");
+    const int64_t widths[] = {64, 63, 2};
+    for (int at = 0; at < LENGTH(widths); at++) {
+        buffer in = buffer_new(gpu0, column_major(float32, rows, widths[at]));
+        buffer out = buffer_new(gpu0, column_major(float32, rows, widths[at]));
+        dlx_view far = matrix(float32, rows, widths[at], pitch, 1);
+        float last = 0;
+        far.data = memory;
+        far.device = gpu0;
+        OK(dlx_cuda_copy(&far, &in.view, NULL, &err));
+        OK(dlx_cuda_copy(&out.view, &far, NULL, &err));
+        /* Offsets that wrapped both ways would still make the round trip. */
+        CUDA(cudaMemcpy(&last, (float *)memory + (rows - 1) * pitch, 4, cudaMemcpyDefault));
+        CHECK(memcmp(&last, in.mirror + in.view.byte_offset + (rows - 1) * 4, 4) == 0);
+        expect_copy(&out, &in);
+        CHECK(buffer_is_right(&out));
+        buffer_free(&in);
+        buffer_free(&out);
+    }
+    CUDA(cudaFree(memory));
+}
+
+#ifndef STANDIN
+TEST(test_more_elements_than_31_bits_count_are_copied) {
+    need_kernels();
+    size_t available = 0, total = 0;
+    CUDA(cudaMemGetInfo(&available, &total));
+    if (available < (size_t)16 << 30) skip("needs a large machine");
+    check_copy(gpu0, row_major(uint8, 46400, 46416), gpu0, column_major(uint8, 46400, 46416));
+}
+#endif
+
+TEST(test_plain_copies_need_no_kernel_between_any_two_places) {
+    const dlx_device places[] = {cpu, pinned, managed, gpu0, gpu1};
+    const int count = gpu_count() > 1 ? 5 : 4;
+    for (int pair = 0; pair < count * count; pair++) {
+        const dlx_view backwards = matrix(float32, 7, 9, -1, -7);
+        check_copy(places[pair / count], backwards, places[pair % count], backwards);
+    }
+    CHECK_COUNT(launches, 0);
+    CHECK_COUNT(libraries, 0);
+}
+
+TEST(test_long_rows_cross_to_the_host_and_back_without_a_kernel) {
+    check_copy(gpu0, matrix(float32, 5, 200, 256, 1), cpu, matrix(float32, 5, 200, 203, 1));
+    check_copy(pinned, matrix(float32, 5, 200, 201, 1), gpu0, row_major(float32, 5, 200));
+    CHECK_COUNT(pitched_copies, 2);
+    CHECK_COUNT(launches, 0);
+}
+
+TEST(test_sub_byte_elements_move_where_they_make_whole_bytes) {
+    need_kernels();
+    const dlx_dtype float4 = {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1};
+    dlx_view padded[2] = {row_major(float4, 5, 7), column_major(float4, 5, 7)};
+    padded[0].flags = padded[1].flags = DLX_FLAG_SUBBYTE_PADDED;
+    check_copy(gpu0, padded[0], gpu0, padded[1]);
+    check_copy(gpu0, row_major(float4, 5, 6), cpu, row_major(float4, 5, 6));
+    check_copy(gpu0, matrix(float4, 5, 6, -6, 1), gpu0, matrix(float4, 5, 6, 10, 1));
+}
+
+TEST(test_cuda_11_says_that_it_has_no_kernels) {
+    if (CUDART_VERSION >= 12000) skip("is about CUDA 11");
+    buffer dst = buffer_new(gpu0, row_major(float32, 5, 2));
+    buffer src = buffer_new(pinned, column_major(float32, 5, 2));
+    FAILS(DLX_ERROR_UNSUPPORTED, "need CUDA 12.0", dlx_cuda_init(0, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "need CUDA 12.0", dlx_cuda_copy(&dst.view, &src.view, NULL, &err));
+    CHECK(buffer_is_right(&dst));
+    buffer_free(&dst);
+    buffer_free(&src);
+}
+
+#ifdef STANDIN
+TEST(test_a_pitch_beyond_the_limit_goes_through_a_dense_buffer) {
+    standin_set_attribute(cudaDevAttrMaxPitch, 1000);
+    check_copy(gpu0, row_major(float32, 5, 200), cpu, matrix(float32, 5, 200, 251, 1));
+    check_copy(cpu, matrix(float32, 5, 200, 251, 1), gpu0, row_major(float32, 5, 200));
+    CHECK_COUNT(pitched_copies, 0);
+}
+
+TEST(test_a_gpu_without_memory_pools_gets_the_same_results) {
+    need_kernels();
+    standin_set_attribute(cudaDevAttrMemoryPoolsSupported, 0);
+    for (int round = 0; round < rounds(100); round++) {
+        const dlx_device to = random_device();
+        check_random_copy(to, random_device(), 1000);
+    }
+}
+
+TEST(test_dense_views_are_rearranged_on_the_gpu_and_never_by_the_host) {
+    need_kernels();
+    const dlx_device routes[][2] = {{gpu0, cpu}, {cpu, gpu0}, {gpu0, gpu0}, {gpu1, gpu0}};
+    for (int at = 0; at < LENGTH(routes); at++) {
+        check_copy(routes[at][0], row_major(float32, 5, 7), routes[at][1],
+                   column_major(float32, 5, 7));
+        CHECK_COUNT(launches, at + 1);
+    }
+    CHECK_COUNT(peer_copies, 1);
+}
+#endif
