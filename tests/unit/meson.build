@@ -11,7 +11,7 @@ if cmocka_dep.found() and model_dep.found()
   groups = ['absurd', 'allocator', 'bools', 'capsules', 'conform', 'copy', 'devices', 'dtypes',
             'export', 'field', 'import', 'lanes', 'malformed', 'names', 'properties', 'views']
   sources = ['main.c', 'unit.c', 'expectation.c', 'scenario_copy.c', 'scenario_import.c',
-             'scenario_life.c', 'scenario_names.c']
+             'scenario_life.c', 'scenario_names.c', 'scenario_scan.c']
   foreach group : groups
     sources += 'test_' + group + '.c'
   endforeach

@@ -14,9 +14,10 @@ static char *choose_text(choices *from) {
         "32",    "256",  "65535",  "65536",  "%s%n",    " ",    "2147483647", "4294967296"};
     char text[NAME_CAPACITY];
     size_t length = 0;
+    const bool raw = one_in(from, 8);
     for (int count = choose(from, one_in(from, 4) ? 28 : 5); count > 0; count--) {
-        if (one_in(from, 8)) {
-            text[length++] = (char)(1 + choose(from, 255));
+        if (raw || one_in(from, 8)) {
+            text[length++] = (char)choose(from, 256);
             continue;
         }
         for (const char *piece = CHOOSE_FROM(from, pieces); *piece; piece++)

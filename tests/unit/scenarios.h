@@ -10,6 +10,9 @@ void scenario_life(choices *from);
 /* One dlx_copy, between views that may overlap. */
 void scenario_copy(choices *from);
 
+/* Scans for bytes other than 0 and 1, of views whose elements overlap. */
+void scenario_scan(choices *from);
+
 /* A struct with extreme fields, through every function that reads no element. */
 void scenario_import(choices *from);
 

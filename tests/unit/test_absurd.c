@@ -45,6 +45,9 @@ TEST(test_a_copy_too_large_for_memory_fails_and_keeps_the_source) {
     dlx_tensor tensor = import_view(&source, view);
     assert_fails(dlx_conform(&tensor, ROW_MAJOR, &env, &failure), DLX_ERROR_NO_MEMORY,
                  "9223372036854775807");
+    tensor.view.shape[0] = PTRDIFF_MAX - 128; /* too large only with the room to align it */
+    assert_fails(dlx_conform(&tensor, ROW_MAJOR, NULL, &failure), DLX_ERROR_NO_MEMORY, "bytes");
+    tensor.view.shape[0] = INT64_MAX;
     assert_true(same_view(&tensor.view, &view));
     assert_int_equal(source.deleted, 0);
     dlx_release(&tensor);
@@ -53,7 +56,8 @@ TEST(test_a_copy_too_large_for_memory_fails_and_keeps_the_source) {
 TEST(test_padding_that_would_overflow_the_size_is_refused) {
     const dlx_view view = make_view(arena(), DTYPE(UINT, 9, 1), AXES(POWER(62) + 1), AXES(0));
     dlx_plan plan;
-    assert_true(dlx_plan_conform(&plan, &view, NEEDS(.padded = true), NULL) != DLX_OK);
+    assert_fails(dlx_plan_conform(&plan, &view, NEEDS(.padded = true), &failure),
+                 DLX_ERROR_NO_MEMORY, "uint9");
 }
 
 static dlx_status scan(dlx_view view) {

@@ -167,6 +167,15 @@ TEST(test_half_an_allocator_is_an_argument_error) {
     assert_int_equal(book.requests, 0);
 }
 
+TEST(test_a_large_block_from_the_default_allocator_is_usable_to_its_end) {
+    enum { BYTES = 5 << 20 };
+    dlx_tensor tensor;
+    assert_ok(dlx_allocate(&tensor, UINT8, 1, AXES(BYTES).at, NULL, &failure));
+    scribble(tensor.view.data, BYTES);
+    assert_true(is_scribbled(tensor.view.data, BYTES));
+    dlx_release(&tensor);
+}
+
 int run_allocator_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_each_allocation_can_fail_and_the_call_then_be_repeated),
@@ -175,6 +184,7 @@ int run_allocator_tests(void) {
         cmocka_unit_test(test_a_failed_allocate_leaves_its_output_untouched),
         cmocka_unit_test(test_the_default_allocator_honours_a_large_alignment),
         cmocka_unit_test(test_half_an_allocator_is_an_argument_error),
+        cmocka_unit_test(test_a_large_block_from_the_default_allocator_is_usable_to_its_end),
     };
     return cmocka_run_group_tests_name("allocator", tests, NULL, NULL);
 }

@@ -115,6 +115,8 @@ TEST(test_bool_converts_to_and_from_nothing_but_bytes) {
     assert_refused(dirty_bytes(BOOL8), NEEDS(.dtype = INT16), DLX_ERROR_UNSUPPORTED, "bool|int16");
     assert_refused(make_view(arena(), INT16, AXES(3), NO_AXES), NEEDS(.dtype = BOOL8),
                    DLX_ERROR_UNSUPPORTED, "bool|int16");
+    assert_refused(dirty_bytes(BOOL8), NEEDS(.dtype = DTYPE(FLOAT, 8, 1)), DLX_ERROR_UNSUPPORTED,
+                   "float8");
     assert_refused(dirty_bytes(DTYPE(FLOAT8_E5M2, 8, 1)), NEEDS(.dtype = BOOL8),
                    DLX_ERROR_UNSUPPORTED, "float8_e5m2");
 }

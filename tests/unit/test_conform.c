@@ -232,6 +232,15 @@ TEST(test_the_presets_repair_what_their_frameworks_cannot_take) {
     assert_conforms(view, &pytorch, 0);
 }
 
+TEST(test_a_refusal_says_which_layout_the_tensor_has) {
+    const dlx_needs needs = {.layout = DLX_LAYOUT_COLUMN_MAJOR, .copy = DLX_COPY_NEVER};
+    const axes strides[] = {AXES(4, 2, 1), AXES(2, 4, 1), AXES(1, 2, -4), AXES(1, 2, 5)};
+    const char *const words[] = {"is row-major", "permuted", "negative", "gaps"};
+    for (size_t i = 0; i < COUNT_OF(strides); i++)
+        assert_refused(make_view(arena() + 64, INT8, AXES(2, 2, 2), strides[i]), &needs,
+                       DLX_ERROR_COPY_NEEDED, words[i]);
+}
+
 int run_conform_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_null_or_zeroed_needs_take_anything_as_it_is),
@@ -254,6 +263,7 @@ int run_conform_tests(void) {
         cmocka_unit_test(test_a_plan_can_be_carried_out_with_dlx_copy),
         cmocka_unit_test(test_a_plan_may_overwrite_the_view_it_is_made_from),
         cmocka_unit_test(test_the_presets_repair_what_their_frameworks_cannot_take),
+        cmocka_unit_test(test_a_refusal_says_which_layout_the_tensor_has),
     };
     return cmocka_run_group_tests_name("conform", tests, NULL, NULL);
 }

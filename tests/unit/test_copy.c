@@ -36,6 +36,7 @@ TEST(test_overlapping_views_copy_as_if_through_a_temporary) {
     assert_copy_within(AXES(9), 0, AXES(1), 8, AXES(-1), "ihgfedcba");
     assert_copy_within(AXES(3, 3), 0, AXES(3, 1), 0, AXES(1, 3), "adgbehcfi");
     assert_copy_within(AXES(3), 4, AXES(2), 0, AXES(2), "abcdafche");
+    assert_copy_within(AXES(1, 4), 1, AXES(0, 1), 0, AXES(0, 1), "aabcdfghi");
     assert_copy_within(AXES(9), 0, AXES(1), 0, AXES(1), "abcdefghi");
 }
 
@@ -132,6 +133,26 @@ TEST(test_the_openmp_executor_copies_with_or_without_openmp) {
     assert_same_values(&destination, &source);
 }
 
+TEST(test_columns_of_one_table_are_copied_without_a_temporary) {
+    char text[] = "ab..cd..ef..";
+    ledger book;
+    const dlx_env env = ledger_open(&book);
+    const dlx_view left = make_view(text, INT8, AXES(3, 2), AXES(4, 1));
+    const dlx_view right = make_view(text + 2, INT8, AXES(3, 2), AXES(4, 1));
+    assert_ok(dlx_copy(&right, &left, &env, &failure));
+    assert_string_equal(text, "ababcdcdefef");
+    assert_int_equal(book.requests, 0);
+}
+
+TEST(test_elements_unpack_over_their_own_packed_bytes) {
+    unsigned char bytes[] = {0x01, 0x02, 0x03, 0x04, 0, 0, 0, 0};
+    const dlx_view packed = make_view(bytes, INT4, AXES(4), AXES(2));
+    const dlx_view padded =
+        with_flags(make_view(bytes + 1, INT4, AXES(4), AXES(2)), DLX_FLAG_SUBBYTE_PADDED);
+    assert_ok(dlx_copy(&padded, &packed, NULL, &failure));
+    assert_memory_equal(bytes, "\1\1\3\2\0\3\0\4", 8);
+}
+
 int run_copy_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_strided_copy_writes_the_elements_and_nothing_between_them),
@@ -145,6 +166,8 @@ int run_copy_tests(void) {
         cmocka_unit_test(test_a_broadcast_destination_is_refused_unless_it_is_empty),
         cmocka_unit_test(test_a_copy_reaches_host_memory_and_no_other),
         cmocka_unit_test(test_the_openmp_executor_copies_with_or_without_openmp),
+        cmocka_unit_test(test_columns_of_one_table_are_copied_without_a_temporary),
+        cmocka_unit_test(test_elements_unpack_over_their_own_packed_bytes),
     };
     return cmocka_run_group_tests_name("copy", tests, NULL, NULL);
 }

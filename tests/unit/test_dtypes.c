@@ -1,4 +1,4 @@
-/* Every DLPack 1.3 dtype through every path, and sub-byte elements against known bytes. */
+/* Every DLPack dtype through every path, and sub-byte elements against known bytes. */
 #include "unit.h"
 
 static const struct {
@@ -33,6 +33,7 @@ static const struct {
               {{DLX_DTYPE_FLOAT6_E3M2FN, 6, 1}, "float6_e3m2fn"},
               {{DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}, "float4_e2m1fn"},
               {{DLX_DTYPE_FLOAT4_E2M1FN, 4, 2}, "float4_e2m1fnx2"},
+              {{DLX_DTYPE_BCOMPLEX, 32, 1}, "bcomplex32"},
               {{200, 16, 1}, "code200_16"}};
 
 TEST(test_every_dtype_has_a_name_that_reads_back) {

@@ -57,7 +57,8 @@ TEST(test_a_legacy_export_implies_writable_and_packed) {
     DLManagedTensor *legacy = NULL;
     assert_fails(dlx_to_legacy(&legacy, &tensor, NEEDS(.copy = DLX_COPY_NEVER), NULL, &failure),
                  DLX_ERROR_COPY_NEEDED, "int4[6]");
-    assert_true(dlx_to_legacy(&legacy, &tensor, NEEDS(.padded = true), NULL, NULL) != DLX_OK);
+    assert_fails(dlx_to_legacy(&legacy, &tensor, NEEDS(.padded = true), NULL, &failure),
+                 DLX_ERROR_UNSUPPORTED, "padded|versioned");
     assert_null(legacy);
     assert_ok(dlx_to_legacy(&legacy, &tensor, NULL, NULL, &failure));
     assert_int_equal(tensor.copy_reasons, DLX_REASON_READ_ONLY | DLX_REASON_PACKING);
@@ -155,6 +156,23 @@ TEST(test_success_leaves_the_error_untouched) {
     dlx_delete_legacy(legacy);
 }
 
+TEST(test_export_adds_its_reasons_to_those_of_earlier_copies) {
+    dlx_tensor tensor = {.view = column_major_table()};
+    DLManagedTensor *legacy;
+    assert_ok(dlx_conform(&tensor, NEEDS(.copy = DLX_COPY_ALWAYS), NULL, &failure));
+    assert_ok(dlx_to_legacy(&legacy, &tensor, ROW_MAJOR, NULL, &failure));
+    assert_int_equal(tensor.copy_reasons, DLX_REASON_REQUESTED | DLX_REASON_LAYOUT);
+    dlx_delete_legacy(legacy);
+}
+
+TEST(test_whole_bytes_reach_a_legacy_consumer_that_wants_them_padded) {
+    dlx_tensor tensor = {.view = column_major_table()};
+    DLManagedTensor *legacy;
+    assert_ok(dlx_to_legacy(&legacy, &tensor, NEEDS(.padded = true), NULL, &failure));
+    assert_int_equal(tensor.copy_reasons, 0);
+    dlx_delete_legacy(legacy);
+}
+
 int run_export_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_export_moves_the_owner_into_one_allocation),
@@ -166,6 +184,8 @@ int run_export_tests(void) {
         cmocka_unit_test(test_a_deleter_that_someone_put_on_an_export_still_runs),
         cmocka_unit_test(test_a_million_round_trips_take_constant_memory_and_delete_once),
         cmocka_unit_test(test_success_leaves_the_error_untouched),
+        cmocka_unit_test(test_export_adds_its_reasons_to_those_of_earlier_copies),
+        cmocka_unit_test(test_whole_bytes_reach_a_legacy_consumer_that_wants_them_padded),
     };
     return cmocka_run_group_tests_name("export", tests, NULL, NULL);
 }

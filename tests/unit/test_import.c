@@ -191,6 +191,9 @@ TEST(test_a_dltensor_cannot_say_that_elements_are_padded) {
     scribble(&dltensor, sizeof dltensor);
     assert_fails(dlx_view_to_dltensor(&dltensor, &view, &failure), DLX_ERROR_UNSUPPORTED, "padded");
     assert_true(is_scribbled(&dltensor, sizeof dltensor));
+    const dlx_view packed = with_flags(view, 0);
+    assert_ok(dlx_view_to_dltensor(&dltensor, &packed, &failure));
+    assert_int_equal(dltensor.dtype.bits, 4);
 }
 
 TEST(test_letting_go_accepts_null_a_zeroed_tensor_and_a_second_release) {

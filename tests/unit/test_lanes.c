@@ -28,7 +28,7 @@ TEST(test_needs_apply_to_the_unfolded_tensor) {
                     DLX_REASON_LAYOUT);
     assert_refused(view, NEEDS(.one_lane = true, .max_ndim = 1), DLX_ERROR_UNSUPPORTED, "");
     assert_refused(ones_view(arena(), FLOAT32X4, DLX_MAX_NDIM), ONE_LANE, DLX_ERROR_UNSUPPORTED,
-                   "float32x4[1,");
+                   "float32x4[1,|no room");
 }
 
 TEST(test_a_dtype_in_the_needs_overrides_one_lane) {
@@ -42,6 +42,8 @@ TEST(test_any_other_change_of_lanes_is_unsupported) {
                    DLX_ERROR_UNSUPPORTED, "4 lanes");
     assert_refused(make_view(arena(), FLOAT32X4, AXES(3), NO_AXES),
                    NEEDS(.dtype = DTYPE(FLOAT, 32, 2)), DLX_ERROR_UNSUPPORTED, "2 lanes");
+    assert_refused(make_view(arena(), FLOAT4, AXES(4), NO_AXES),
+                   NEEDS(.dtype = DTYPE(FLOAT4_E2M1FN, 4, 4)), DLX_ERROR_UNSUPPORTED, "4 lanes");
     assert_refused(make_view(arena(), INT4, AXES(4), NO_AXES), NEEDS(.dtype = DTYPE(INT, 4, 2)),
                    DLX_ERROR_UNSUPPORTED, "2 lanes");
 }
@@ -108,6 +110,14 @@ TEST(test_float4_pairs_leaves_other_dtypes_alone) {
     assert_true(same_dtype(result.dtype, INT4));
 }
 
+TEST(test_float4_at_the_highest_rank_pairs_up_in_place_or_not_at_all) {
+    dlx_view view = ones_view(arena(), FLOAT4, DLX_MAX_NDIM);
+    view.shape[DLX_MAX_NDIM - 1] = 2;
+    assert_conforms(view, PAIRS, 0);
+    view.strides[DLX_MAX_NDIM - 1] = 2;
+    assert_refused(view, PAIRS, DLX_ERROR_UNSUPPORTED, "no room");
+}
+
 int run_lanes_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_lanes_unfold_into_a_last_axis_for_free),
@@ -121,6 +131,7 @@ int run_lanes_tests(void) {
         cmocka_unit_test(test_a_scalar_pair_of_float4_unfolds_like_any_other_lanes),
         cmocka_unit_test(test_lanes_that_no_view_can_count_are_unsupported),
         cmocka_unit_test(test_float4_pairs_leaves_other_dtypes_alone),
+        cmocka_unit_test(test_float4_at_the_highest_rank_pairs_up_in_place_or_not_at_all),
     };
     return cmocka_run_group_tests_name("lanes", tests, NULL, NULL);
 }

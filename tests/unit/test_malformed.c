@@ -248,6 +248,20 @@ TEST(test_a_null_output_is_an_argument_error) {
     assert_int_equal(source.deleted, 1);
 }
 
+static bool is_valid_at(uintptr_t address, dlx_dtype dtype, axes shape, axes strides) {
+    const dlx_view view = make_view((void *)address, dtype, shape, strides);
+    return dlx_numel(&view) >= 0;
+}
+
+TEST(test_the_address_range_may_come_to_within_a_byte_of_either_end) {
+    assert_true(is_valid_at(9, INT16, AXES(5), AXES(-1)));
+    assert_false(is_valid_at(8, INT16, AXES(5), AXES(-1)));
+    assert_true(is_valid_at(3, INT4, AXES(4), AXES(-1)));
+    assert_false(is_valid_at(2, INT4, AXES(4), AXES(-1)));
+    assert_true(is_valid_at(UINTPTR_MAX - 2, INT4, AXES(3), NO_AXES));
+    assert_false(is_valid_at(UINTPTR_MAX - 1, INT4, AXES(3), NO_AXES));
+}
+
 int run_malformed_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_negative_rank_is_refused),
@@ -262,6 +276,7 @@ int run_malformed_tests(void) {
         cmocka_unit_test(test_a_released_or_exported_tensor_is_refused),
         cmocka_unit_test(test_a_null_input_is_an_argument_error),
         cmocka_unit_test(test_a_null_output_is_an_argument_error),
+        cmocka_unit_test(test_the_address_range_may_come_to_within_a_byte_of_either_end),
     };
     return cmocka_run_group_tests_name("malformed", tests, NULL, NULL);
 }

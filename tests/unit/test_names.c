@@ -21,6 +21,9 @@ TEST(test_every_device_has_a_name_that_reads_back) {
                  {{kDLHexagon, 0}, "hexagon:0"},
                  {{DLX_DEVICE_MAIA, 0}, "maia:0"},
                  {{DLX_DEVICE_TRN, INT32_MAX}, "trn:2147483647"},
+                 {{DLX_DEVICE_TPU, 0}, "tpu:0"},
+                 {{DLX_DEVICE_TPU_HOST, 0}, "tpu_host:0"},
+                 {{DLX_DEVICE_ASCEND, 0}, "ascend:0"},
                  {{5, 0}, "device5:0"},
                  {{99, 0}, "device99:0"}};
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
@@ -49,6 +52,7 @@ TEST(test_text_that_is_no_device_is_refused_and_quoted) {
                                         "cuda:x",
                                         "cuda:1x",
                                         "cuda:1:2",
+                                        "cuda:-0",
                                         " cuda",
                                         "cuda: 1",
                                         ":0",
@@ -66,9 +70,11 @@ TEST(test_text_that_is_no_device_is_refused_and_quoted) {
 
 TEST(test_text_that_is_no_dtype_is_refused_and_quoted) {
     static const char *const names[] = {
-        "",          "float",     "int0",       "int256",   "int-8",      "float32 ",
-        "float32x",  "float32x0", "int8x65536", "int8x2x2", "float8_e4m", "double",
-        "code256_8", "code200",   "code200_0",  "code17_8", "x4",         "int4294967304"};
+        "",          "float",      "int0",        "int256",       "int-8",
+        "float32 ",  "float32x",   "float32x0",   "int8x65536",   "int8x65537",
+        "int264",    "code264_8",  "code200_264", "int08",        "float32_",
+        "int8x2x2",  "float8_e4m", "double",      "code256_8",    "code200",
+        "code200_0", "code17_8",   "x4",          "int4294967304"};
     for (size_t i = 0; i < COUNT_OF(names); i++) {
         dlx_dtype read;
         scribble(&read, sizeof read);
@@ -130,6 +136,13 @@ TEST(test_describe_gives_every_axis_in_full) {
     assert_non_null(strstr(text, ",1,-9223372036854775808,1,"));
 }
 
+TEST(test_a_scalar_is_described_with_empty_brackets) {
+    char text[64];
+    const dlx_view view = make_view(arena(), BOOL8, NO_AXES, NO_AXES);
+    dlx_describe(text, sizeof text, &view);
+    assert_string_equal(text, "bool[] strides () on cpu:0");
+}
+
 int run_names_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_every_device_has_a_name_that_reads_back),
@@ -141,6 +154,7 @@ int run_names_tests(void) {
         cmocka_unit_test(test_describe_cuts_to_fit_as_snprintf_does),
         cmocka_unit_test(test_dtype_and_device_names_cut_to_fit_too),
         cmocka_unit_test(test_describe_gives_every_axis_in_full),
+        cmocka_unit_test(test_a_scalar_is_described_with_empty_brackets),
     };
     return cmocka_run_group_tests_name("names", tests, NULL, NULL);
 }

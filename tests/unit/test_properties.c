@@ -20,6 +20,8 @@ TEST(test_any_sequence_of_calls_keeps_the_values_and_deletes_once) { run_seeds(s
 
 TEST(test_any_copy_writes_exactly_the_bits_that_the_model_does) { run_seeds(scenario_copy); }
 
+TEST(test_any_scan_reads_all_the_elements_and_no_other_byte) { run_seeds(scenario_scan); }
+
 TEST(test_extreme_structs_are_refused_or_sound) { run_seeds(scenario_import); }
 
 TEST(test_any_text_is_refused_or_read_and_any_name_reads_back) { run_seeds(scenario_names); }
@@ -28,6 +30,7 @@ int run_properties_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_any_sequence_of_calls_keeps_the_values_and_deletes_once),
         cmocka_unit_test(test_any_copy_writes_exactly_the_bits_that_the_model_does),
+        cmocka_unit_test(test_any_scan_reads_all_the_elements_and_no_other_byte),
         cmocka_unit_test(test_extreme_structs_are_refused_or_sound),
         cmocka_unit_test(test_any_text_is_refused_or_read_and_any_name_reads_back),
     };

@@ -124,6 +124,8 @@ static void assert_cannot_flip(const dlx_view before) {
 TEST(test_a_start_before_the_handle_or_inside_a_byte_is_unsupported) {
     assert_cannot_flip(on_device(int16_view(AXES(4), AXES(-1)), DLX_DEVICE_VULKAN, 0));
     assert_cannot_flip(make_view(arena() + 64, INT4, AXES(3, 4), AXES(-4, -1)));
+    /* Together these two flips move by whole bytes, but they could not be undone one by one. */
+    assert_cannot_flip(make_view(arena() + 64, INT4, AXES(2, 2), AXES(-3, -1)));
 }
 
 TEST(test_flipping_an_empty_tensor_or_an_axis_of_extent_1_moves_nothing) {
@@ -153,8 +155,10 @@ TEST(test_canonicalize_makes_any_dense_tensor_row_major_and_can_be_undone) {
 
 TEST(test_canonicalize_leaves_ties_broadcasts_and_axes_of_extent_1_in_place) {
     dlx_view view = int16_view(AXES(2, 1, 5, 3), AXES(1, 99, 0, 2));
-    assert_ok(dlx_canonicalize(&view, NULL, &failure));
+    dlx_axes undo;
+    assert_ok(dlx_canonicalize(&view, &undo, &failure));
     assert_shape(view, 3, 1, 5, 2);
+    assert_false(undo.flipped[2]);
     view = int16_view(AXES(2, 3, 4), AXES(1, 1, 7));
     assert_ok(dlx_canonicalize(&view, NULL, &failure));
     assert_shape(view, 4, 2, 3);
@@ -180,7 +184,27 @@ TEST(test_check_names_the_argument_what_it_is_and_what_was_wanted) {
                  "float32[5,2]|9");
     assert_fails(dlx_check(&view, NULL, FLOAT32, 2, AXES(0, 2).at, &failure), DLX_ERROR_ARGUMENT,
                  "");
-    assert_fails(dlx_check(&view, NULL, FLOAT32, 0, NULL, &failure), DLX_ERROR_ARGUMENT, "");
+    assert_fails(dlx_check(&view, NULL, ANY_DTYPE, 0, NULL, &failure), DLX_ERROR_ARGUMENT,
+                 "rank 0");
+    assert_fails(dlx_check(&view, NULL, DTYPE(FLOAT, 64, 1), -1, NULL, &failure),
+                 DLX_ERROR_ARGUMENT, "float64");
+}
+
+TEST(test_check_refuses_a_rank_that_no_view_can_have) {
+    const dlx_view view = column_major_table();
+    assert_fails(dlx_check(&view, "x", FLOAT32, -2, NULL, &failure), DLX_ERROR_ARGUMENT, "-2");
+    assert_fails(dlx_check(&view, "x", FLOAT32, 65, UNREADABLE, &failure), DLX_ERROR_ARGUMENT,
+                 "65");
+    assert_ok(dlx_check(&view, "x", FLOAT32, -1, UNREADABLE, &failure));
+    const dlx_view highest = ones_view(arena(), INT8, DLX_MAX_NDIM);
+    assert_ok(dlx_check(&highest, "x", INT8, DLX_MAX_NDIM, highest.shape, &failure));
+}
+
+TEST(test_flip_never_leaves_data_null) {
+    dlx_view view = make_view(UNREADABLE, INT8, AXES((int64_t)(uintptr_t)UNREADABLE + 1), AXES(-1));
+    view.byte_offset = 16;
+    assert_ok(dlx_flip(&view, 0, &failure));
+    assert_true((uintptr_t)dlx_data(&view) == 16);
 }
 
 int run_views_tests(void) {
@@ -201,6 +225,8 @@ int run_views_tests(void) {
         cmocka_unit_test(test_canonicalize_leaves_ties_broadcasts_and_axes_of_extent_1_in_place),
         cmocka_unit_test(test_check_accepts_a_match_and_wildcards),
         cmocka_unit_test(test_check_names_the_argument_what_it_is_and_what_was_wanted),
+        cmocka_unit_test(test_check_refuses_a_rank_that_no_view_can_have),
+        cmocka_unit_test(test_flip_never_leaves_data_null),
     };
     return cmocka_run_group_tests_name("views", tests, NULL, NULL);
 }
