@@ -1715,12 +1715,6 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 
 /* Choosing the route for a nest of whole bytes, and sharing it out among threads. */
 
-/* The tests define this, to send copies of any size the way of large ones. */
-#ifndef DLXI_AT_LEAST
-#define DLXI_AT_LEAST(bytes, threshold) ((bytes) >= (threshold))
-#endif
-#define DLXI_WORTH_PLANNING(bytes) DLXI_AT_LEAST(bytes, 16384)
-
 /* ---- src/copy/banded.h ----------------------------------------------------------------------- */
 
 /* The banded route: fills the bands of each panel from the source, and drains them. */
@@ -1821,24 +1815,21 @@ typedef struct dlxi_block {
     int64_t width;  /* columns */
 } dlxi_block;
 
-/* A load that feeds one vector: in each lane, byte i takes byte picks[i] of the 16 at `from`, or
- * nothing if picks[i] is DLXI_NO_PICK. */
+/* A rearrangement of bytes that repeats. Its lanes come in groups of `fan`, and each group is put
+ * together from `depth` windows of the source, a lane long each. The fan is 1 or the depth. */
+#define DLXI_MAX_FAN 4
+#define DLXI_MAX_DEPTH 8
+#define DLXI_MAX_PICKS 128
 #define DLXI_NO_PICK 0x80
-typedef struct dlxi_window {
-    int64_t from[2];
-    dlxi_byte picks[2 * DLXI_LANE];
-} dlxi_window;
-
-/* A rearrangement of bytes that repeats. Vector v goes to to[v], and is put together from the v-th
- * group of `depth` windows. */
-#define DLXI_MAX_WINDOWS 96
 typedef struct dlxi_pattern {
-    int64_t vectors;
+    int64_t lanes;
+    int64_t fan;
     int64_t depth;
     int64_t from_step; /* from one repeat to the next */
     int64_t to_step;
-    int32_t to[DLXI_MAX_WINDOWS];
-    dlxi_window windows[DLXI_MAX_WINDOWS];
+    int64_t from[DLXI_MAX_PICKS];               /* for each group and window */
+    int32_t to[DLXI_MAX_PICKS];                 /* for each lane */
+    dlxi_byte picks[DLXI_MAX_PICKS][DLXI_LANE]; /* for each lane and window: the byte to take */
 } dlxi_pattern;
 
 typedef struct dlxi_kernels {
@@ -1853,7 +1844,9 @@ typedef struct dlxi_kernels {
     void (*transpose_wide)(const dlxi_block *block, int64_t step, int64_t size);
     /* Copies the elements that end at `end`, last first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
-    /* NULL where the set cannot shuffle bytes. */
+    /* Packs elements that lie `step` apart, and reads nothing between them. */
+    void (*pack)(dlxi_byte *out, const dlxi_byte *in, int64_t step, int64_t bytes, int64_t size);
+    /* One repeat for each lane of a vector at a time. NULL where the set cannot shuffle bytes. */
     void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                     int64_t repeats);
     /* Copies, with 1 for every byte that is not 0. `out` may be `in`. */
@@ -1902,17 +1895,17 @@ DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
     default: kernel(block, 16, 1); break;                                                          \
     }
 
-/* The same for a pattern's depth: the picks of a shallow one stay in registers. */
-#define DLXI_FOR_DEPTH(depth, kernel, ...)                                                         \
-    switch (depth) {                                                                               \
-    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
-    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
-    case 3: kernel(__VA_ARGS__, 3); break;                                                         \
-    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
-    case 6: kernel(__VA_ARGS__, 6); break;                                                         \
-    default: kernel(__VA_ARGS__, DLXI_MAX_DEPTH); break;                                           \
+/* The same for each fan and depth of a pattern. */
+#define DLXI_FOR_PATTERN(pattern, kernel, ...)                                                     \
+    switch ((pattern)->fan * 16 + (pattern)->depth) {                                              \
+    case 0x11: kernel(__VA_ARGS__, 1, 1); break;                                                   \
+    case 0x12: kernel(__VA_ARGS__, 1, 2); break;                                                   \
+    case 0x14: kernel(__VA_ARGS__, 1, 4); break;                                                   \
+    case 0x18: kernel(__VA_ARGS__, 1, 8); break;                                                   \
+    case 0x22: kernel(__VA_ARGS__, 2, 2); break;                                                   \
+    case 0x33: kernel(__VA_ARGS__, 3, 3); break;                                                   \
+    default: kernel(__VA_ARGS__, 4, 4); break;                                                     \
     }
-#define DLXI_MAX_DEPTH 8
 
 /* Moves elements of `part` to 2 * `part` bytes as two parts, which may overlap. */
 DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
@@ -1977,6 +1970,11 @@ static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t by
     dlxi_move_strided(out, size, end - size, -size, bytes / size, size);
 }
 
+static void dlxi_scalar_pack(dlxi_byte *out, const dlxi_byte *in, int64_t step, int64_t bytes,
+                             int64_t size) {
+    dlxi_move_strided(out, size, in, step, bytes / size, size);
+}
+
 /* These two take any length, so they also finish what the vector kernels leave. */
 
 static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -2022,6 +2020,7 @@ static const dlxi_kernels dlxi_scalar = {"scalar",
                                          dlxi_scalar_transpose,
                                          dlxi_transpose_strided,
                                          dlxi_scalar_reverse,
+                                         dlxi_scalar_pack,
                                          NULL,
                                          dlxi_scalar_normalise,
                                          dlxi_scalar_scan,
@@ -2088,19 +2087,29 @@ static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block,
     dlxi_across(kernels->transpose, part, columns, size);
 }
 
+DLXI_INLINE void dlxi_gather_vectors(const dlxi_kernels *kernels, dlxi_byte *out,
+                                     const dlxi_byte *in, int64_t step, int64_t bytes,
+                                     int64_t size) {
+    if (step == -size)
+        kernels->reverse(out, in + size, bytes, size);
+    else
+        kernels->pack(out, in, step, bytes, size);
+}
+
 /* Packs `count` elements that lie `step` apart. */
 static void dlxi_gather(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
                         int64_t step, int64_t count, int64_t size) {
     const int64_t bytes = count * size;
     kernels = dlxi_kernels_within(kernels, bytes);
-    if (step != -size || !dlxi_has_kernels_for(size) || kernels == NULL) {
+    if (!dlxi_has_kernels_for(size) || kernels == NULL) {
         dlxi_move_strided(out, size, in, step, count, size);
         return;
     }
     const int64_t last = bytes - kernels->vector;
-    kernels->reverse(out, in + size, bytes & -kernels->vector, size);
+    dlxi_gather_vectors(kernels, out, in, step, bytes & -kernels->vector, size);
     if ((bytes & (kernels->vector - 1)) != 0)
-        kernels->reverse(out + last, in + size - last, kernels->vector, size);
+        dlxi_gather_vectors(kernels, out + last, in + dlxi_elements_in(last, size) * step, step,
+                            kernels->vector, size);
 }
 
 static void dlxi_normalise(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
@@ -2119,8 +2128,20 @@ static bool dlxi_run_is_clean(const dlxi_kernels *kernels, const dlxi_byte *in, 
     return dlxi_scalar_scan(in + whole, bytes - whole);
 }
 
+/* Memory is no faster for runs longer than these, in bytes. */
+#define DLXI_READ_RUN 16384
+#define DLXI_WRITE_RUN 512
+
+#define DLXI_MAX_STREAMS 16 /* runs that the hardware can prefetch at once */
+#define DLXI_MAX_ROWS 64    /* runs that a tile writes */
+
 /* Bytes are rearranged in a buffer of this size, on the stack and in the first-level cache. */
 #define DLXI_STAGE_BYTES 20480
+
+/* The tests define this, to send copies of any size the way of large ones. */
+#ifndef DLXI_AT_LEAST
+#define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
+#endif
 
 typedef struct dlxi_job {
     const dlxi_kernels *kernels;
@@ -2202,8 +2223,6 @@ DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
 
 #define DLXI_BAND_ROWS 8
 #define DLXI_SCRATCH_BYTES ((int64_t)2560 << 10)
-#define DLXI_READ_RUN 16384 /* bytes: a longer run of the source is no faster */
-#define DLXI_WRITE_RUN 512  /* the same for the destination */
 #define DLXI_WHOLE_RUN 1024 /* a run of the destination up to this is not cut at all */
 #define DLXI_MAX_BANDS (DLXI_WHOLE_RUN / DLXI_BAND_ROWS)
 
@@ -2231,10 +2250,10 @@ typedef struct dlxi_bands {
 /* Whether the tiled route would read the source in too many places at once, or in short runs. */
 static bool dlxi_suits_bands(const dlxi_nest *nest) {
     const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > 64 || nest->loops[0].to != nest->size) return false;
-    if (dlxi_steps(nest->loops, fastest) <= 16) return false;
+    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
+    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
     const dlxi_loop *columns = &nest->loops[fastest];
-    return columns->count > 64 || !dlxi_follows(&nest->loops[0], columns, nest->size);
+    return columns->count > DLXI_MAX_ROWS || !dlxi_follows(&nest->loops[0], columns, nest->size);
 }
 
 static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
@@ -2254,12 +2273,14 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
     for (;;) {
         const int next = dlxi_fastest_in_source(nest, 0);
         const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
+        /* Only the last loop of the columns is cut, so the others must fit the scratch memory. */
         const bool more_columns =
             next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / (2 * DLXI_WHOLE_RUN) &&
             columns->count * size < DLXI_READ_RUN / 2 &&
             dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
-        if (more_rows && (!more_columns || rows->depth == 0 || rows->count * size < 192 ||
-                          rows->count < columns->count / 4)) {
+        const bool few_rows =
+            rows->count * size < 3 * DLXI_LINE || rows->count < columns->count / 4;
+        if (more_rows && (few_rows || !more_columns)) {
             dlxi_add_loop(rows, nest->loops[0]);
             dlxi_remove_loop(nest, 0);
         } else if (more_columns) {
@@ -2406,7 +2427,7 @@ DLXI_INLINE void dlxi_prefetch_down(const dlxi_byte *src, const int64_t *rows, i
 static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const dlxi_sweep *sweep,
                            dlxi_byte *band, const int64_t *rows, const int64_t *next) {
     const dlxi_loop inner = sweep->inner;
-    const int64_t distance = 256;
+    const int64_t distance = 192;
     const int64_t most = sweep->batch;
     const int64_t span = sweep->span;
     const bool is_short = span <= 2048;
@@ -2644,6 +2665,41 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
     }
 }
 
+/* The 4 bytes that the next elements make together, or the first 4 of a larger one. */
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t step, int size) {
+    uint32_t word = 0;
+    DLXI_UNROLL
+    for (int i = 0; i < 4 / size; i++) {
+        uint32_t element = 0;
+        memcpy(&element, in + i * step, (size_t)size);
+        word |= element << (8 * size * i);
+    }
+    return _mm_cvtsi32_si128((int)word);
+}
+
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_half(const dlxi_byte *in, int64_t step, int size) {
+    if (size == 8) return _mm_loadl_epi64((const __m128i *)(const void *)in);
+    return _mm_unpacklo_epi32(dlxi_sse2_quarter(in, step, size),
+                              dlxi_sse2_quarter(in + 4 / size * step, step, size));
+}
+
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_elements(dlxi_byte *out, const dlxi_byte *in, int64_t step,
+                                              int64_t bytes, int size) {
+    int64_t from = 0;
+    for (int64_t to = 0; to < bytes; to += DLXI_LANE, from += DLXI_LANE / size * step)
+        dlxi_sse2_store(
+            out + to,
+            size == DLXI_LANE
+                ? dlxi_sse2_load(in + from)
+                : _mm_unpacklo_epi64(dlxi_sse2_half(in + from, step, size),
+                                     dlxi_sse2_half(in + from + 8 / size * step, step, size)));
+}
+
+DLXI_SSE2 static void dlxi_sse2_pack(dlxi_byte *out, const dlxi_byte *in, int64_t step,
+                                     int64_t bytes, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_sse2_elements, out, in, step, bytes)
+}
+
 DLXI_SSE2 static void dlxi_sse2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     for (int64_t i = 0; i < bytes; i += DLXI_LANE)
         dlxi_sse2_store(out + i, _mm_min_epu8(dlxi_sse2_load(in + i), _mm_set1_epi8(1)));
@@ -2704,6 +2760,7 @@ static const dlxi_kernels dlxi_sse2 = {"sse2",
                                        dlxi_sse2_zip,
                                        dlxi_transpose_strided,
                                        dlxi_sse2_reverse,
+                                       dlxi_sse2_pack,
                                        NULL,
                                        dlxi_sse2_normalise,
                                        dlxi_sse2_scan,
@@ -2840,38 +2897,67 @@ DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, in
             out + i, _mm256_shuffle_epi8(dlxi_avx2_load_lanes(end - 16 - i, end - 32 - i), picks));
 }
 
+/* Stores the low lanes of `v` at to[i] + at, and the high ones `step` further on. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t step,
+                                                   const __m256i *v, int fan) {
+    if (step == DLXI_LANE) {
+        DLXI_UNROLL
+        for (int i = 0; i < fan; i++) dlxi_avx2_store(to[i] + at, v[i]);
+    } else if (fan == 3) { /* then the lanes are neighbours */
+        dlxi_avx2_store(to[0] + at, _mm256_permute2x128_si256(v[0], v[1], 0x20));
+        dlxi_avx2_store(to[0] + at + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
+        dlxi_avx2_store(to[0] + at + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
+    } else {
+        DLXI_UNROLL
+        for (int i = 0; i < fan; i++) {
+            dlxi_sse2_store(to[i] + at, _mm256_castsi256_si128(v[i]));
+            dlxi_sse2_store(to[i] + at + step, _mm256_extracti128_si256(v[i], 1));
+        }
+    }
+}
+
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in,
-                                             const dlxi_pattern *pattern, int64_t repeats,
+                                             const dlxi_pattern *pattern, int64_t repeats, int fan,
                                              int depth) {
     const int64_t from_step = pattern->from_step;
     const int64_t to_step = pattern->to_step;
-    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
-        const dlxi_window *windows = pattern->windows + vector * depth;
-        dlxi_byte *to = out + pattern->to[vector];
-        __m256i picks[DLXI_MAX_DEPTH];
-        int64_t from[DLXI_MAX_DEPTH][2];
+    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
+        __m256i picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
+        const dlxi_byte *from[DLXI_MAX_DEPTH];
+        dlxi_byte *to[DLXI_MAX_FAN];
         DLXI_UNROLL
-        for (int i = 0; i < depth; i++) {
-            picks[i] = dlxi_avx2_load(windows[i].picks);
-            from[i][0] = windows[i].from[0];
-            from[i][1] = windows[i].from[1];
-        }
-        for (int64_t repeat = 0; repeat < repeats; repeat++) {
-            const dlxi_byte *base = in + repeat * from_step;
-            __m256i v = _mm256_setzero_si256();
+        for (int i = 0; i < fan * depth; i++)
+            picks[i] =
+                _mm256_broadcastsi128_si256(dlxi_sse2_load(pattern->picks[lane * depth + i]));
+        DLXI_UNROLL
+        for (int i = 0; i < depth; i++) from[i] = in + pattern->from[lane / fan * depth + i];
+        DLXI_UNROLL
+        for (int i = 0; i < fan; i++) to[i] = out + pattern->to[lane + i];
+        for (int64_t repeat = 0; repeat < repeats; repeat += 2) {
+            __m256i windows[DLXI_MAX_DEPTH];
+            __m256i v[DLXI_MAX_FAN];
+            const int64_t low = repeat * from_step;
             DLXI_UNROLL
             for (int i = 0; i < depth; i++)
-                v = _mm256_or_si256(
-                    v, _mm256_shuffle_epi8(
-                           dlxi_avx2_load_lanes(base + from[i][0], base + from[i][1]), picks[i]));
-            dlxi_avx2_store(to + repeat * to_step, v);
+                windows[i] = from_step == DLXI_LANE
+                                 ? dlxi_avx2_load(from[i] + low)
+                                 : dlxi_avx2_load_lanes(from[i] + low, from[i] + (low + from_step));
+            DLXI_UNROLL
+            for (int j = 0; j < fan; j++) {
+                v[j] = _mm256_setzero_si256();
+                DLXI_UNROLL
+                for (int i = 0; i < depth; i++)
+                    v[j] = _mm256_or_si256(v[j],
+                                           _mm256_shuffle_epi8(windows[i], picks[j * depth + i]));
+            }
+            dlxi_avx2_store_repeats(to, repeat * to_step, to_step, v, fan);
         }
     }
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
                                         const dlxi_pattern *pattern, int64_t repeats) {
-    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_avx2_windows, out, in, pattern, repeats)
 }
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -2930,6 +3016,7 @@ static const dlxi_kernels dlxi_avx2 = {"avx2",
                                        dlxi_avx2_zip,
                                        dlxi_avx2_transpose_wide,
                                        dlxi_avx2_reverse,
+                                       dlxi_sse2_pack,
                                        dlxi_avx2_shuffle,
                                        dlxi_avx2_normalise,
                                        dlxi_avx2_scan,
@@ -3015,23 +3102,31 @@ static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t byte
 }
 
 DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
-                                   int64_t repeats, int depth) {
-    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
-        const dlxi_window *windows = pattern->windows + vector * depth;
+                                   int64_t repeats, int fan, int depth) {
+    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
+        uint8x16_t picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
+        DLXI_UNROLL
+        for (int i = 0; i < fan * depth; i++) picks[i] = vld1q_u8(pattern->picks[lane * depth + i]);
+        const int64_t *from = pattern->from + lane / fan * depth;
         for (int64_t repeat = 0; repeat < repeats; repeat++) {
-            const dlxi_byte *base = in + repeat * pattern->from_step;
-            uint8x16_t v = vdupq_n_u8(0);
+            uint8x16_t windows[DLXI_MAX_DEPTH];
             DLXI_UNROLL
             for (int i = 0; i < depth; i++)
-                v = vqtbx1q_u8(v, vld1q_u8(base + windows[i].from[0]), vld1q_u8(windows[i].picks));
-            vst1q_u8(out + (pattern->to[vector] + repeat * pattern->to_step), v);
+                windows[i] = vld1q_u8(in + (from[i] + repeat * pattern->from_step));
+            DLXI_UNROLL
+            for (int j = 0; j < fan; j++) {
+                uint8x16_t v = vdupq_n_u8(0);
+                DLXI_UNROLL
+                for (int i = 0; i < depth; i++) v = vqtbx1q_u8(v, windows[i], picks[j * depth + i]);
+                vst1q_u8(out + (pattern->to[lane + j] + repeat * pattern->to_step), v);
+            }
         }
     }
 }
 
 static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                               int64_t repeats) {
-    DLXI_FOR_DEPTH(pattern->depth, dlxi_neon_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_neon_windows, out, in, pattern, repeats)
 }
 
 static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -3064,6 +3159,7 @@ static const dlxi_kernels dlxi_neon = {"neon",
                                        dlxi_neon_zip_rows,
                                        dlxi_transpose_strided,
                                        dlxi_neon_reverse,
+                                       dlxi_scalar_pack,
                                        dlxi_neon_shuffle,
                                        dlxi_neon_normalise,
                                        dlxi_neon_scan,
@@ -3164,7 +3260,7 @@ DLXI_INLINE const dlxi_kernels *dlxi_best_kernels(void) {
 
 /* ---- src/copy/pattern.h ---------------------------------------------------------------------- */
 
-/* Turns a tile of short axes into byte shuffles: whatever repeats within a few vectors. */
+/* Turns a tile of short axes into byte shuffles: whatever repeats within a few lanes. */
 
 /* ---- src/copy/tile.h ------------------------------------------------------------------------- */
 
@@ -3175,7 +3271,7 @@ DLXI_INLINE const dlxi_kernels *dlxi_best_kernels(void) {
  * A reversed vector has units of one element and one row; planes to pixels has units of three
  * elements; pixels to planes has three rows. */
 
-#define DLXI_MAX_ROWS 64
+#define DLXI_SHORT_RUN 1024 /* bytes of the destination that a tile takes whole */
 #define DLXI_MAX_OFFSETS 256
 #define DLXI_TILE_LOOPS 16 /* each has two steps or more: 8 in a unit, 6 of rows, and main */
 
@@ -3203,8 +3299,8 @@ static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
     const int64_t bytes = tile->unit * loop->count;
     if (bytes <= DLXI_LINE) return true;
     /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
-    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 1024 &&
-           tile->elements * loop->count <= DLXI_MAX_OFFSETS;
+    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes &&
+           bytes <= DLXI_SHORT_RUN && tile->elements * loop->count <= DLXI_MAX_OFFSETS;
 }
 
 /* Takes loops that run faster through the source than the walk through the destination does. */
@@ -3213,7 +3309,7 @@ static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
     uint64_t walk_step = dlxi_magnitude(main_loop->from);
     int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
     /* A short main loop is moved whole, so it is the loop round it that sets the pace. */
-    if (main_loop->count * tile->unit <= 1024 && nest->depth > 0 &&
+    if (main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
         dlxi_magnitude(nest->loops[0].from) > walk_step) {
         walk_step = dlxi_magnitude(nest->loops[0].from);
         row_bytes += main_loop->count * tile->unit;
@@ -3272,89 +3368,88 @@ static void dlxi_find_runs(dlxi_loop *loops, int64_t *low, int64_t *high, const 
     }
 }
 
-/* Adds windows to one lane until they cover its 16 bytes, which come from `from` in runs that end
- * at `ends`. Windows keep inside the runs. Returns how many it took, or more than DLXI_MAX_DEPTH.
+/* Where the bytes of one group come from, and where the run of the source that each lies in ends.
  */
-static int64_t dlxi_cover_lane(dlxi_window *windows, int64_t lane, const int64_t *from,
-                               const int64_t *ends) {
-    unsigned missing = 0xffff;
-    int64_t used = 0;
-    for (; missing != 0; used++) {
-        if (used == DLXI_MAX_DEPTH) return used + 1;
-        int lowest = -1;
-        for (int i = 0; i < DLXI_LANE; i++)
-            if ((missing >> i & 1) != 0 && (lowest < 0 || from[i] < from[lowest])) lowest = i;
-        const int64_t start = dlxi_min(from[lowest], ends[lowest] - DLXI_LANE);
-        windows[used].from[lane] = start;
-        for (int i = 0; i < DLXI_LANE; i++) {
-            if ((missing >> i & 1) == 0 || from[i] - start >= DLXI_LANE) continue;
-            windows[used].picks[lane * DLXI_LANE + i] = (dlxi_byte)(from[i] - start);
-            missing &= ~(1U << i);
+typedef struct dlxi_sources {
+    int64_t from[DLXI_MAX_FAN * DLXI_LANE];
+    int64_t run_end[DLXI_MAX_FAN * DLXI_LANE];
+} dlxi_sources;
+
+/* Lays windows over the bytes of a group, from the lowest up and within their runs. False if
+ * pattern->depth are not enough. */
+static bool dlxi_cover(dlxi_pattern *pattern, int64_t group, const dlxi_sources *sources) {
+    const int64_t bytes = pattern->fan * DLXI_LANE;
+    int64_t *windows = pattern->from + group * pattern->depth;
+    uint64_t missing = UINT64_MAX >> (64 - bytes);
+    for (int64_t window = 0; window < pattern->depth; window++) {
+        int64_t lowest = -1;
+        for (int64_t i = 0; i < bytes; i++)
+            if ((missing >> i & 1) != 0 && (lowest < 0 || sources->from[i] < sources->from[lowest]))
+                lowest = i;
+        /* A spare window loads what the first does, and nothing is picked from it. */
+        windows[window] =
+            lowest < 0 ? windows[0]
+                       : dlxi_min(sources->from[lowest], sources->run_end[lowest] - DLXI_LANE);
+        for (int64_t i = 0; i < bytes; i++) {
+            const int64_t lane = group * pattern->fan + i / DLXI_LANE;
+            const uint64_t pick = (uint64_t)(sources->from[i] - windows[window]);
+            const bool covered = (missing >> i & 1) != 0 && pick < DLXI_LANE;
+            pattern->picks[lane * pattern->depth + window][i % DLXI_LANE] =
+                covered ? (dlxi_byte)pick : DLXI_NO_PICK;
+            if (covered) missing &= ~(UINT64_C(1) << i);
         }
     }
-    /* Every vector has as many windows: a spare one loads what the first does, and picks nothing.
-     */
-    for (int64_t i = used; i < DLXI_MAX_DEPTH; i++) windows[i].from[lane] = windows[0].from[lane];
-    return used;
+    return missing == 0;
 }
 
-/* Fills in a pattern whose vectors and depth are set, and returns the depth that it needs. */
-static int64_t dlxi_fill_pattern(dlxi_pattern *pattern, const dlxi_tile *tile,
-                                 const dlxi_loop *loops, int64_t run_end, int64_t vector_bytes) {
+/* Tries a pattern of this fan and depth. `loops` and `run_end` come from dlxi_find_runs. */
+static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t fan, int64_t depth,
+                             const dlxi_tile *tile, const dlxi_loop *loops, int64_t run_end) {
+    if (pattern->lanes * depth > DLXI_MAX_PICKS) return false;
+    pattern->fan = fan;
+    pattern->depth = depth;
     dlxi_cursor at;
     dlxi_seek(&at, loops, tile->depth, 0);
     int64_t byte = 0;
-    int64_t needed = 0;
-    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
-        dlxi_window windows[DLXI_MAX_DEPTH];
-        memset(windows, DLXI_NO_PICK, sizeof windows);
-        for (int64_t lane = 0; lane < vector_bytes / DLXI_LANE; lane++) {
-            int64_t from[DLXI_LANE];
-            int64_t ends[DLXI_LANE];
-            for (int i = 0; i < DLXI_LANE; i++) {
-                from[i] = at.from + byte;
-                ends[i] = at.to + run_end;
-                if (++byte < tile->size) continue;
-                byte = 0;
-                (void)dlxi_advance(&at, loops, tile->depth);
-            }
-            needed = dlxi_max(needed, dlxi_cover_lane(windows, lane, from, ends));
+    for (int64_t group = 0; group * fan < pattern->lanes; group++) {
+        dlxi_sources sources;
+        for (int64_t i = 0; i < fan * DLXI_LANE; i++) {
+            sources.from[i] = at.from + byte;
+            sources.run_end[i] = at.to + run_end;
+            if (++byte < tile->size) continue;
+            byte = 0;
+            (void)dlxi_advance(&at, loops, tile->depth);
         }
-        if (needed > pattern->depth) return needed;
-        memcpy(pattern->windows + vector * pattern->depth, windows,
-               (size_t)pattern->depth * sizeof windows[0]);
+        if (!dlxi_cover(pattern, group, &sources)) return false;
     }
-    return needed;
+    return true;
 }
 
 /* Returns the steps of main in one repeat, or 0 if there is no pattern of at most `most_depth`.
  * The rows of the result are `pitch` apart. */
-static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_kernels *kernels,
-                                 const dlxi_tile *tile, int64_t pitch, int64_t most_depth) {
+static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
+                                 int64_t most_depth) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     dlxi_loop loops[DLXI_TILE_LOOPS];
     int64_t steps = 1;
     int64_t low = 0;
     int64_t high = 0;
     for (;; steps *= 2) {
-        if (steps > dlxi_min(main_loop->count, kernels->vector)) return 0;
+        if (steps > dlxi_min(main_loop->count, DLXI_LANE)) return 0;
         dlxi_find_runs(loops, &low, &high, tile, steps, 0);
-        if (steps * tile->unit % kernels->vector == 0 && high - low >= DLXI_LANE) break;
+        if (steps * tile->unit % DLXI_LANE == 0 && high - low >= DLXI_LANE) break;
     }
-    const int64_t per_row = steps * tile->unit / kernels->vector;
-    pattern->vectors = per_row * tile->rows;
+    const int64_t per_row = steps * tile->unit / DLXI_LANE;
+    const int64_t lanes = pattern->lanes = per_row * tile->rows;
+    bool found =
+        lanes <= DLXI_MAX_FAN && dlxi_try_pattern(pattern, lanes, lanes, tile, loops, high);
+    for (int64_t depth = 1; !found && depth <= most_depth; depth *= 2)
+        found = dlxi_try_pattern(pattern, 1, depth, tile, loops, high);
+    if (!found) return 0;
     pattern->from_step = steps * main_loop->from;
     pattern->to_step = steps * tile->unit;
-    for (pattern->depth = 1;;) {
-        if (pattern->depth > most_depth || pattern->vectors * pattern->depth > DLXI_MAX_WINDOWS)
-            return 0;
-        const int64_t needed = dlxi_fill_pattern(pattern, tile, loops, high, kernels->vector);
-        if (needed <= pattern->depth) break;
-        pattern->depth = needed > 4 ? needed + needed % 2 : needed; /* those that have a kernel */
-    }
-    for (int64_t vector = 0; vector < pattern->vectors; vector++)
-        pattern->to[vector] =
-            (int32_t)(vector / per_row * pitch + vector % per_row * kernels->vector);
+    for (int64_t lane = 0; lane < lanes; lane++)
+        pattern->to[lane] = (int32_t)(lane / per_row * pitch + lane % per_row * DLXI_LANE);
     return steps;
 }
 
@@ -3426,8 +3521,9 @@ static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kern
     if (2 * producer->granule * tile->unit > room) producer->granule = 1;
     if (!worth_planning || kernels->shuffle == NULL || most_depth == 0) return;
     const int64_t steps =
-        dlxi_find_pattern(&producer->by.pattern, kernels, tile, producer->pitch, most_depth);
-    if (steps == 0 || 2 * steps * tile->unit > room) return;
+        kernels->vector / DLXI_LANE *
+        dlxi_find_pattern(&producer->by.pattern, tile, producer->pitch, most_depth);
+    if (steps == 0 || steps > main_loop->count || 2 * steps * tile->unit > room) return;
     producer->method = DLXI_BY_PATTERN;
     producer->granule = steps;
 }
@@ -3452,12 +3548,13 @@ static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
 DLXI_INLINE void dlxi_produce_by_pattern(const dlxi_producer *producer, const dlxi_kernels *kernels,
                                          dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
     const dlxi_tile *tile = &producer->tile;
-    const int64_t repeats = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
+    const int64_t lanes = kernels->vector / DLXI_LANE;
+    const int64_t granules = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
     const int64_t last = steps - producer->granule;
-    kernels->shuffle(out, in, &producer->by.pattern, repeats);
-    if (repeats * producer->granule < steps)
+    kernels->shuffle(out, in, &producer->by.pattern, granules * lanes);
+    if (granules * producer->granule < steps)
         kernels->shuffle(out + last * tile->unit, in + last * dlxi_main_loop(tile)->from,
-                         &producer->by.pattern, 1);
+                         &producer->by.pattern, lanes);
 }
 
 DLXI_INLINE void dlxi_produce_row(const dlxi_producer *producer, const dlxi_kernels *kernels,
@@ -3497,9 +3594,14 @@ static void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kern
     }
 }
 
+/* ---- src/copy/scout.h ------------------------------------------------------------------------ */
+
+/* Prefetching. The hardware does it only while the source is being read. For reading to overlap
+ * with writing, the lines of later tiles are asked for a few at a time, all through both. */
+
 /* ---- src/copy/walk.h ------------------------------------------------------------------------- */
 
-/* Walking over the tiles of a copy: once to move them, and once, further on, to prefetch them. */
+/* Walking over the tiles of a copy. */
 
 typedef struct dlxi_walk {
     const dlxi_nest *outer;
@@ -3547,8 +3649,6 @@ DLXI_INLINE int64_t dlxi_tile_to(const dlxi_walk *walk) {
     return walk->at.to + walk->step * walk->main.to;
 }
 
-/* The hardware prefetches only while the source is being read. For reading to overlap with
- * writing, the lines of later tiles are asked for a few at a time, all through both. */
 #define DLXI_MAX_LINES 192
 #define DLXI_PREFETCH_DISTANCE 2048
 typedef struct dlxi_scout {
@@ -3576,14 +3676,13 @@ DLXI_INLINE void dlxi_scout_lines(dlxi_scout *scout, const dlxi_byte *src, int64
     }
 }
 
-/* Hands up to `*owed` lines over to a write of `bytes` from `in`, and prefetches the rest of them.
- */
+/* Leaves as many of the `owed` lines as it can to a write of `bytes`, and prefetches the rest. */
 DLXI_INLINE dlxi_ahead dlxi_scout_during(dlxi_scout *scout, const dlxi_byte *src, int64_t owed,
                                          const dlxi_byte *in, int64_t bytes) {
     dlxi_ahead ahead = {in, NULL};
     const int64_t written = (int64_t)((uint64_t)bytes / DLXI_LINE);
     const int64_t taken = dlxi_min(dlxi_min(owed, written), scout->count - scout->next);
-    if (1 && taken > 0 && scout->next + written < DLXI_MAX_LINES) {
+    if (taken > 0 && scout->next + written < DLXI_MAX_LINES) {
         ahead.base = dlxi_address(src, (uint64_t)dlxi_tile_from(&scout->walk));
         ahead.lines = scout->lines + scout->next;
         dlxi_scout_passed(scout, taken);
@@ -3593,7 +3692,31 @@ DLXI_INLINE dlxi_ahead dlxi_scout_during(dlxi_scout *scout, const dlxi_byte *src
     return ahead;
 }
 
-/* Lists the lines of a tile, and sets off ahead of `walk`. */
+/* Lists the lines of a tile of `steps` steps that starts at `start`, run by run. */
+static void dlxi_list_lines(dlxi_scout *scout, const dlxi_tile *tile, int64_t steps,
+                            int64_t start) {
+    dlxi_loop loops[DLXI_TILE_LOOPS];
+    int64_t low = 0;
+    int64_t high = 0;
+    dlxi_find_runs(loops, &low, &high, tile, steps, DLXI_LINE / 2);
+    for (int i = 0; i < tile->depth; i++)
+        if (loops[i].to == 0) loops[i].count = 1;
+    /* A run's last line is the next tile's first, if that carries the run on. */
+    const bool carried_on = loops[tile->unit_depth].to == 0 && steps < dlxi_main_loop(tile)->count;
+    const bool backward = carried_on && dlxi_main_loop(tile)->from < 0;
+    const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
+    dlxi_cursor run;
+    dlxi_seek(&run, loops, tile->depth, 0);
+    scout->count = scout->next = 0;
+    do {
+        for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
+            scout->lines[scout->count++] =
+                start + run.to + (backward ? high - 1 - at : dlxi_min(low + at, high - 1));
+    } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile->depth));
+    for (int64_t i = scout->count; i < DLXI_MAX_LINES; i++) scout->lines[i] = scout->lines[i - 1];
+}
+
+/* Sets off ahead of `walk`. */
 static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlxi_tile *whole) {
     dlxi_tile tile = *whole;
     const int64_t tile_bytes = walk->count * tile.unit * tile.rows;
@@ -3602,33 +3725,17 @@ static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlx
     /* Memory is faster forward, so a short reversed loop is fetched whole before it is needed. */
     int64_t start = 0;
     const int64_t reach = walk->main.from * (walk->main.count - 1);
-    if (reach < 0 && reach > -65536) {
+    if (reach < 0 && reach > -4 * DLXI_READ_RUN) {
         start = reach;
         scout->walk.main.from = tile.loops[tile.unit_depth].from = -walk->main.from;
         lead += (walk->main.count - 1) / walk->steps;
     }
     for (int64_t i = 0; i < lead; i++) (void)dlxi_next_tile(&scout->walk);
-
-    dlxi_loop loops[DLXI_TILE_LOOPS];
-    int64_t low = 0;
-    int64_t high = 0;
-    dlxi_find_runs(loops, &low, &high, &tile, walk->count, DLXI_LINE / 2);
-    for (int i = 0; i < tile.depth; i++)
-        if (loops[i].to == 0) loops[i].count = 1;
-    /* A run's last line is the next tile's first, if that carries the run on. */
-    const bool carried_on = loops[tile.unit_depth].to == 0 && walk->count < walk->main.count;
-    const bool backward = carried_on && scout->walk.main.from < 0;
-    const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
-    dlxi_cursor run;
-    dlxi_seek(&run, loops, tile.depth, 0);
-    scout->count = scout->next = 0;
-    do {
-        for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
-            scout->lines[scout->count++] =
-                start + run.to + (backward ? high - 1 - at : dlxi_min(low + at, high - 1));
-    } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile.depth));
-    for (int64_t i = scout->count; i < DLXI_MAX_LINES; i++) scout->lines[i] = scout->lines[i - 1];
+    dlxi_list_lines(scout, &tile, walk->count, start);
 }
+
+#define DLXI_PATTERN_BYTES 16384     /* a shorter copy does not repay the search for a pattern */
+#define DLXI_DIRECT_TILE_BYTES 16384 /* half of a first-level cache */
 
 /* Rows of tiles that continue each other. Before each row lies the last line's worth flushed. */
 typedef struct dlxi_stage {
@@ -3665,14 +3772,14 @@ static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_produc
 }
 
 static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk,
-                            int64_t full, bool large) {
+                            int64_t full) {
     const dlxi_tile *tile = &producer->tile;
     const bool scatters = walk->main.to != tile->unit;
     dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
     dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
     dlxi_scout scout;
     scout.count = scout.next = 0;
-    if (large && 1) dlxi_start_scout(&scout, walk, tile);
+    if (job->stream) dlxi_start_scout(&scout, walk, tile);
     do {
         dlxi_byte *dst = job->dst + dlxi_tile_to(walk);
         if (stage.bytes > 0 && (scatters || dst != stage.dst + stage.bytes))
@@ -3680,7 +3787,7 @@ static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, 
         else if (stage.bytes >= stage.full)
             dlxi_flush(&stage, job, producer, &scout, true);
         if (stage.bytes == 0) stage.dst = dst;
-        const int64_t now = scout.count * 4 / 8;
+        const int64_t now = scout.count / 2;
         dlxi_scout_lines(&scout, job->src, now);
         stage.owed += scout.count - now;
         dlxi_produce(producer, job->kernels, stage.rows + stage.bytes,
@@ -3697,12 +3804,23 @@ static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, 
     } while (dlxi_next_tile(walk));
 }
 
+/* Writing one tile should overlap with reading the next, so a tile is as small as it can be while
+ * it reads and writes some whole lines in each place. */
+static int64_t dlxi_staged_tile_bytes(const dlxi_tile *tile) {
+    const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->from);
+    const bool many_runs = tile->rows > DLXI_MAX_FAN || tile->size > DLXI_LINE ||
+                           (tile->elements > 2 * DLXI_MAX_FAN && step < tile->unit);
+    const bool sparse = step >= 2 * tile->unit * tile->rows;
+    return many_runs ? 4096 : sparse ? 1024 : 3072;
+}
+
 /* The steps in a tile of about `bytes`, of which each row may take `room`. */
 static int64_t dlxi_steps_per_tile(const dlxi_producer *producer, int64_t bytes, int64_t room) {
     const dlxi_tile *tile = &producer->tile;
     const int64_t granule = producer->granule;
     int64_t most = room / tile->unit;
     if (producer->method == DLXI_BY_ROWS) most = dlxi_min(most, DLXI_MAX_OFFSETS / tile->elements);
+    /* Where a kernel is called for each row, it needs enough to do. */
     int64_t wanted = bytes / (tile->unit * tile->rows);
     if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 256 / tile->size);
     if (producer->method == DLXI_BY_UNITS && tile->rows > 1) wanted = most;
@@ -3719,20 +3837,20 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     dlxi_list_rows(&producer);
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     const int64_t row_step = tile->rows > 1 ? producer.row_to[1] : 0;
+    /* A pattern notes where its rows go in 32 bits. */
     const bool direct = !job.stream && !job.bools && main_loop->to == tile->unit &&
                         dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;
     const int64_t stage_pitch = DLXI_STAGE_BYTES / tile->rows & -DLXI_LINE;
     const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
     producer.pitch = direct ? row_step : stage_pitch;
-    dlxi_choose_method(&producer, job.kernels, room, DLXI_WORTH_PLANNING(bytes));
-    const int64_t steps = dlxi_steps_per_tile(&producer,
-                                              direct           ? 16384
-                                              : tile->rows > 1 ? 4096
-                                                               : 2048,
-                                              room);
+    dlxi_choose_method(&producer, job.kernels, room, DLXI_AT_LEAST(bytes, DLXI_PATTERN_BYTES));
+    const int64_t steps = dlxi_steps_per_tile(
+        &producer, direct ? DLXI_DIRECT_TILE_BYTES : dlxi_staged_tile_bytes(tile), room);
     const int64_t most_steps = dlxi_min(steps + producer.granule - 1, main_loop->count);
     dlxi_list_offsets(&producer, most_steps);
-    const int64_t full = dlxi_min(512, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
+    /* A stage that is not yet full has room for one more tile. */
+    const int64_t full =
+        dlxi_min(DLXI_WRITE_RUN, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
 
     dlxi_walk walk;
     dlxi_start_walk(&walk, nest, tile, steps, producer.granule);
@@ -3746,14 +3864,13 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
         if (direct)
             dlxi_run_direct(&part, &producer, &walk);
         else
-            dlxi_run_staged(&part, &producer, &walk, full, job.stream);
+            dlxi_run_staged(&part, &producer, &walk, full);
     }
 }
 
 #define DLXI_TINY_ELEMENTS 64       /* up to here, choosing a tile costs more than it saves */
 #define DLXI_LONG_RUN 2048          /* bytes: an element so wide needs no tile */
-#define DLXI_STREAM_BYTES (4 << 20) /* a result so large will have left the cache when it is read  \
-                                     */
+#define DLXI_STREAM_BYTES (4 << 20) /* a result so large would not stay in cache anyway */
 #define DLXI_TASK_BYTES (512 << 10) /* less does not repay waking a thread */
 #define DLXI_MAX_TASKS 64
 

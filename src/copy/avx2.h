@@ -126,38 +126,67 @@ DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, in
             out + i, _mm256_shuffle_epi8(dlxi_avx2_load_lanes(end - 16 - i, end - 32 - i), picks));
 }
 
+/* Stores the low lanes of `v` at to[i] + at, and the high ones `step` further on. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t step,
+                                                   const __m256i *v, int fan) {
+    if (step == DLXI_LANE) {
+        DLXI_UNROLL
+        for (int i = 0; i < fan; i++) dlxi_avx2_store(to[i] + at, v[i]);
+    } else if (fan == 3) { /* then the lanes are neighbours */
+        dlxi_avx2_store(to[0] + at, _mm256_permute2x128_si256(v[0], v[1], 0x20));
+        dlxi_avx2_store(to[0] + at + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
+        dlxi_avx2_store(to[0] + at + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
+    } else {
+        DLXI_UNROLL
+        for (int i = 0; i < fan; i++) {
+            dlxi_sse2_store(to[i] + at, _mm256_castsi256_si128(v[i]));
+            dlxi_sse2_store(to[i] + at + step, _mm256_extracti128_si256(v[i], 1));
+        }
+    }
+}
+
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in,
-                                             const dlxi_pattern *pattern, int64_t repeats,
+                                             const dlxi_pattern *pattern, int64_t repeats, int fan,
                                              int depth) {
     const int64_t from_step = pattern->from_step;
     const int64_t to_step = pattern->to_step;
-    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
-        const dlxi_window *windows = pattern->windows + vector * depth;
-        dlxi_byte *to = out + pattern->to[vector];
-        __m256i picks[DLXI_MAX_DEPTH];
-        int64_t from[DLXI_MAX_DEPTH][2];
+    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
+        __m256i picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
+        const dlxi_byte *from[DLXI_MAX_DEPTH];
+        dlxi_byte *to[DLXI_MAX_FAN];
         DLXI_UNROLL
-        for (int i = 0; i < depth; i++) {
-            picks[i] = dlxi_avx2_load(windows[i].picks);
-            from[i][0] = windows[i].from[0];
-            from[i][1] = windows[i].from[1];
-        }
-        for (int64_t repeat = 0; repeat < repeats; repeat++) {
-            const dlxi_byte *base = in + repeat * from_step;
-            __m256i v = _mm256_setzero_si256();
+        for (int i = 0; i < fan * depth; i++)
+            picks[i] =
+                _mm256_broadcastsi128_si256(dlxi_sse2_load(pattern->picks[lane * depth + i]));
+        DLXI_UNROLL
+        for (int i = 0; i < depth; i++) from[i] = in + pattern->from[lane / fan * depth + i];
+        DLXI_UNROLL
+        for (int i = 0; i < fan; i++) to[i] = out + pattern->to[lane + i];
+        for (int64_t repeat = 0; repeat < repeats; repeat += 2) {
+            __m256i windows[DLXI_MAX_DEPTH];
+            __m256i v[DLXI_MAX_FAN];
+            const int64_t low = repeat * from_step;
             DLXI_UNROLL
             for (int i = 0; i < depth; i++)
-                v = _mm256_or_si256(
-                    v, _mm256_shuffle_epi8(
-                           dlxi_avx2_load_lanes(base + from[i][0], base + from[i][1]), picks[i]));
-            dlxi_avx2_store(to + repeat * to_step, v);
+                windows[i] = from_step == DLXI_LANE
+                                 ? dlxi_avx2_load(from[i] + low)
+                                 : dlxi_avx2_load_lanes(from[i] + low, from[i] + (low + from_step));
+            DLXI_UNROLL
+            for (int j = 0; j < fan; j++) {
+                v[j] = _mm256_setzero_si256();
+                DLXI_UNROLL
+                for (int i = 0; i < depth; i++)
+                    v[j] = _mm256_or_si256(v[j],
+                                           _mm256_shuffle_epi8(windows[i], picks[j * depth + i]));
+            }
+            dlxi_avx2_store_repeats(to, repeat * to_step, to_step, v, fan);
         }
     }
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
                                         const dlxi_pattern *pattern, int64_t repeats) {
-    DLXI_FOR_DEPTH(pattern->depth, dlxi_avx2_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_avx2_windows, out, in, pattern, repeats)
 }
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -216,6 +245,7 @@ static const dlxi_kernels dlxi_avx2 = {"avx2",
                                        dlxi_avx2_zip,
                                        dlxi_avx2_transpose_wide,
                                        dlxi_avx2_reverse,
+                                       dlxi_sse2_pack,
                                        dlxi_avx2_shuffle,
                                        dlxi_avx2_normalise,
                                        dlxi_avx2_scan,

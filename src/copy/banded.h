@@ -95,7 +95,7 @@ DLXI_INLINE void dlxi_prefetch_down(const dlxi_byte *src, const int64_t *rows, i
 static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const dlxi_sweep *sweep,
                            dlxi_byte *band, const int64_t *rows, const int64_t *next) {
     const dlxi_loop inner = sweep->inner;
-    const int64_t distance = 256;
+    const int64_t distance = 192;
     const int64_t most = sweep->batch;
     const int64_t span = sweep->span;
     const bool is_short = span <= 2048;

@@ -10,8 +10,6 @@
 
 #define DLXI_BAND_ROWS 8
 #define DLXI_SCRATCH_BYTES ((int64_t)2560 << 10)
-#define DLXI_READ_RUN 16384 /* bytes: a longer run of the source is no faster */
-#define DLXI_WRITE_RUN 512  /* the same for the destination */
 #define DLXI_WHOLE_RUN 1024 /* a run of the destination up to this is not cut at all */
 #define DLXI_MAX_BANDS (DLXI_WHOLE_RUN / DLXI_BAND_ROWS)
 
@@ -39,10 +37,10 @@ typedef struct dlxi_bands {
 /* Whether the tiled route would read the source in too many places at once, or in short runs. */
 static bool dlxi_suits_bands(const dlxi_nest *nest) {
     const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > 64 || nest->loops[0].to != nest->size) return false;
-    if (dlxi_steps(nest->loops, fastest) <= 16) return false;
+    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
+    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
     const dlxi_loop *columns = &nest->loops[fastest];
-    return columns->count > 64 || !dlxi_follows(&nest->loops[0], columns, nest->size);
+    return columns->count > DLXI_MAX_ROWS || !dlxi_follows(&nest->loops[0], columns, nest->size);
 }
 
 static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
@@ -62,12 +60,14 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
     for (;;) {
         const int next = dlxi_fastest_in_source(nest, 0);
         const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
+        /* Only the last loop of the columns is cut, so the others must fit the scratch memory. */
         const bool more_columns =
             next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / (2 * DLXI_WHOLE_RUN) &&
             columns->count * size < DLXI_READ_RUN / 2 &&
             dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
-        if (more_rows && (!more_columns || rows->depth == 0 || rows->count * size < 192 ||
-                          rows->count < columns->count / 4)) {
+        const bool few_rows =
+            rows->count * size < 3 * DLXI_LINE || rows->count < columns->count / 4;
+        if (more_rows && (few_rows || !more_columns)) {
             dlxi_add_loop(rows, nest->loops[0]);
             dlxi_remove_loop(nest, 0);
         } else if (more_columns) {

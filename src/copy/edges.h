@@ -62,19 +62,29 @@ static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block,
     dlxi_across(kernels->transpose, part, columns, size);
 }
 
+DLXI_INLINE void dlxi_gather_vectors(const dlxi_kernels *kernels, dlxi_byte *out,
+                                     const dlxi_byte *in, int64_t step, int64_t bytes,
+                                     int64_t size) {
+    if (step == -size)
+        kernels->reverse(out, in + size, bytes, size);
+    else
+        kernels->pack(out, in, step, bytes, size);
+}
+
 /* Packs `count` elements that lie `step` apart. */
 static void dlxi_gather(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
                         int64_t step, int64_t count, int64_t size) {
     const int64_t bytes = count * size;
     kernels = dlxi_kernels_within(kernels, bytes);
-    if (step != -size || !dlxi_has_kernels_for(size) || kernels == NULL) {
+    if (!dlxi_has_kernels_for(size) || kernels == NULL) {
         dlxi_move_strided(out, size, in, step, count, size);
         return;
     }
     const int64_t last = bytes - kernels->vector;
-    kernels->reverse(out, in + size, bytes & -kernels->vector, size);
+    dlxi_gather_vectors(kernels, out, in, step, bytes & -kernels->vector, size);
     if ((bytes & (kernels->vector - 1)) != 0)
-        kernels->reverse(out + last, in + size - last, kernels->vector, size);
+        dlxi_gather_vectors(kernels, out + last, in + dlxi_elements_in(last, size) * step, step,
+                            kernels->vector, size);
 }
 
 static void dlxi_normalise(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,

@@ -3,8 +3,20 @@
 #include "edges.h"
 #include "nest.h"
 
+/* Memory is no faster for runs longer than these, in bytes. */
+#define DLXI_READ_RUN 16384
+#define DLXI_WRITE_RUN 512
+
+#define DLXI_MAX_STREAMS 16 /* runs that the hardware can prefetch at once */
+#define DLXI_MAX_ROWS 64    /* runs that a tile writes */
+
 /* Bytes are rearranged in a buffer of this size, on the stack and in the first-level cache. */
 #define DLXI_STAGE_BYTES 20480
+
+/* The tests define this, to send copies of any size the way of large ones. */
+#ifndef DLXI_AT_LEAST
+#define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
+#endif
 
 typedef struct dlxi_job {
     const dlxi_kernels *kernels;

@@ -71,24 +71,21 @@ typedef struct dlxi_block {
     int64_t width;  /* columns */
 } dlxi_block;
 
-/* A load that feeds one vector: in each lane, byte i takes byte picks[i] of the 16 at `from`, or
- * nothing if picks[i] is DLXI_NO_PICK. */
+/* A rearrangement of bytes that repeats. Its lanes come in groups of `fan`, and each group is put
+ * together from `depth` windows of the source, a lane long each. The fan is 1 or the depth. */
+#define DLXI_MAX_FAN 4
+#define DLXI_MAX_DEPTH 8
+#define DLXI_MAX_PICKS 128
 #define DLXI_NO_PICK 0x80
-typedef struct dlxi_window {
-    int64_t from[2];
-    dlxi_byte picks[2 * DLXI_LANE];
-} dlxi_window;
-
-/* A rearrangement of bytes that repeats. Vector v goes to to[v], and is put together from the v-th
- * group of `depth` windows. */
-#define DLXI_MAX_WINDOWS 96
 typedef struct dlxi_pattern {
-    int64_t vectors;
+    int64_t lanes;
+    int64_t fan;
     int64_t depth;
     int64_t from_step; /* from one repeat to the next */
     int64_t to_step;
-    int32_t to[DLXI_MAX_WINDOWS];
-    dlxi_window windows[DLXI_MAX_WINDOWS];
+    int64_t from[DLXI_MAX_PICKS];               /* for each group and window */
+    int32_t to[DLXI_MAX_PICKS];                 /* for each lane */
+    dlxi_byte picks[DLXI_MAX_PICKS][DLXI_LANE]; /* for each lane and window: the byte to take */
 } dlxi_pattern;
 
 typedef struct dlxi_kernels {
@@ -103,7 +100,9 @@ typedef struct dlxi_kernels {
     void (*transpose_wide)(const dlxi_block *block, int64_t step, int64_t size);
     /* Copies the elements that end at `end`, last first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
-    /* NULL where the set cannot shuffle bytes. */
+    /* Packs elements that lie `step` apart, and reads nothing between them. */
+    void (*pack)(dlxi_byte *out, const dlxi_byte *in, int64_t step, int64_t bytes, int64_t size);
+    /* One repeat for each lane of a vector at a time. NULL where the set cannot shuffle bytes. */
     void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                     int64_t repeats);
     /* Copies, with 1 for every byte that is not 0. `out` may be `in`. */
@@ -152,14 +151,14 @@ DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
     default: kernel(block, 16, 1); break;                                                          \
     }
 
-/* The same for a pattern's depth: the picks of a shallow one stay in registers. */
-#define DLXI_FOR_DEPTH(depth, kernel, ...)                                                         \
-    switch (depth) {                                                                               \
-    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
-    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
-    case 3: kernel(__VA_ARGS__, 3); break;                                                         \
-    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
-    case 6: kernel(__VA_ARGS__, 6); break;                                                         \
-    default: kernel(__VA_ARGS__, DLXI_MAX_DEPTH); break;                                           \
+/* The same for each fan and depth of a pattern. */
+#define DLXI_FOR_PATTERN(pattern, kernel, ...)                                                     \
+    switch ((pattern)->fan * 16 + (pattern)->depth) {                                              \
+    case 0x11: kernel(__VA_ARGS__, 1, 1); break;                                                   \
+    case 0x12: kernel(__VA_ARGS__, 1, 2); break;                                                   \
+    case 0x14: kernel(__VA_ARGS__, 1, 4); break;                                                   \
+    case 0x18: kernel(__VA_ARGS__, 1, 8); break;                                                   \
+    case 0x22: kernel(__VA_ARGS__, 2, 2); break;                                                   \
+    case 0x33: kernel(__VA_ARGS__, 3, 3); break;                                                   \
+    default: kernel(__VA_ARGS__, 4, 4); break;                                                     \
     }
-#define DLXI_MAX_DEPTH 8

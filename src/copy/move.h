@@ -1,21 +1,13 @@
 /* Choosing the route for a nest of whole bytes, and sharing it out among threads. */
 #pragma once
 #include "../env.h"
-
-/* The tests define this, to send copies of any size the way of large ones. */
-#ifndef DLXI_AT_LEAST
-#define DLXI_AT_LEAST(bytes, threshold) ((bytes) >= (threshold))
-#endif
-#define DLXI_WORTH_PLANNING(bytes) DLXI_AT_LEAST(bytes, 16384)
-
 #include "banded.h"
 #include "dispatch.h"
 #include "tiled.h"
 
 #define DLXI_TINY_ELEMENTS 64       /* up to here, choosing a tile costs more than it saves */
 #define DLXI_LONG_RUN 2048          /* bytes: an element so wide needs no tile */
-#define DLXI_STREAM_BYTES (4 << 20) /* a result so large will have left the cache when it is read  \
-                                     */
+#define DLXI_STREAM_BYTES (4 << 20) /* a result so large would not stay in cache anyway */
 #define DLXI_TASK_BYTES (512 << 10) /* less does not repay waking a thread */
 #define DLXI_MAX_TASKS 64
 

@@ -75,23 +75,31 @@ static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t byte
 }
 
 DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
-                                   int64_t repeats, int depth) {
-    for (int64_t vector = 0; vector < pattern->vectors; vector++) {
-        const dlxi_window *windows = pattern->windows + vector * depth;
+                                   int64_t repeats, int fan, int depth) {
+    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
+        uint8x16_t picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
+        DLXI_UNROLL
+        for (int i = 0; i < fan * depth; i++) picks[i] = vld1q_u8(pattern->picks[lane * depth + i]);
+        const int64_t *from = pattern->from + lane / fan * depth;
         for (int64_t repeat = 0; repeat < repeats; repeat++) {
-            const dlxi_byte *base = in + repeat * pattern->from_step;
-            uint8x16_t v = vdupq_n_u8(0);
+            uint8x16_t windows[DLXI_MAX_DEPTH];
             DLXI_UNROLL
             for (int i = 0; i < depth; i++)
-                v = vqtbx1q_u8(v, vld1q_u8(base + windows[i].from[0]), vld1q_u8(windows[i].picks));
-            vst1q_u8(out + (pattern->to[vector] + repeat * pattern->to_step), v);
+                windows[i] = vld1q_u8(in + (from[i] + repeat * pattern->from_step));
+            DLXI_UNROLL
+            for (int j = 0; j < fan; j++) {
+                uint8x16_t v = vdupq_n_u8(0);
+                DLXI_UNROLL
+                for (int i = 0; i < depth; i++) v = vqtbx1q_u8(v, windows[i], picks[j * depth + i]);
+                vst1q_u8(out + (pattern->to[lane + j] + repeat * pattern->to_step), v);
+            }
         }
     }
 }
 
 static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                               int64_t repeats) {
-    DLXI_FOR_DEPTH(pattern->depth, dlxi_neon_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_neon_windows, out, in, pattern, repeats)
 }
 
 static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -124,6 +132,7 @@ static const dlxi_kernels dlxi_neon = {"neon",
                                        dlxi_neon_zip_rows,
                                        dlxi_transpose_strided,
                                        dlxi_neon_reverse,
+                                       dlxi_scalar_pack,
                                        dlxi_neon_shuffle,
                                        dlxi_neon_normalise,
                                        dlxi_neon_scan,

@@ -70,8 +70,9 @@ static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kern
     if (2 * producer->granule * tile->unit > room) producer->granule = 1;
     if (!worth_planning || kernels->shuffle == NULL || most_depth == 0) return;
     const int64_t steps =
-        dlxi_find_pattern(&producer->by.pattern, kernels, tile, producer->pitch, most_depth);
-    if (steps == 0 || 2 * steps * tile->unit > room) return;
+        kernels->vector / DLXI_LANE *
+        dlxi_find_pattern(&producer->by.pattern, tile, producer->pitch, most_depth);
+    if (steps == 0 || steps > main_loop->count || 2 * steps * tile->unit > room) return;
     producer->method = DLXI_BY_PATTERN;
     producer->granule = steps;
 }
@@ -96,12 +97,13 @@ static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
 DLXI_INLINE void dlxi_produce_by_pattern(const dlxi_producer *producer, const dlxi_kernels *kernels,
                                          dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
     const dlxi_tile *tile = &producer->tile;
-    const int64_t repeats = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
+    const int64_t lanes = kernels->vector / DLXI_LANE;
+    const int64_t granules = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
     const int64_t last = steps - producer->granule;
-    kernels->shuffle(out, in, &producer->by.pattern, repeats);
-    if (repeats * producer->granule < steps)
+    kernels->shuffle(out, in, &producer->by.pattern, granules * lanes);
+    if (granules * producer->granule < steps)
         kernels->shuffle(out + last * tile->unit, in + last * dlxi_main_loop(tile)->from,
-                         &producer->by.pattern, 1);
+                         &producer->by.pattern, lanes);
 }
 
 DLXI_INLINE void dlxi_produce_row(const dlxi_producer *producer, const dlxi_kernels *kernels,

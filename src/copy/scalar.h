@@ -65,6 +65,11 @@ static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t by
     dlxi_move_strided(out, size, end - size, -size, bytes / size, size);
 }
 
+static void dlxi_scalar_pack(dlxi_byte *out, const dlxi_byte *in, int64_t step, int64_t bytes,
+                             int64_t size) {
+    dlxi_move_strided(out, size, in, step, bytes / size, size);
+}
+
 /* These two take any length, so they also finish what the vector kernels leave. */
 
 static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -110,6 +115,7 @@ static const dlxi_kernels dlxi_scalar = {"scalar",
                                          dlxi_scalar_transpose,
                                          dlxi_transpose_strided,
                                          dlxi_scalar_reverse,
+                                         dlxi_scalar_pack,
                                          NULL,
                                          dlxi_scalar_normalise,
                                          dlxi_scalar_scan,

@@ -85,6 +85,41 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
     }
 }
 
+/* The 4 bytes that the next elements make together, or the first 4 of a larger one. */
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t step, int size) {
+    uint32_t word = 0;
+    DLXI_UNROLL
+    for (int i = 0; i < 4 / size; i++) {
+        uint32_t element = 0;
+        memcpy(&element, in + i * step, (size_t)size);
+        word |= element << (8 * size * i);
+    }
+    return _mm_cvtsi32_si128((int)word);
+}
+
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_half(const dlxi_byte *in, int64_t step, int size) {
+    if (size == 8) return _mm_loadl_epi64((const __m128i *)(const void *)in);
+    return _mm_unpacklo_epi32(dlxi_sse2_quarter(in, step, size),
+                              dlxi_sse2_quarter(in + 4 / size * step, step, size));
+}
+
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_elements(dlxi_byte *out, const dlxi_byte *in, int64_t step,
+                                              int64_t bytes, int size) {
+    int64_t from = 0;
+    for (int64_t to = 0; to < bytes; to += DLXI_LANE, from += DLXI_LANE / size * step)
+        dlxi_sse2_store(
+            out + to,
+            size == DLXI_LANE
+                ? dlxi_sse2_load(in + from)
+                : _mm_unpacklo_epi64(dlxi_sse2_half(in + from, step, size),
+                                     dlxi_sse2_half(in + from + 8 / size * step, step, size)));
+}
+
+DLXI_SSE2 static void dlxi_sse2_pack(dlxi_byte *out, const dlxi_byte *in, int64_t step,
+                                     int64_t bytes, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_sse2_elements, out, in, step, bytes)
+}
+
 DLXI_SSE2 static void dlxi_sse2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     for (int64_t i = 0; i < bytes; i += DLXI_LANE)
         dlxi_sse2_store(out + i, _mm_min_epu8(dlxi_sse2_load(in + i), _mm_set1_epi8(1)));
@@ -145,6 +180,7 @@ static const dlxi_kernels dlxi_sse2 = {"sse2",
                                        dlxi_sse2_zip,
                                        dlxi_transpose_strided,
                                        dlxi_sse2_reverse,
+                                       dlxi_sse2_pack,
                                        NULL,
                                        dlxi_sse2_normalise,
                                        dlxi_sse2_scan,

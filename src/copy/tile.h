@@ -7,7 +7,7 @@
 #pragma once
 #include "job.h"
 
-#define DLXI_MAX_ROWS 64
+#define DLXI_SHORT_RUN 1024 /* bytes of the destination that a tile takes whole */
 #define DLXI_MAX_OFFSETS 256
 #define DLXI_TILE_LOOPS 16 /* each has two steps or more: 8 in a unit, 6 of rows, and main */
 
@@ -35,8 +35,8 @@ static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
     const int64_t bytes = tile->unit * loop->count;
     if (bytes <= DLXI_LINE) return true;
     /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
-    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes && bytes <= 1024 &&
-           tile->elements * loop->count <= DLXI_MAX_OFFSETS;
+    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes &&
+           bytes <= DLXI_SHORT_RUN && tile->elements * loop->count <= DLXI_MAX_OFFSETS;
 }
 
 /* Takes loops that run faster through the source than the walk through the destination does. */
@@ -45,7 +45,7 @@ static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
     uint64_t walk_step = dlxi_magnitude(main_loop->from);
     int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
     /* A short main loop is moved whole, so it is the loop round it that sets the pace. */
-    if (main_loop->count * tile->unit <= 1024 && nest->depth > 0 &&
+    if (main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
         dlxi_magnitude(nest->loops[0].from) > walk_step) {
         walk_step = dlxi_magnitude(nest->loops[0].from);
         row_bytes += main_loop->count * tile->unit;

@@ -2,7 +2,10 @@
  * from which they are streamed, normalised or scattered. */
 #pragma once
 #include "producer.h"
-#include "walk.h"
+#include "scout.h"
+
+#define DLXI_PATTERN_BYTES 16384     /* a shorter copy does not repay the search for a pattern */
+#define DLXI_DIRECT_TILE_BYTES 16384 /* half of a first-level cache */
 
 /* Rows of tiles that continue each other. Before each row lies the last line's worth flushed. */
 typedef struct dlxi_stage {
@@ -39,14 +42,14 @@ static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_produc
 }
 
 static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk,
-                            int64_t full, bool large) {
+                            int64_t full) {
     const dlxi_tile *tile = &producer->tile;
     const bool scatters = walk->main.to != tile->unit;
     dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
     dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
     dlxi_scout scout;
     scout.count = scout.next = 0;
-    if (large && 1) dlxi_start_scout(&scout, walk, tile);
+    if (job->stream) dlxi_start_scout(&scout, walk, tile);
     do {
         dlxi_byte *dst = job->dst + dlxi_tile_to(walk);
         if (stage.bytes > 0 && (scatters || dst != stage.dst + stage.bytes))
@@ -54,7 +57,7 @@ static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, 
         else if (stage.bytes >= stage.full)
             dlxi_flush(&stage, job, producer, &scout, true);
         if (stage.bytes == 0) stage.dst = dst;
-        const int64_t now = scout.count * 4 / 8;
+        const int64_t now = scout.count / 2;
         dlxi_scout_lines(&scout, job->src, now);
         stage.owed += scout.count - now;
         dlxi_produce(producer, job->kernels, stage.rows + stage.bytes,
@@ -71,12 +74,23 @@ static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, 
     } while (dlxi_next_tile(walk));
 }
 
+/* Writing one tile should overlap with reading the next, so a tile is as small as it can be while
+ * it reads and writes some whole lines in each place. */
+static int64_t dlxi_staged_tile_bytes(const dlxi_tile *tile) {
+    const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->from);
+    const bool many_runs = tile->rows > DLXI_MAX_FAN || tile->size > DLXI_LINE ||
+                           (tile->elements > 2 * DLXI_MAX_FAN && step < tile->unit);
+    const bool sparse = step >= 2 * tile->unit * tile->rows;
+    return many_runs ? 4096 : sparse ? 1024 : 3072;
+}
+
 /* The steps in a tile of about `bytes`, of which each row may take `room`. */
 static int64_t dlxi_steps_per_tile(const dlxi_producer *producer, int64_t bytes, int64_t room) {
     const dlxi_tile *tile = &producer->tile;
     const int64_t granule = producer->granule;
     int64_t most = room / tile->unit;
     if (producer->method == DLXI_BY_ROWS) most = dlxi_min(most, DLXI_MAX_OFFSETS / tile->elements);
+    /* Where a kernel is called for each row, it needs enough to do. */
     int64_t wanted = bytes / (tile->unit * tile->rows);
     if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 256 / tile->size);
     if (producer->method == DLXI_BY_UNITS && tile->rows > 1) wanted = most;
@@ -93,20 +107,20 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     dlxi_list_rows(&producer);
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     const int64_t row_step = tile->rows > 1 ? producer.row_to[1] : 0;
+    /* A pattern notes where its rows go in 32 bits. */
     const bool direct = !job.stream && !job.bools && main_loop->to == tile->unit &&
                         dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;
     const int64_t stage_pitch = DLXI_STAGE_BYTES / tile->rows & -DLXI_LINE;
     const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
     producer.pitch = direct ? row_step : stage_pitch;
-    dlxi_choose_method(&producer, job.kernels, room, DLXI_WORTH_PLANNING(bytes));
-    const int64_t steps = dlxi_steps_per_tile(&producer,
-                                              direct           ? 16384
-                                              : tile->rows > 1 ? 4096
-                                                               : 2048,
-                                              room);
+    dlxi_choose_method(&producer, job.kernels, room, DLXI_AT_LEAST(bytes, DLXI_PATTERN_BYTES));
+    const int64_t steps = dlxi_steps_per_tile(
+        &producer, direct ? DLXI_DIRECT_TILE_BYTES : dlxi_staged_tile_bytes(tile), room);
     const int64_t most_steps = dlxi_min(steps + producer.granule - 1, main_loop->count);
     dlxi_list_offsets(&producer, most_steps);
-    const int64_t full = dlxi_min(512, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
+    /* A stage that is not yet full has room for one more tile. */
+    const int64_t full =
+        dlxi_min(DLXI_WRITE_RUN, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
 
     dlxi_walk walk;
     dlxi_start_walk(&walk, nest, tile, steps, producer.granule);
@@ -120,6 +134,6 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
         if (direct)
             dlxi_run_direct(&part, &producer, &walk);
         else
-            dlxi_run_staged(&part, &producer, &walk, full, job.stream);
+            dlxi_run_staged(&part, &producer, &walk, full);
     }
 }
