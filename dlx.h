@@ -1328,7 +1328,7 @@ static void dlxi_reorder(dlx_view *view, const int32_t *order) {
 DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    int32_t axes[DLX_MAX_NDIM];
+    int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -1779,7 +1779,8 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 #define DLXI_UNROLL
 #endif
 
-#define DLXI_LINE 64 /* bytes in a cache line */
+#define DLXI_LINE INT64_C(64) /* bytes in a cache line */
+#define DLXI_MAX_VECTOR 32
 #define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
 
 DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
@@ -2066,7 +2067,7 @@ static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block,
         dlxi_across(kernels->zip, *block, dlxi_elements_in(kernels->vector, size), size);
         return;
     }
-    if (size >= 2 * DLXI_LANE) {
+    if (size >= DLXI_MAX_VECTOR) {
         kernels->transpose_wide(block, step, size);
         return;
     }
@@ -2129,7 +2130,7 @@ static bool dlxi_run_is_clean(const dlxi_kernels *kernels, const dlxi_byte *in, 
 }
 
 /* Memory is no faster for runs longer than these, in bytes. */
-#define DLXI_READ_RUN 16384
+#define DLXI_READ_RUN INT64_C(16384)
 #define DLXI_WRITE_RUN 512
 
 #define DLXI_MAX_STREAMS 16 /* runs that the hardware can prefetch at once */
@@ -2275,7 +2276,7 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
         const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
         /* Only the last loop of the columns is cut, so the others must fit the scratch memory. */
         const bool more_columns =
-            next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / (2 * DLXI_WHOLE_RUN) &&
+            next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / DLXI_WHOLE_RUN / 2 &&
             columns->count * size < DLXI_READ_RUN / 2 &&
             dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
         const bool few_rows =
@@ -3809,7 +3810,7 @@ static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, 
 static int64_t dlxi_staged_tile_bytes(const dlxi_tile *tile) {
     const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->from);
     const bool many_runs = tile->rows > DLXI_MAX_FAN || tile->size > DLXI_LINE ||
-                           (tile->elements > 2 * DLXI_MAX_FAN && step < tile->unit);
+                           (tile->elements > DLXI_MAX_STREAMS / 2 && step < tile->unit);
     const bool sparse = step >= 2 * tile->unit * tile->rows;
     return many_runs ? 4096 : sparse ? 1024 : 3072;
 }
@@ -3836,7 +3837,7 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     dlxi_choose_tile(&producer.tile, &job, nest);
     dlxi_list_rows(&producer);
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    const int64_t row_step = tile->rows > 1 ? producer.row_to[1] : 0;
+    const int64_t row_step = dlxi_row_depth(tile) > 0 ? main_loop[1].to : 0;
     /* A pattern notes where its rows go in 32 bits. */
     const bool direct = !job.stream && !job.bools && main_loop->to == tile->unit &&
                         dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;

@@ -14,7 +14,7 @@ static void dlxi_reorder(dlx_view *view, const int32_t *order) {
 DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    int32_t axes[DLX_MAX_NDIM];
+    int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;

@@ -62,7 +62,7 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
         const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
         /* Only the last loop of the columns is cut, so the others must fit the scratch memory. */
         const bool more_columns =
-            next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / (2 * DLXI_WHOLE_RUN) &&
+            next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / DLXI_WHOLE_RUN / 2 &&
             columns->count * size < DLXI_READ_RUN / 2 &&
             dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
         const bool few_rows =

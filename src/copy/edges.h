@@ -41,7 +41,7 @@ static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block,
         dlxi_across(kernels->zip, *block, dlxi_elements_in(kernels->vector, size), size);
         return;
     }
-    if (size >= 2 * DLXI_LANE) {
+    if (size >= DLXI_MAX_VECTOR) {
         kernels->transpose_wide(block, step, size);
         return;
     }

@@ -4,7 +4,7 @@
 #include "nest.h"
 
 /* Memory is no faster for runs longer than these, in bytes. */
-#define DLXI_READ_RUN 16384
+#define DLXI_READ_RUN INT64_C(16384)
 #define DLXI_WRITE_RUN 512
 
 #define DLXI_MAX_STREAMS 16 /* runs that the hardware can prefetch at once */

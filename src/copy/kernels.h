@@ -35,7 +35,8 @@
 #define DLXI_UNROLL
 #endif
 
-#define DLXI_LINE 64 /* bytes in a cache line */
+#define DLXI_LINE INT64_C(64) /* bytes in a cache line */
+#define DLXI_MAX_VECTOR 32
 #define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
 
 DLXI_INLINE int64_t dlxi_line_offset(const void *address) {

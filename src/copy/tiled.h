@@ -79,7 +79,7 @@ static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, 
 static int64_t dlxi_staged_tile_bytes(const dlxi_tile *tile) {
     const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->from);
     const bool many_runs = tile->rows > DLXI_MAX_FAN || tile->size > DLXI_LINE ||
-                           (tile->elements > 2 * DLXI_MAX_FAN && step < tile->unit);
+                           (tile->elements > DLXI_MAX_STREAMS / 2 && step < tile->unit);
     const bool sparse = step >= 2 * tile->unit * tile->rows;
     return many_runs ? 4096 : sparse ? 1024 : 3072;
 }
@@ -106,7 +106,7 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     dlxi_choose_tile(&producer.tile, &job, nest);
     dlxi_list_rows(&producer);
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    const int64_t row_step = tile->rows > 1 ? producer.row_to[1] : 0;
+    const int64_t row_step = dlxi_row_depth(tile) > 0 ? main_loop[1].to : 0;
     /* A pattern notes where its rows go in 32 bits. */
     const bool direct = !job.stream && !job.bools && main_loop->to == tile->unit &&
                         dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;

@@ -111,11 +111,8 @@ def machine(builds: list[str]) -> str:
     cpu = fields.get("model name", platform.machine())
     if "cpu family" in fields:
         cpu += f" (family {fields['cpu family']}, model {fields['model']})"
-    flag = {"gcc": "-dumpfullversion"}
-    tools = [
-        f"{name} {subprocess.check_output([name, flag.get(name, '-dumpversion')], text=True).strip()}"
-        for name in builds
-    ]
+    flags = {name: "-dumpfullversion" if name == "gcc" else "-dumpversion" for name in builds}
+    tools = [f"{name} {subprocess.getoutput(f'{name} {flag}')}" for name, flag in flags.items()]
     tools.append(f"NumPy {np.__version__}")
     if subjects.torch is not None:
         tools.append(f"PyTorch {subjects.torch.__version__}")

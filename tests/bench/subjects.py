@@ -1,6 +1,7 @@
 """subjects.c and the peers, as calls that can be timed."""
 
 import ctypes
+import importlib.util
 import time
 from collections.abc import Callable
 from functools import cached_property
@@ -9,12 +10,9 @@ from typing import Any
 import numpy as np
 from workloads import Array, Workload
 
-try:
-    import torch
-
+torch: Any = importlib.import_module("torch") if importlib.util.find_spec("torch") else None
+if torch is not None:
     torch.set_num_threads(1)
-except ImportError:
-    torch = None
 
 Call = Callable[[], object]
 CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
@@ -93,7 +91,7 @@ class Case:
     def pytorch(self, allocating: bool) -> Call:
         """PyTorch has no negative strides: it reverses by `flip`, which always allocates."""
         backward = [axis for axis, stride in enumerate(self.source.strides) if stride < 0]
-        source: Any = torch.from_numpy(np.flip(self.source, backward))
+        source: Any = torch.from_numpy(np.flip(self.source, tuple(backward)))
         destination: Any = torch.from_numpy(self.destination)
         if backward:
             return lambda: source.flip(backward)

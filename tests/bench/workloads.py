@@ -106,7 +106,7 @@ SCALABLE: list[Callable[[int], Workload]] = [
 def random_view(rng: np.random.Generator, number: int) -> Workload:
     """32 to 128 MB of rank 2 to 6, in any order of axes, with both sides at any byte address.
 
-    Each axis is flipped with chance 1/4, cut from a longer one with 1/4, and stepped by 2 with 1/16.
+    One axis in 4 is flipped, one in 4 cut from a longer one, and one in 16 stepped by 2.
     """
     dtype = ["uint8", "float16", "float32", "float64", "complex128"][number % 5]
     count = int(rng.uniform(40e6, 110e6)) // np.dtype(dtype).itemsize

@@ -8,7 +8,8 @@
 enum { ROWS = 65539, COLUMNS = 65543, PERIOD = 251 };
 
 TEST(test_a_transpose_and_a_reversal_above_2_to_the_32_elements_are_right) {
-    if (SIZE_MAX <= UINT32_MAX || sysconf(_SC_PHYS_PAGES) * (int64_t)sysconf(_SC_PAGESIZE) < 12e9)
+    if (SIZE_MAX <= UINT32_MAX ||
+        sysconf(_SC_PHYS_PAGES) * (int64_t)sysconf(_SC_PAGESIZE) < INT64_C(12000000000))
         skip();
     const int64_t shape[] = {ROWS, COLUMNS};
     const dlx_dtype uint8 = dlx_dtype_of(DLX_DTYPE_UINT, 8);
