@@ -74,10 +74,11 @@ static void *ledger_allocate(void *context, size_t size, size_t alignment) {
     if (++book->requests == book->failing_request) return NULL;
     if (size > LARGEST_BLOCK || alignment > LARGEST_BLOCK) return NULL;
     struct ledger_block *block = find_block(book, NULL);
-    unsigned char *base = malloc(2 * alignment + size + CANARY_BYTES);
+    unsigned char *base = malloc(2 * alignment + size + 2 * (size_t)CANARY_BYTES);
     require(base != NULL);
-    unsigned char *memory = base + (alignment - (uintptr_t)base) % (2 * alignment);
-    scribble(memory, size + CANARY_BYTES);
+    unsigned char *memory = base + CANARY_BYTES;
+    memory += (alignment - (uintptr_t)memory) % (2 * alignment);
+    scribble(memory - CANARY_BYTES, size + 2 * (size_t)CANARY_BYTES);
     *block = (struct ledger_block){base, memory, size, alignment};
     book->live++;
     return memory;
@@ -88,6 +89,7 @@ static void ledger_deallocate(void *context, void *memory, size_t size, size_t a
     require(memory != NULL);
     struct ledger_block *block = find_block(book, memory);
     require(block->size == size && block->alignment == alignment);
+    require(is_scribbled(block->memory - CANARY_BYTES, CANARY_BYTES));
     require(is_scribbled(block->memory + size, CANARY_BYTES));
     free(block->base);
     block->memory = NULL;

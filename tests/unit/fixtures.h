@@ -22,7 +22,7 @@ dlx_owner producer_owner(producer *source);
 dlx_view view_of_versioned(const DLManagedTensorVersioned *managed);
 dlx_view view_of_legacy(const DLManagedTensor *managed);
 
-/* Blocks are aligned as asked and no better, start as garbage, and end in a canary. */
+/* Blocks are aligned as asked and no better, start as garbage, and lie between canaries. */
 typedef struct ledger {
     int requests;
     int failing_request; /* counted from 1; 0: none */

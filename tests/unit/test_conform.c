@@ -49,6 +49,9 @@ TEST(test_strides_of_extent_1_are_rewritten_only_when_a_layout_is_asked_for) {
     assert_true(result.strides[0] > 0 && result.strides[2] > 0);
     result = assert_conforms(view, LAYOUT(FORWARD), 0);
     assert_true(result.strides[0] >= 0);
+    result =
+        assert_conforms(make_view(arena(), INT16, AXES(1, 6), AXES(-5, 0)), LAYOUT(FORWARD), 0);
+    assert_strides(result, 1, 0);
     result = assert_conforms(view, NEEDS(.alignment = 2), 0);
     assert_strides(result, -50, 1, 0);
 }
@@ -132,7 +135,7 @@ TEST(test_a_message_keeps_its_way_out_at_the_highest_rank) {
     for (int axis = 0; axis < DLX_MAX_NDIM - 1; axis++) view.strides[axis] = INT64_MIN;
     view.shape[DLX_MAX_NDIM - 1] = view.strides[DLX_MAX_NDIM - 1] = 3;
     assert_refused(view, NEEDS(.layout = DLX_LAYOUT_ROW_MAJOR, .copy = DLX_COPY_NEVER),
-                   DLX_ERROR_COPY_NEEDED, "float8_e4m3b11fnuz[|row-major|3 bytes");
+                   DLX_ERROR_COPY_NEEDED, "float8_e4m3b11fnuz[1,|...,3]|row-major|3 bytes");
 }
 
 TEST(test_conforming_twice_never_copies_twice_and_reasons_add_up) {

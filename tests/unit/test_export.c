@@ -133,7 +133,7 @@ TEST(test_a_million_round_trips_take_constant_memory_and_delete_once) {
     const dlx_env env = ledger_open(&book);
     produce(&source, &view);
     DLManagedTensorVersioned *versioned = &source.versioned;
-    for (int trip = 0; trip < 1000000; trip++) {
+    for (unsigned long trips = 250 * test_rounds(); trips > 0; trips--) {
         DLManagedTensor *legacy;
         require(dlx_versioned_to_legacy(&legacy, versioned, NULL, NULL, NULL) == DLX_OK);
         require(dlx_legacy_to_versioned(&versioned, legacy, NULL, &env, NULL) == DLX_OK);

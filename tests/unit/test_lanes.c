@@ -118,6 +118,15 @@ TEST(test_float4_at_the_highest_rank_pairs_up_in_place_or_not_at_all) {
     assert_refused(view, PAIRS, DLX_ERROR_UNSUPPORTED, "no room");
 }
 
+TEST(test_strides_that_do_not_count_cannot_stop_lanes_unfolding) {
+    dlx_plan plan;
+    dlx_view view = make_view(arena(), FLOAT32X4, AXES(1, 3), AXES(INT64_MAX, 1));
+    assert_ok(dlx_plan_conform(&plan, &view, ONE_LANE, &failure));
+    view = make_view(arena(), FLOAT32X4, AXES(2, 0), AXES(INT64_MAX, 1));
+    assert_ok(dlx_plan_conform(&plan, &view, ONE_LANE, &failure));
+    assert_shape(plan.shared, 2, 0, 4);
+}
+
 int run_lanes_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_lanes_unfold_into_a_last_axis_for_free),
@@ -132,6 +141,7 @@ int run_lanes_tests(void) {
         cmocka_unit_test(test_lanes_that_no_view_can_count_are_unsupported),
         cmocka_unit_test(test_float4_pairs_leaves_other_dtypes_alone),
         cmocka_unit_test(test_float4_at_the_highest_rank_pairs_up_in_place_or_not_at_all),
+        cmocka_unit_test(test_strides_that_do_not_count_cannot_stop_lanes_unfolding),
     };
     return cmocka_run_group_tests_name("lanes", tests, NULL, NULL);
 }

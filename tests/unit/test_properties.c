@@ -1,13 +1,10 @@
-/* The scenarios, each over a fixed run of seeds. DLX_TEST_ROUNDS sets how many. */
+/* The scenarios, each over a fixed run of seeds. */
 #include "library.h"
 #include "scenarios.h"
 #include "unit.h"
-#include <stdlib.h>
 
 static void run_seeds(void (*scenario)(choices *from)) {
-    const char *setting = getenv("DLX_TEST_ROUNDS");
-    const unsigned long rounds = setting != NULL ? strtoul(setting, NULL, 10) : 4000;
-    assert_true(rounds > 0);
+    const unsigned long rounds = test_rounds();
     for (uint64_t round = 1; round <= rounds; round++) {
         choices from = {.seed = round * UINT64_C(0x9E3779B97F4A7C15)};
         scenario(&from);

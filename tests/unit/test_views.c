@@ -207,6 +207,15 @@ TEST(test_flip_never_leaves_data_null) {
     assert_true((uintptr_t)dlx_data(&view) == 16);
 }
 
+TEST(test_a_view_without_data_is_well_formed_whichever_way_it_runs_or_not_at_all) {
+    dlx_view view = make_view(NULL, INT8, AXES(200), AXES(-1));
+    view.byte_offset = UINT64_MAX - 10;
+    assert_fails(dlx_flip(&view, 0, &failure), DLX_ERROR_INVALID_TENSOR, "byte_offset");
+    view.byte_offset = UINT64_MAX - 200;
+    assert_ok(dlx_flip(&view, 0, &failure));
+    assert_int_equal(dlx_numel(&view), 200);
+}
+
 int run_views_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_dense_tensor_reports_its_sizes),
@@ -227,6 +236,8 @@ int run_views_tests(void) {
         cmocka_unit_test(test_check_names_the_argument_what_it_is_and_what_was_wanted),
         cmocka_unit_test(test_check_refuses_a_rank_that_no_view_can_have),
         cmocka_unit_test(test_flip_never_leaves_data_null),
+        cmocka_unit_test(
+            test_a_view_without_data_is_well_formed_whichever_way_it_runs_or_not_at_all),
     };
     return cmocka_run_group_tests_name("views", tests, NULL, NULL);
 }

@@ -10,6 +10,13 @@ void requirement_failed(const char *file, int line, const char *text) {
     abort();
 }
 
+unsigned long test_rounds(void) {
+    const char *setting = getenv("DLX_TEST_ROUNDS");
+    const unsigned long rounds = setting != NULL ? strtoul(setting, NULL, 10) : 4000;
+    assert_true(rounds > 0);
+    return rounds;
+}
+
 unsigned char *arena(void) {
     static unsigned char storage[2 * ARENA_BYTES];
     unsigned char *bytes = storage + (0 - (uintptr_t)storage) % ARENA_BYTES;

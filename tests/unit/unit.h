@@ -45,6 +45,9 @@ typedef struct axes {
 #define AXES(...) ((axes){(int32_t)COUNT_OF(((int64_t[]){__VA_ARGS__})), {__VA_ARGS__}})
 #define NO_AXES ((axes){0, {0}})
 
+/* 4000, unless DLX_TEST_ROUNDS asks for more, or for fewer under an emulator. */
+unsigned long test_rounds(void);
+
 /* Refills and returns ARENA_BYTES of noise, aligned to ARENA_BYTES. */
 enum { ARENA_BYTES = 8192 };
 unsigned char *arena(void);
