@@ -1075,27 +1075,38 @@ DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, d
     return DLX_OK;
 }
 
-/* Finds how far the strides of a view with elements reach. */
-DLXI_INLINE dlx_status dlxi_check_strides(dlxi_span *span, const dlx_view *view, dlx_error *err) {
-    /* Packed elements are reckoned in bits. */
-    const bool packed = dlxi_is_packed(view);
-    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
-    uint64_t total = unit;
+DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
+    int32_t largest = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->shape[axis] > 1 &&
+            (view->shape[largest] == 1 ||
+             dlxi_magnitude(view->strides[axis]) > dlxi_magnitude(view->strides[largest])))
+            largest = axis;
+    dlxi_report(err, view, "has strides[%d] %lld, with which its address range overflows",
+                (int)largest, (long long)view->strides[largest]);
+}
+
+/* Finds how far the strides of a view with elements reach; false if int64_t cannot say. */
+DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
+    uint64_t total = 1;
     uint64_t behind = 0;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         const int64_t stride = view->strides[axis];
         uint64_t reach = 0;
         if (!dlxi_multiply(&reach, dlxi_magnitude(stride), (uint64_t)view->shape[axis] - 1) ||
-            !dlxi_multiply(&reach, reach, unit) || reach > INT64_MAX - total)
-            return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
-                             "has strides[%d] %lld, with which its address range overflows",
-                             (int)axis, (long long)stride);
+            reach > INT64_MAX - total)
+            return false;
         total += reach;
         if (stride < 0) behind += reach;
     }
+    /* Packed elements are reckoned in bits. */
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
+    if (!dlxi_multiply(&total, total, unit)) return false;
+    behind *= unit;
     span->behind = packed ? (behind + 7) / 8 : behind;
     span->ahead = packed ? (total - behind + 7) / 8 : total - behind;
-    return DLX_OK;
+    return true;
 }
 
 DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
@@ -1114,7 +1125,10 @@ static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, 
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
     if (span->count == 0) return DLX_OK;
-    DLXI_TRY(dlxi_check_strides(span, view, err));
+    if (!dlxi_find_span(span, view)) {
+        dlxi_report_strides(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
+    }
     if (!dlxi_span_fits(view, span))
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
                          "has data %p and byte_offset %llu, with which its address range overflows",
@@ -1193,9 +1207,9 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
     }
 }
 
-/* In a view that has `layout`, makes canonical the strides that do not count. */
+/* In a view that has `layout`, other than DLX_LAYOUT_ANY, makes canonical the strides that do not
+ * count. */
 static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
-    if (layout == DLX_LAYOUT_ANY) return;
     if (layout != DLX_LAYOUT_FORWARD || empty) {
         dlxi_lay_out(view, layout);
         return;
@@ -1424,17 +1438,16 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
 #include <omp.h>
 #endif
 
+/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+#define DLXI_HUGE_PAGE ((size_t)2 << 20)
+
 #if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
 /* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
 extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
 
-/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
-    const size_t page = 65536; /* a multiple of every usual page size */
     const int madv_hugepage = 14;
-    if (size < (size_t)4 << 20) return;
-    const size_t skip = (0 - (uintptr_t)memory) % page;
-    (void)dlxi_madvise((dlxi_byte *)memory + skip, (size - skip) / page * page, madv_hugepage);
+    (void)dlxi_madvise(memory, size - size % DLXI_HUGE_PAGE, madv_hugepage);
 }
 #else
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
@@ -1445,11 +1458,13 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (
 
 /* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
 static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+    const bool huge = size >= 2 * DLXI_HUGE_PAGE;
+    if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
     void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
     if (block == NULL) return NULL;
     dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
     memcpy(memory - sizeof block, &block, sizeof block);
-    dlxi_ask_for_huge_pages(memory, size);
+    if (huge) dlxi_ask_for_huge_pages(memory, size);
     return memory;
 }
 
@@ -2672,13 +2687,13 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
     }
 }
 
-/* The 4 bytes that the next elements make together, or the first 4 of a larger one. */
+/* The 4 bytes that the next elements make together. */
 DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t step, int size) {
     uint32_t word = 0;
     DLXI_UNROLL
     for (int i = 0; i < 4 / size; i++) {
         uint32_t element = 0;
-        memcpy(&element, in + i * step, (size_t)size);
+        memcpy(&element, in + i * step, size < 4 ? (size_t)size : 4);
         word |= element << (8 * size * i);
     }
     return _mm_cvtsi32_si128((int)word);
@@ -4484,11 +4499,9 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
     return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
 }
 
-/* Gives plan->shared, a copy of `view`, the dtype that is needed and the shape that goes with it.
- */
-DLXI_INLINE dlx_status dlxi_meet_dtype(dlx_plan *plan, bool *in_place, const dlx_view *view,
-                                       const dlx_needs *needs, bool empty, dlx_error *err) {
-    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
+static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
     if (!dlxi_same_values(view->dtype, dtype)) {
         char name[DLXI_NAME_SIZE];
         (void)dlx_dtype_name(name, sizeof name, dtype);
@@ -4496,13 +4509,8 @@ DLXI_INLINE dlx_status dlxi_meet_dtype(dlx_plan *plan, bool *in_place, const dlx
                          "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
     }
     if (dtype.lanes != view->dtype.lanes)
-        DLXI_TRY(dlxi_change_lanes(&plan->shared, in_place, view, dtype, empty, err));
-    plan->shared.dtype = dtype;
-    if (needs->max_ndim != 0 && plan->shared.ndim > needs->max_ndim)
-        return DLXI_FAIL(
-            DLX_ERROR_UNSUPPORTED, err, view,
-            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
-            (int)plan->shared.ndim, (int)needs->max_ndim);
+        DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
+    result->dtype = dtype;
     return DLX_OK;
 }
 
@@ -4541,7 +4549,14 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     dlx_view *result = &plan->shared;
     bool in_place = true;
     dlxi_assign(result, view);
-    DLXI_TRY(dlxi_meet_dtype(plan, &in_place, view, needs, empty, err));
+    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    if (!dlxi_same_dtype(dtype, view->dtype))
+        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
+    if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
+        return DLXI_FAIL(
+            DLX_ERROR_UNSUPPORTED, err, view,
+            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
+            (int)result->ndim, (int)needs->max_ndim);
 
     uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
     if (!in_place) reasons |= DLX_REASON_PACKING;
@@ -4563,7 +4578,8 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
         dlxi_report_copy_needed(err, view, needs, plan);
         return DLX_ERROR_COPY_NEEDED;
     }
-    if (reasons == 0) dlxi_tidy_strides(result, needs->layout, empty);
+    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
+        dlxi_tidy_strides(result, needs->layout, empty);
     return DLX_OK;
 }
 

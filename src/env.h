@@ -7,17 +7,16 @@
 #include <omp.h>
 #endif
 
+/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+#define DLXI_HUGE_PAGE ((size_t)2 << 20)
+
 #if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
 /* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
 extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
 
-/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
-    const size_t page = 65536; /* a multiple of every usual page size */
     const int madv_hugepage = 14;
-    if (size < (size_t)4 << 20) return;
-    const size_t skip = (0 - (uintptr_t)memory) % page;
-    (void)dlxi_madvise((dlxi_byte *)memory + skip, (size - skip) / page * page, madv_hugepage);
+    (void)dlxi_madvise(memory, size - size % DLXI_HUGE_PAGE, madv_hugepage);
 }
 #else
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
@@ -28,11 +27,13 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (
 
 /* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
 static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+    const bool huge = size >= 2 * DLXI_HUGE_PAGE;
+    if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
     void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
     if (block == NULL) return NULL;
     dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
     memcpy(memory - sizeof block, &block, sizeof block);
-    dlxi_ask_for_huge_pages(memory, size);
+    if (huge) dlxi_ask_for_huge_pages(memory, size);
     return memory;
 }
 

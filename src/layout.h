@@ -61,9 +61,9 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
     }
 }
 
-/* In a view that has `layout`, makes canonical the strides that do not count. */
+/* In a view that has `layout`, other than DLX_LAYOUT_ANY, makes canonical the strides that do not
+ * count. */
 static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
-    if (layout == DLX_LAYOUT_ANY) return;
     if (layout != DLX_LAYOUT_FORWARD || empty) {
         dlxi_lay_out(view, layout);
         return;

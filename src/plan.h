@@ -43,11 +43,9 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
     return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
 }
 
-/* Gives plan->shared, a copy of `view`, the dtype that is needed and the shape that goes with it.
- */
-DLXI_INLINE dlx_status dlxi_meet_dtype(dlx_plan *plan, bool *in_place, const dlx_view *view,
-                                       const dlx_needs *needs, bool empty, dlx_error *err) {
-    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
+static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
     if (!dlxi_same_values(view->dtype, dtype)) {
         char name[DLXI_NAME_SIZE];
         (void)dlx_dtype_name(name, sizeof name, dtype);
@@ -55,13 +53,8 @@ DLXI_INLINE dlx_status dlxi_meet_dtype(dlx_plan *plan, bool *in_place, const dlx
                          "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
     }
     if (dtype.lanes != view->dtype.lanes)
-        DLXI_TRY(dlxi_change_lanes(&plan->shared, in_place, view, dtype, empty, err));
-    plan->shared.dtype = dtype;
-    if (needs->max_ndim != 0 && plan->shared.ndim > needs->max_ndim)
-        return DLXI_FAIL(
-            DLX_ERROR_UNSUPPORTED, err, view,
-            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
-            (int)plan->shared.ndim, (int)needs->max_ndim);
+        DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
+    result->dtype = dtype;
     return DLX_OK;
 }
 
@@ -100,7 +93,14 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     dlx_view *result = &plan->shared;
     bool in_place = true;
     dlxi_assign(result, view);
-    DLXI_TRY(dlxi_meet_dtype(plan, &in_place, view, needs, empty, err));
+    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    if (!dlxi_same_dtype(dtype, view->dtype))
+        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
+    if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
+        return DLXI_FAIL(
+            DLX_ERROR_UNSUPPORTED, err, view,
+            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
+            (int)result->ndim, (int)needs->max_ndim);
 
     uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
     if (!in_place) reasons |= DLX_REASON_PACKING;
@@ -122,7 +122,8 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
         dlxi_report_copy_needed(err, view, needs, plan);
         return DLX_ERROR_COPY_NEEDED;
     }
-    if (reasons == 0) dlxi_tidy_strides(result, needs->layout, empty);
+    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
+        dlxi_tidy_strides(result, needs->layout, empty);
     return DLX_OK;
 }
 

@@ -111,27 +111,38 @@ DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, d
     return DLX_OK;
 }
 
-/* Finds how far the strides of a view with elements reach. */
-DLXI_INLINE dlx_status dlxi_check_strides(dlxi_span *span, const dlx_view *view, dlx_error *err) {
-    /* Packed elements are reckoned in bits. */
-    const bool packed = dlxi_is_packed(view);
-    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
-    uint64_t total = unit;
+DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
+    int32_t largest = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->shape[axis] > 1 &&
+            (view->shape[largest] == 1 ||
+             dlxi_magnitude(view->strides[axis]) > dlxi_magnitude(view->strides[largest])))
+            largest = axis;
+    dlxi_report(err, view, "has strides[%d] %lld, with which its address range overflows",
+                (int)largest, (long long)view->strides[largest]);
+}
+
+/* Finds how far the strides of a view with elements reach; false if int64_t cannot say. */
+DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
+    uint64_t total = 1;
     uint64_t behind = 0;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         const int64_t stride = view->strides[axis];
         uint64_t reach = 0;
         if (!dlxi_multiply(&reach, dlxi_magnitude(stride), (uint64_t)view->shape[axis] - 1) ||
-            !dlxi_multiply(&reach, reach, unit) || reach > INT64_MAX - total)
-            return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
-                             "has strides[%d] %lld, with which its address range overflows",
-                             (int)axis, (long long)stride);
+            reach > INT64_MAX - total)
+            return false;
         total += reach;
         if (stride < 0) behind += reach;
     }
+    /* Packed elements are reckoned in bits. */
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
+    if (!dlxi_multiply(&total, total, unit)) return false;
+    behind *= unit;
     span->behind = packed ? (behind + 7) / 8 : behind;
     span->ahead = packed ? (total - behind + 7) / 8 : total - behind;
-    return DLX_OK;
+    return true;
 }
 
 DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
@@ -150,7 +161,10 @@ static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, 
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
     if (span->count == 0) return DLX_OK;
-    DLXI_TRY(dlxi_check_strides(span, view, err));
+    if (!dlxi_find_span(span, view)) {
+        dlxi_report_strides(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
+    }
     if (!dlxi_span_fits(view, span))
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
                          "has data %p and byte_offset %llu, with which its address range overflows",

@@ -20,12 +20,13 @@ def progress(name: str, row: Row) -> None:
 
 def against_the_limit(case: Case, libraries: Libraries, threads: int, rounds: int) -> Row:
     """Seconds of the limit, of memcpy, and of each build, whose results are checked first."""
-    calls: dict[str, Call] = {name: case.dlx(dlx, threads) for name, dlx in libraries.items()}
-    for call in calls.values():
-        case.check(call)
-    calls |= {"memcpy": case.plain(False, threads), "stream": case.plain(True, threads)}
+    calls = {"memcpy": case.plain(False, threads)}
+    for name, dlx in libraries.items():
+        # A plain copy before each build, or the second would find the first one's scratch in cache.
+        calls |= {f"stream {name}": case.plain(True, threads), name: case.dlx(dlx, threads)}
+        case.check(calls[name])
     times = best_times(calls, rounds)
-    times["limit"] = min(times.pop("stream"), times["memcpy"])
+    times["limit"] = min(times["memcpy"], *(times.pop(f"stream {name}") for name in libraries))
     return times
 
 
@@ -51,7 +52,7 @@ def measure_large(case: Case, libraries: Libraries, rounds: int) -> Row:
     for library in libraries.values():
         case.check_conform(library)
     calls = {name: case.conform(library) for name, library in libraries.items()}
-    times = best_times(calls | peers(case, True) | {"limit": case.allocate_and_memcpy()}, 3)
+    times = best_times(calls | peers(case, True) | {"limit": case.allocate_and_memcpy()}, 5)
     return row | speeds(times, times["limit"], "allocating: ")
 
 

@@ -10,7 +10,7 @@ copy = executable('copy', copy_sources, dependencies: [test_library_dep, cmocka_
                   c_args: sanitized ? ['-DDLX_TEST_INSTRUMENTED'] : [])
 foreach group : ['edges', 'large', 'threads']
   test(group, copy, args: group, suite: 'copy', timeout: 300,
-       env: {'DLX_TEST_THINNING': sanitized ? '4' : '1'})
+       env: sanitized ? {'DLX_TEST_THINNING': '4'} : {})
 endforeach
 test('huge', copy, args: 'huge', suite: 'plain', timeout: 300)
 

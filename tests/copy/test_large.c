@@ -3,8 +3,10 @@
 #include "trial.h"
 
 #include <pthread.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 typedef struct ledger {
     bool refuse;
@@ -76,6 +78,36 @@ TEST(test_a_copy_without_scratch_memory_takes_another_route) {
     assert_int_equal(transpose_with_ledger(750, true).requests, 1);
 }
 
+/* Linux lists "hg" among the flags of a mapping for which huge pages were asked. */
+static bool asks_for_huge_pages(int64_t bytes) {
+    dlx_tensor tensor;
+    assert_int_equal(dlx_allocate(&tensor, dlx_dtype_of(DLX_DTYPE_UINT, 8), 1, &bytes, NULL, NULL),
+                     DLX_OK);
+    const uintptr_t address = (uintptr_t)dlx_data(&tensor.view);
+    FILE *mappings = fopen("/proc/self/smaps", "r");
+    assert_non_null(mappings);
+    bool inside = false;
+    bool asked = false;
+    for (char line[512]; fgets(line, sizeof line, mappings) != NULL;) {
+        char *rest = NULL;
+        const unsigned long long start = strtoull(line, &rest, 16);
+        if (*rest == '-') inside = start <= address && address < strtoull(rest + 1, NULL, 16);
+        if (inside && strncmp(line, "VmFlags:", 8) == 0) asked = strstr(line, " hg") != NULL;
+    }
+    fclose(mappings);
+    dlx_release(&tensor);
+    return asked;
+}
+
+TEST(test_large_allocations_ask_for_huge_pages) {
+    /* An emulator, for which the sweeps are thinned, does not pass the advice on. */
+    if (access("/sys/kernel/mm/transparent_hugepage", F_OK) != 0 ||
+        getenv("DLX_TEST_THINNING") != NULL)
+        skip();
+    assert_false(asks_for_huge_pages(1 << 20));
+    assert_true(asks_for_huge_pages(40 << 20));
+}
+
 enum { STACK = 1 << 20, PAINT = 0x5c };
 static uintptr_t stack_top;
 
@@ -133,6 +165,7 @@ TEST(test_a_copy_takes_at_most_48_kib_of_stack) {
 
 int run_large_tests(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_large_allocations_ask_for_huge_pages),
         cmocka_unit_test(test_large_copies_of_each_kind_are_right),
         cmocka_unit_test(test_scratch_memory_is_one_block_of_a_fixed_size_for_large_copies_only),
         cmocka_unit_test(test_a_copy_without_scratch_memory_takes_another_route),
