@@ -1339,7 +1339,7 @@ DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype d
 static void dlxi_reorder(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
-    for (int32_t axis = 0; axis < old.ndim; axis++) {
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
         view->shape[axis] = old.shape[order[axis]];
         view->strides[axis] = old.strides[order[axis]];
     }

@@ -5,7 +5,7 @@
 static void dlxi_reorder(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
-    for (int32_t axis = 0; axis < old.ndim; axis++) {
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
         view->shape[axis] = old.shape[order[axis]];
         view->strides[axis] = old.strides[order[axis]];
     }
