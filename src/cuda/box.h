@@ -4,7 +4,7 @@
 #include "launch.h"
 
 enum {
-    DLXI_CUDA_BOX_SLOTS = DLXI_CUDA_THREADS * DLXI_CUDA_BOX_ITEMS,
+    DLXI_CUDA_BOX_SLOTS = (int)DLXI_CUDA_THREADS * DLXI_CUDA_BOX_ITEMS,
     DLXI_CUDA_SMALLEST_BOX = 2048, /* below this, a block would do little but find its place */
     DLXI_CUDA_SECTOR = 32,         /* the unit of a GPU's memory traffic */
     DLXI_CUDA_LINE = 128,          /* and of its caches */
@@ -62,8 +62,8 @@ static void dlxi_cuda_set_lengths(dlxi_cuda_box *box, int64_t bytes) {
     if (across != 0 && (along == 0 || across < along)) {
         const bool is_short = box->across.extent <= 2 * good_run / across;
         const int64_t wanted = is_short ? box->across.extent : good_run / across;
-        const int64_t enough = across == size || wanted > DLXI_CUDA_WARP ? wanted : DLXI_CUDA_WARP;
-        dlxi_cuda_fit(&box->across, dlxi_cuda_min(enough, room), size);
+        const int64_t least = DLXI_CUDA_WARP;
+        dlxi_cuda_fit(&box->across, dlxi_cuda_min(wanted > least ? wanted : least, room), size);
     }
     dlxi_cuda_fit(&box->along, room / box->across.length, size);
     if (box->along.length == box->along.extent)
@@ -160,10 +160,10 @@ static int dlxi_cuda_bank_turns(const dlxi_cuda_box *box, uint32_t swizzle) {
         const uint32_t offset = line * (uint32_t)box->across.shared +
                                 at / group * (uint32_t)box->along.shared +
                                 at % group * (uint32_t)box->group.shared;
-        const uint32_t word = (offset ^ (offset / 32 & swizzle)) / 4, bank = word % DLXI_CUDA_WARP;
-        if (turns[bank] == 0 || words[bank] != word) turns[bank]++;
-        words[bank] = word;
-        if (turns[bank] > most) most = turns[bank];
+        uint32_t first = 0; /* threads that want the same word share a turn */
+        words[thread] = (offset ^ (offset / 32 & swizzle)) / 4;
+        while (words[first] != words[thread]) first++;
+        if (first == thread && ++turns[words[thread] % DLXI_CUDA_WARP] > most) most++;
     }
     return most;
 }
