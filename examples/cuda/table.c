@@ -43,7 +43,7 @@ static dlx_status make_row_major(dlx_tensor *table) {
 static bool counts_up(const dlx_tensor *table) {
     const double *values = dlx_data(&table->view);
     for (int at = 0; at < ROWS * COLUMNS; at++)
-        if (values[at] != at) return false;
+        if (values[at] != at) return false; /* NOLINT: the analyser cannot see CUDA write them */
     return true;
 }
 

@@ -1,4 +1,5 @@
-/* usage: PROGRAM [PART OF A TEST'S NAME...] */
+/* usage: PROGRAM [PART OF A TEST'S NAME...]
+ * One test's whole name runs it in this process, for a debugger or compute-sanitizer. */
 #define _DEFAULT_SOURCE
 #include "harness.h"
 
@@ -85,7 +86,7 @@ static void tell_circumstances(int signal_number) {
 }
 
 /* Every test also proves that it leaves nothing behind, and CUDA's state as it found it. */
-static void run_in_child(const struct test *test) {
+static void run_and_exit(const struct test *test) {
     int count = 0;
     enum cudaStreamCaptureMode mode = cudaStreamCaptureModeGlobal;
     const struct sigaction action = {.sa_handler = tell_circumstances};
@@ -114,11 +115,12 @@ int main(int argc, char **argv) {
     int passed = 0, skipped = 0, failed = 0;
     for (const struct test *test = tests; test < tests + test_count; test++) {
         if (!is_chosen(test->name, argc, argv)) continue;
+        if (argc == 2 && strcmp(argv[1], test->name) == 0) run_and_exit(test);
         int status = -1;
         printf("%s ", test->name);
         fflush(stdout);
         const pid_t child = fork();
-        if (child == 0) run_in_child(test);
+        if (child == 0) run_and_exit(test);
         if (child > 0) waitpid(child, &status, 0);
         const int code = child > 0 && WIFEXITED(status) ? WEXITSTATUS(status) : 1;
         *(code == 0 ? &passed : code == SKIPPED ? &skipped : &failed) += 1;

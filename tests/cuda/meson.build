@@ -22,7 +22,7 @@ test('cuda on the stand-in',
        'allocators.c', 'buffers.c', 'harness.c', 'implementation.c', 'random_views.c',
        'test_arguments.c', 'test_capture.c', 'test_conform.c', 'test_failures.c', 'test_streams.c',
        'test_values.c',
-       c_args: '-DSTANDIN', dependencies: [dlx_dep, cuda_standin_dep],
+       c_args: ['-DSTANDIN', '-DDLX_NO_SIMD'], dependencies: [dlx_dep, cuda_standin_dep],
        override_options: ['optimization=0'], build_by_default: false),
      suite: cuda_suites, timeout: 300)
 
@@ -34,6 +34,6 @@ foreach name, program : cuda_programs
 endforeach
 
 test('cuda without a GPU',
-     executable('cuda_no_gpu', 'no_gpu.c', dependencies: [dlx_dep, cuda_dep],
+     executable('cuda_no_gpu', 'no_gpu.c', c_args: '-DDLX_NO_SIMD', dependencies: [dlx_dep, cuda_dep],
                 override_options: ['optimization=0'], build_by_default: false),
      env: {'CUDA_VISIBLE_DEVICES': ''}, suite: cuda_suites)

@@ -178,7 +178,7 @@ TEST(test_the_stand_in_notices_a_missing_wait) {
     static buffer first, middle;
     first = buffer_new(gpu0, row_major(float32, 5, 2)), middle = buffer_new(gpu0, first.view);
     const dlx_cuda_env one = {.stream = new_stream(0)}, other = {.stream = new_stream(0)};
-    standin_expect_fault();
+    standin_expect_fault(true);
     OK(dlx_cuda_copy(&middle.view, &first.view, &one, &err));
     OK(dlx_cuda_copy(&first.view, &middle.view, &other, &err));
     check_fault("is not ordered");
@@ -188,7 +188,7 @@ TEST(test_the_stand_in_notices_an_early_free) {
     need_kernels();
     buffer dst = buffer_new(gpu0, row_major(float32, 5, 2)),
            src = buffer_new(gpu0, column_major(float32, 5, 2));
-    standin_expect_fault();
+    standin_expect_fault(true);
     OK(dlx_cuda_copy(&dst.view, &src.view, NULL, &err));
     buffer_free(&src);
     check_fault("has been freed");
@@ -199,7 +199,7 @@ TEST(test_the_stand_in_notices_a_kernel_on_the_wrong_gpu) {
     buffer dst = buffer_new(gpu0, row_major(float32, 5, 2)),
            src = buffer_new(gpu1, column_major(float32, 5, 2));
     src.view.device = gpu0;
-    standin_expect_fault();
+    standin_expect_fault(true);
     OK(dlx_cuda_copy(&dst.view, &src.view, NULL, &err));
     check_fault("not that GPU's");
 }

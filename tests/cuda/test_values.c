@@ -7,26 +7,46 @@ static void check_random_copy(dlx_device to, dlx_device from, int64_t most_bytes
     check_copy(to, dst, from, src);
 }
 
-/* Each family of kernels at each size, over more than one block, with an edge on every side. */
+/* Two by two of the matrix, with those axes in the other order in the source. */
+static void check_batch(dlx_view src) {
+    dlx_view dst = row_major(src.dtype, src.shape[0], src.shape[1]);
+    const int64_t gap = dlx_numel(&src) / 8 * 16;
+    dst.ndim = src.ndim = 4;
+    for (int axis = 2; axis < 4; axis++) {
+        dst.shape[axis] = src.shape[axis] = 2;
+        dst.strides[axis] = gap << (axis - 2);
+        src.strides[axis] = gap << (3 - axis);
+    }
+    check_copy(gpu0, dst, gpu0, src);
+}
+
+/* Each family of kernels, over more than one block, with an edge on every side. */
 static void check_usual_layouts(dlx_dtype dtype) {
-    const int64_t wide = 70000 / (dtype.bits / 8 * dtype.lanes) / 16 * 16;
-    const int64_t side = dtype.bits * dtype.lanes <= 16 ? 240 : 112;
+    const int64_t wide = INT64_C(40000) / (dtype.bits / 8) / dtype.lanes / 32 * 32;
+    const int64_t side = dtype.bits * dtype.lanes <= 16 ? 256 : 128;
     const dlx_view sources[] = {
-        column_major(dtype, side, side + 16),     column_major(dtype, side - 1, side + 1),
+        column_major(dtype, side - 16, side),     column_major(dtype, side - 17, side - 15),
         column_major(dtype, wide / 2, 3),         column_major(dtype, 16, wide / 16),
         matrix(dtype, 2, wide / 2, wide / 2, -1), matrix(dtype, wide / 2, 3, 3, -1),
         matrix(dtype, 2, wide / 8, wide, 2),      matrix(dtype, 3, 1001, 0, 3)};
     for (int at = 0; at < LENGTH(sources); at++)
         check_copy(gpu0, row_major(dtype, sources[at].shape[0], sources[at].shape[1]), gpu0,
                    sources[at]);
+    check_copy(gpu0, matrix(dtype, 3, 3001, 3003, 1), gpu0, column_major(dtype, 3, 3001));
+    check_batch(column_major(dtype, side / 2, side / 2));
+    check_batch(column_major(dtype, 63, 65));
+    check_batch(matrix(dtype, 16, 128, 1, 32));
 }
 
-TEST(test_usual_layouts_match_the_cpu_at_every_element_size) {
+TEST(test_usual_layouts_match_the_cpu_and_run_every_instruction) {
     need_kernels();
     for (uint16_t lanes = 1; lanes <= 16; lanes *= 2) {
         check_usual_layouts((dlx_dtype){DLX_DTYPE_UINT, 8, lanes});
         check_usual_layouts((dlx_dtype){DLX_DTYPE_BOOL, 8, lanes});
     }
+#ifdef STANDIN
+    if (standin_unexecuted() != NULL) fail(__FILE__, __LINE__, "never ran", standin_unexecuted());
+#endif
 }
 
 TEST(test_random_views_on_one_gpu_match_the_cpu) {
@@ -110,7 +130,7 @@ TEST(test_offsets_beyond_32_bits_reach_their_elements) {
         buffer in = buffer_new(gpu0, column_major(float32, rows, widths[at]));
         buffer out = buffer_new(gpu0, column_major(float32, rows, widths[at]));
         dlx_view far = matrix(float32, rows, widths[at], pitch, 1);
-        float last = 0;
+        uint32_t last = 0;
         far.data = memory;
         far.device = gpu0;
         OK(dlx_cuda_copy(&far, &in.view, NULL, &err));

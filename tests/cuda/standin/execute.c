@@ -141,8 +141,8 @@ static void run_stretch(block *b, warp *w, uint32_t together, int at, int until)
         if (code->guard != 0) ACTIVE_LANES(together)
         if ((w->registers[code->guard][lane] != 0) == code->negated) mask ^= 1U << lane;
         counts.instructions++;
+        if (mask != 0 || code->opcode == BRA) code->executed = true;
         if (mask == 0) continue;
-        code->executed = true;
         if (code->opcode < LD) {
             calculate(w, code, mask);
         } else if (code->opcode <= ST) {

@@ -29,14 +29,18 @@ static int place_of(const void *address) {
     return found != NULL ? found->place : PAGEABLE;
 }
 
+static void *sparse(size_t size) {
+    const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
+    void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
+    if (memory == MAP_FAILED) abort();
+    return memory;
+}
+
 /* Aligned to 256 bytes and to no more, which is all that CUDA promises. */
 static cudaError_t allocate(void **memory, size_t size, int place) {
     if (size == 0) fault("an allocation of no bytes");
     if (size > (size_t)1 << 36) return cudaErrorMemoryAllocation;
-    uint8_t *block = size < SPARSE ? malloc(size + 1024)
-                                   : mmap(NULL, size + 1024, PROT_READ | PROT_WRITE,
-                                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
-    if (block == NULL || block == MAP_FAILED) return cudaErrorMemoryAllocation;
+    uint8_t *block = size < SPARSE ? zeroed(size + 1024) : sparse(size + 1024);
     allocation *added = zeroed(sizeof *added);
     uint8_t *start = block + (512 - (uintptr_t)block % 512) + 256;
     *added = (allocation){allocations, block, start, size, place, false, false, false, NULL};

@@ -62,7 +62,11 @@ void *zeroed(size_t size) {
     return memory;
 }
 
-void standin_expect_fault(void) { expects_fault = true; }
+void standin_expect_fault(bool expected) {
+    expects_fault = expected;
+    first_fault[0] = '\0';
+}
+
 const char *standin_fault(void) { return first_fault; }
 void standin_fail_all(cudaError_t error) { every_error = error; }
 

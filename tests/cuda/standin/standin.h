@@ -33,8 +33,8 @@ void standin_drain(void);
  */
 const char *standin_unexecuted(void);
 
-/* From now on a fault does not abort, and standin_fault gives the first one's text ("" if none). */
-void standin_expect_fault(void);
+/* An expected fault does not abort: standin_fault gives the first one's text, or "". */
+void standin_expect_fault(bool expected);
 const char *standin_fault(void);
 
 /* Makes the nth call from now fail with cudaErrorUnknown; 0: none. A call that gives something back
