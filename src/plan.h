@@ -108,6 +108,9 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
         reasons |= DLX_REASON_LAYOUT;
     if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
         reasons |= DLX_REASON_ALIGNMENT;
+    if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has extents whose size overflows int64_t once padded; keep it packed");
     if (empty) reasons = 0; /* all of those are about elements */
     reasons |= dlxi_meet_device(result, needs);
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
