@@ -1,0 +1,99 @@
+"""dlx works on other processors, byte orders, pointer sizes and operating systems."""
+
+import re
+
+import pytest
+from commands import ROOT, run
+from machines import MACHINES, MSVC_LIBRARIES, MSVC_MODE
+from toolchains import (
+    CUDA_HEADERS,
+    IMPLEMENTATION,
+    PROGRAMS,
+    ROUND_TRIP,
+    SMALL_IMPLEMENTATION,
+    compile_cleanly,
+    needs_cuda,
+    source_file,
+    symbols,
+)
+
+WINDOWS = MACHINES["windows"]
+LIBRARY = ROOT / "tests/support/library.c"
+# Takes the branches for MSVC itself, which has its keywords, and every intrinsic, without asking.
+AS_MSVC = ["-U__clang__", "-Wno-language-extension-token", "-mavx2", "-mxsave"]
+
+
+def run_suite(folder, machine, suite, library, *libraries):
+    sources = sorted((ROOT / "tests" / suite).glob("*.c"))
+    objects = folder / suite
+    if not objects.exists():
+        objects.mkdir()
+        # Only the kernel tests run long enough to repay optimising.
+        machine.compile(objects, "-w", "-O1" if suite == "copy" else "-O0", *sources)
+    output = machine.link_and_run(
+        folder, *sorted(objects.glob("*.o")), folder / "cmocka.o", library, *libraries
+    )
+    # Unasked, the kernel tests leave out their one test above 2^32 elements.
+    written = "".join(path.read_text() for path in sources if path.name != "test_huge.c")
+    skipped = set(re.findall(r"SKIPPED \] (test_\w+)", output))
+    assert skipped <= {"test_large_allocations_ask_for_huge_pages"}  # qemu drops that advice
+    assert output.count(" OK ] test_") + len(skipped) == written.count("cmocka_unit_test(") > 0
+
+
+def compile_library(folder, machine):
+    machine.compile_cmocka(folder)
+    machine.compile(folder, "-O2", LIBRARY)
+    return folder / "library.o"
+
+
+@pytest.mark.parametrize(
+    ("name", "suites"),
+    [
+        ("aarch64", "unit copy"),
+        ("s390x", "unit"),
+        ("i686", "unit"),
+        pytest.param("s390x", "copy", marks=pytest.mark.full),
+        pytest.param("i686", "copy", marks=pytest.mark.full),
+    ],
+)
+def test_the_suites_pass_under_qemu(name, suites, tmp_path):
+    library = compile_library(tmp_path, MACHINES[name])
+    assert ("dlxi_neon_transpose" in symbols(library)) == (name == "aarch64")
+    for suite in suites.split():
+        run_suite(tmp_path, MACHINES[name], suite, library)
+
+
+def test_the_unit_tests_pass_on_windows_with_mingw_and_with_the_branches_for_msvc(tmp_path):
+    library = compile_library(tmp_path, WINDOWS)
+    run_suite(tmp_path, WINDOWS, "unit", library)
+    # There gcc may spill AVX registers to a misaligned stack. Debian's is patched: no run shows it.
+    code = run("x86_64-w64-mingw32-objdump", "--disassemble", library)
+    assert "%xmm" in code
+    assert "%ymm" not in code
+
+    library = tmp_path / "msvc.o"
+    compile_cleanly("clang-22", "c11", *MSVC_MODE, *AS_MSVC, "-c", LIBRARY, "-o", library)
+    # MinGW's own runtime comes first: cmocka was compiled for that one.
+    runtimes = ["-lmingw32", "-lmingwex", "-lmsvcrt", *MSVC_LIBRARIES]
+    run_suite(tmp_path, WINDOWS, "unit", library, *runtimes)
+
+
+@pytest.mark.parametrize("machine", MACHINES.values(), ids=MACHINES.keys())
+def test_the_mirror_structs_have_the_real_offsets_on(machine, tmp_path):
+    options = ["-std=c11", "-DDLX_NO_SIMD", "-fsyntax-only"]
+    machine.compile(tmp_path, *options, PROGRAMS / "mirrors.c")
+
+
+@pytest.mark.parametrize(("standard", "disguise"), [("c11", []), ("c++14", AS_MSVC)])
+def test_clang_in_msvc_mode_builds_a_program_that_works(standard, disguise, tmp_path):
+    options = [*MSVC_MODE, *disguise, IMPLEMENTATION, "-c", "-o", tmp_path / "program.o"]
+    compile_cleanly("clang-22", standard, *options, ROUND_TRIP)
+    WINDOWS.link_and_run(tmp_path, tmp_path / "program.o", *MSVC_LIBRARIES)
+
+
+@needs_cuda
+@pytest.mark.parametrize(("standard", "disguise"), [("c11", AS_MSVC), ("c++14", [])])
+def test_clang_in_msvc_mode_compiles_dlx_cuda(standard, disguise, tmp_path):
+    options = [*MSVC_MODE, *disguise, *CUDA_HEADERS, *SMALL_IMPLEMENTATION, "-c"]
+    source = source_file(tmp_path, '#include "dlx_cuda.h"')
+    compile_cleanly("clang-22", standard, *options, source, "-o", tmp_path / "cuda.o")
