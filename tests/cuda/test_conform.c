@@ -206,6 +206,10 @@ TEST(test_a_copy_larger_than_the_gpu_has_cudas_own_error) {
     dlx_tensor tensor = buffer_tensor(&b);
     FAILS(DLX_ERROR_DEVICE, "cudaMalloc failed with cudaErrorMemoryAllocation",
           dlx_cuda_conform(&tensor, &rows_first, NULL, NULL, &err));
+    tensor.view.dtype = uint8;
+    tensor.view.shape[0] = 1, tensor.view.shape[1] = INT64_MAX;
+    FAILS(DLX_ERROR_NO_MEMORY, "too large",
+          dlx_cuda_conform(&tensor, &rows_first, NULL, NULL, &err));
     CHECK(b.releases == 0);
     buffer_free(&b);
 }

@@ -108,6 +108,18 @@ TEST(test_overlapping_views_give_the_result_of_a_temporary) {
     }
 }
 
+TEST(test_three_odd_axes_are_reversed) {
+    need_kernels();
+    const dlx_view dst = {.device = cpu,
+                          .dtype = float32,
+                          .ndim = 3,
+                          .shape = {101, 30, 21},
+                          .strides = {630, 21, 1}};
+    dlx_view src = dst;
+    src.strides[0] = 1, src.strides[1] = 101, src.strides[2] = 3030;
+    check_copy(gpu0, dst, gpu0, src);
+}
+
 TEST(test_the_highest_rank_and_many_short_axes_are_copied) {
     need_kernels();
     dlx_view dst = {.device = cpu, .dtype = float32, .ndim = DLX_MAX_NDIM}, src = dst;

@@ -14,11 +14,13 @@ static void interpret_as(uint64_t *result, type as) {
     LANES(((result[lane] & mask) ^ sign) - sign);
 }
 
+/* Each four bits of `order` choose a byte, or, with their top bit set, its sign. */
 static uint64_t permute(uint64_t bytes, uint64_t order) {
     uint64_t result = 0;
-    if ((order & 0x8888) != 0) fault("cannot interpret prmt's sign replication");
-    for (int byte = 0; byte < 4; byte++)
-        result |= (bytes >> (order >> 4 * byte & 7) * 8 & 0xff) << 8 * byte;
+    for (int at = 0; at < 4; at++, order >>= 4) {
+        const uint64_t byte = bytes >> (order & 7) * 8 & 0xff;
+        result |= (order & 8 ? (byte >> 7) * 0xff : byte) << 8 * at;
+    }
     return result;
 }
 
