@@ -26,7 +26,7 @@
  *   4. There is no copy without a reason, and DLX_COPY_NEVER turns a copy into an error.
  *   5. Import takes all that real producers emit; export emits what every consumer handles.
  *   6. There is no hidden state, thread, printing or abort. Calls on different tensors are safe
- *      from any thread, and take at most 48 KiB of stack.
+ *      from any thread, and take at most 48 KiB of stack in an optimised build.
  *   7. No DLPack name is defined here: any dlpack.h may come before, after or not at all.
  *
  * Switches, defined before the include
