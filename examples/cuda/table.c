@@ -42,8 +42,10 @@ static dlx_status make_row_major(dlx_tensor *table) {
 
 static bool counts_up(const dlx_tensor *table) {
     const double *values = dlx_data(&table->view);
-    for (int at = 0; at < ROWS * COLUMNS; at++)
-        if (values[at] != at) return false; /* NOLINT: the analyser cannot see CUDA write them */
+    for (int at = 0; at < ROWS * COLUMNS; at++) {
+        /* NOLINTNEXTLINE(clang-analyzer-core.*): it cannot see that CUDA wrote them */
+        if (values[at] != at) return false;
+    }
     return true;
 }
 
