@@ -32,7 +32,7 @@ static dlx_status make_table(dlx_tensor *table) {
 
 static dlx_status make_row_major(dlx_tensor *table) {
     const dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR};
-    dlx_owner source;
+    dlx_owner source = DLX_ZERO;
     const dlx_status status = dlx_cuda_conform(table, &needs, NULL, &source, &err);
     if (status != DLX_OK) return status;
     /* The kernel is only queued so far. Work that uses the table would be queued here. */
