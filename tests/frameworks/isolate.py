@@ -27,6 +27,8 @@ class Mistake(Exception):
 
 def serve(function: Callable[[Any], Any], items: Sequence[Any], pipe: BinaryIO) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    # tvm-ffi's handler would spend seconds on a stack trace of each crash.
+    signal.signal(signal.SIGSEGV, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     for item in items:
         signal.alarm(SECONDS_FOR_AN_ITEM)
