@@ -120,6 +120,11 @@ TEST(test_a_long_name_is_cut_so_that_the_cause_still_fits) {
                  "nnnnnnnn|float32[5,2]|int64");
 }
 
+TEST(test_an_empty_tensor_is_not_padded_into_a_malformed_one) {
+    assert_refused(make_view(arena(), DTYPE(UINT, 9, 1), AXES(POWER(62) + 1, 0), NO_AXES),
+                   NEEDS(.padded = true), DLX_ERROR_UNSUPPORTED, "uint9");
+}
+
 int run_absurd_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_an_absurd_rank_or_extent_is_refused_before_any_allocation),
@@ -132,6 +137,7 @@ int run_absurd_tests(void) {
         cmocka_unit_test(test_an_empty_tensor_with_huge_extents_is_no_work),
         cmocka_unit_test(test_a_name_is_printed_as_text_and_never_used_as_a_format),
         cmocka_unit_test(test_a_long_name_is_cut_so_that_the_cause_still_fits),
+        cmocka_unit_test(test_an_empty_tensor_is_not_padded_into_a_malformed_one),
     };
     return cmocka_run_group_tests_name("absurd", tests, NULL, NULL);
 }

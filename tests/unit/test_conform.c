@@ -172,6 +172,9 @@ TEST(test_a_rank_above_max_ndim_is_unsupported) {
 
 TEST(test_needs_that_make_no_sense_are_argument_errors) {
     const dlx_view view = column_major_table();
+    dlx_plan plan;
+    assert_fails(dlx_plan_conform(&plan, &view, NEEDS(.alignment = 3), &failure),
+                 DLX_ERROR_ARGUMENT, "alignment");
     assert_refused(view, NEEDS(.layout = (dlx_layout)5), DLX_ERROR_ARGUMENT, "layout");
     assert_refused(view, NEEDS(.copy = (dlx_copy_mode)3), DLX_ERROR_ARGUMENT, "copy");
     assert_refused(view, NEEDS(.bools = (dlx_bools)3), DLX_ERROR_ARGUMENT, "bools");

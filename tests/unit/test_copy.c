@@ -106,6 +106,8 @@ TEST(test_a_read_only_destination_is_refused) {
 TEST(test_a_broadcast_destination_is_refused_unless_it_is_empty) {
     assert_copy_refused(make_view(target, FLOAT32, AXES(5, 2), AXES(1, 0)), column_major_table(),
                         DLX_ERROR_ARGUMENT, "stride");
+    assert_copy_refused(make_view(target, FLOAT32, AXES(5, 2), AXES(0, 1)), column_major_table(),
+                        DLX_ERROR_ARGUMENT, "stride");
     const dlx_view empty = make_view(NULL, INT8, AXES(4, 0), AXES(0, 0));
     assert_ok(dlx_copy(&empty, &empty, NULL, &failure));
     assert_copy_within(AXES(1, 2), 0, AXES(0, 1), 4, AXES(0, 1), "efcdefghi");
