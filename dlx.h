@@ -1646,17 +1646,9 @@ typedef struct dlxi_cursor {
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
-/* Puts the cursor at step number `step`, counted with the innermost loop fastest. */
-DLXI_INLINE void dlxi_seek(dlxi_cursor *cursor, const dlxi_loop *loops, int depth, int64_t step) {
+DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
     cursor->from = cursor->to = 0;
-    for (int i = 0; i < depth; i++) {
-        cursor->index[i] = 0;
-        if (step == 0) continue;
-        cursor->index[i] = step % loops[i].count;
-        step /= loops[i].count;
-        cursor->from += cursor->index[i] * loops[i].from;
-        cursor->to += cursor->index[i] * loops[i].to;
-    }
+    for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }
 
 /* One step on. After the last, the cursor is at the start again and the result is false. */
@@ -1711,7 +1703,7 @@ DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *
 static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest,
                            int64_t room) {
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    dlxi_rewind(&at, nest->depth);
     do {
         dlxi_move_bit_run(dst, nest->to + at.to, src, nest->from + at.from, nest->size, room);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
@@ -2456,7 +2448,7 @@ static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const d
     int64_t fetched = is_short ? 0 : distance;
     dlxi_block block = {NULL, inner.to, NULL, rows, DLXI_BAND_ROWS, 0};
     dlxi_cursor at;
-    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    dlxi_rewind(&at, sweep->depth);
     do {
         for (int64_t column = 0; column < inner.count; column += block.width) {
             const int64_t from = at.from + column * inner.from;
@@ -2499,7 +2491,7 @@ static bool dlxi_drain_directly(const dlxi_job *job, const dlxi_bands *bands,
     dlxi_block block = {NULL,           sweep->inner.to,       NULL,
                         offsets + kept, run / kernels->vector, sweep->inner.count};
     dlxi_cursor at;
-    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    dlxi_rewind(&at, sweep->depth);
     do {
         block.in = bands->scratch + at.from;
         block.out = dst + at.to;
@@ -2537,7 +2529,7 @@ DLXI_NOINLINE void dlxi_drain_staged(const dlxi_job *job, const dlxi_bands *band
     const dlxi_ahead nothing = {stage, NULL};
     dlxi_block block = {stage, backward ? -pitch : pitch, NULL, offsets, bytes / bands->piece, 0};
     dlxi_cursor at;
-    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    dlxi_rewind(&at, sweep->depth);
     do {
         for (int64_t column = 0; column < inner.count; column += block.width) {
             dlxi_byte *out = dst + at.to + column * inner.to;
@@ -2560,7 +2552,7 @@ static void dlxi_move_panels(const dlxi_job *job, const dlxi_bands *bands, dlxi_
     const int64_t end = bands->skew + bands->rows.count;
     int64_t offsets[2][DLXI_BAND_ROWS];
     dlxi_cursor at;
-    dlxi_seek(&at, bands->rows.loops, bands->rows.depth, 0);
+    dlxi_rewind(&at, bands->rows.depth);
     dlxi_list_band(offsets[0], &at, bands, 0);
     for (panel->row = 0; panel->row < end; panel->row += panel->rows) {
         panel->rows = dlxi_min(bands->height, end - panel->row);
@@ -2584,7 +2576,7 @@ DLXI_NOINLINE void dlxi_move_banded(dlxi_job job, dlxi_nest *nest, dlxi_byte *sc
     dlxi_cursor outer;
     dlxi_choose_bands(&bands, &job, nest, scratch);
     const dlxi_loop last = bands.columns.loops[bands.columns.depth - 1];
-    dlxi_seek(&outer, nest->loops, nest->depth, 0);
+    dlxi_rewind(&outer, nest->depth);
     do {
         for (int64_t step = 0; step < last.count; step += bands.steps) {
             dlxi_job part = job;
@@ -3431,7 +3423,7 @@ static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t fan, int64_t depth,
     pattern->fan = fan;
     pattern->depth = depth;
     dlxi_cursor at;
-    dlxi_seek(&at, loops, tile->depth, 0);
+    dlxi_rewind(&at, tile->depth);
     int64_t byte = 0;
     for (int64_t group = 0; group * fan < pattern->lanes; group++) {
         dlxi_sources sources;
@@ -3500,7 +3492,7 @@ static void dlxi_list_rows(dlxi_producer *producer) {
     const dlxi_tile *tile = &producer->tile;
     const dlxi_loop *loops = dlxi_main_loop(tile) + 1;
     dlxi_cursor at;
-    dlxi_seek(&at, loops, dlxi_row_depth(tile), 0);
+    dlxi_rewind(&at, dlxi_row_depth(tile));
     int64_t row = 0;
     do {
         producer->row_from[row] = at.from;
@@ -3647,7 +3639,7 @@ static void dlxi_start_walk(dlxi_walk *walk, const dlxi_nest *outer, const dlxi_
     walk->steps = steps;
     walk->granule = granule;
     walk->step = 0;
-    dlxi_seek(&walk->at, outer->loops, outer->depth, 0);
+    dlxi_rewind(&walk->at, outer->depth);
     dlxi_size_tile(walk);
 }
 
@@ -3728,7 +3720,7 @@ static void dlxi_list_lines(dlxi_scout *scout, const dlxi_tile *tile, int64_t st
     const bool backward = carried_on && dlxi_main_loop(tile)->from < 0;
     const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
     dlxi_cursor run;
-    dlxi_seek(&run, loops, tile->depth, 0);
+    dlxi_rewind(&run, tile->depth);
     scout->count = scout->next = 0;
     do {
         for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
@@ -3901,7 +3893,7 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
     const int64_t distance = dlxi_min(DLXI_PREFETCH_DISTANCE, nest->size);
     const int64_t body = nest->size - distance;
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    dlxi_rewind(&at, nest->depth);
     for (bool more = true; more;) {
         dlxi_byte *out = job->dst + at.to;
         const dlxi_byte *in = job->src + at.from;
@@ -3918,7 +3910,7 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
 DLXI_INLINE void dlxi_move_tiny(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest) {
     const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops + 1, nest->depth - 1, 0);
+    dlxi_rewind(&at, nest->depth - 1);
     do {
         dlxi_move_strided(dst + at.to, inner.to, src + at.from, inner.from, inner.count,
                           nest->size);
@@ -4194,7 +4186,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
     const dlxi_loop once = {1, 0, 0};
     const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops + 1, nest->depth - 1, 0);
+    dlxi_rewind(&at, nest->depth - 1);
     do {
         for (int64_t i = 0; i < inner.count; i++) {
             const dlxi_byte *run = base + at.to + i * inner.to;

@@ -102,7 +102,7 @@ static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const d
     int64_t fetched = is_short ? 0 : distance;
     dlxi_block block = {NULL, inner.to, NULL, rows, DLXI_BAND_ROWS, 0};
     dlxi_cursor at;
-    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    dlxi_rewind(&at, sweep->depth);
     do {
         for (int64_t column = 0; column < inner.count; column += block.width) {
             const int64_t from = at.from + column * inner.from;
@@ -145,7 +145,7 @@ static bool dlxi_drain_directly(const dlxi_job *job, const dlxi_bands *bands,
     dlxi_block block = {NULL,           sweep->inner.to,       NULL,
                         offsets + kept, run / kernels->vector, sweep->inner.count};
     dlxi_cursor at;
-    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    dlxi_rewind(&at, sweep->depth);
     do {
         block.in = bands->scratch + at.from;
         block.out = dst + at.to;
@@ -183,7 +183,7 @@ DLXI_NOINLINE void dlxi_drain_staged(const dlxi_job *job, const dlxi_bands *band
     const dlxi_ahead nothing = {stage, NULL};
     dlxi_block block = {stage, backward ? -pitch : pitch, NULL, offsets, bytes / bands->piece, 0};
     dlxi_cursor at;
-    dlxi_seek(&at, sweep->loops, sweep->depth, 0);
+    dlxi_rewind(&at, sweep->depth);
     do {
         for (int64_t column = 0; column < inner.count; column += block.width) {
             dlxi_byte *out = dst + at.to + column * inner.to;
@@ -206,7 +206,7 @@ static void dlxi_move_panels(const dlxi_job *job, const dlxi_bands *bands, dlxi_
     const int64_t end = bands->skew + bands->rows.count;
     int64_t offsets[2][DLXI_BAND_ROWS];
     dlxi_cursor at;
-    dlxi_seek(&at, bands->rows.loops, bands->rows.depth, 0);
+    dlxi_rewind(&at, bands->rows.depth);
     dlxi_list_band(offsets[0], &at, bands, 0);
     for (panel->row = 0; panel->row < end; panel->row += panel->rows) {
         panel->rows = dlxi_min(bands->height, end - panel->row);
@@ -230,7 +230,7 @@ DLXI_NOINLINE void dlxi_move_banded(dlxi_job job, dlxi_nest *nest, dlxi_byte *sc
     dlxi_cursor outer;
     dlxi_choose_bands(&bands, &job, nest, scratch);
     const dlxi_loop last = bands.columns.loops[bands.columns.depth - 1];
-    dlxi_seek(&outer, nest->loops, nest->depth, 0);
+    dlxi_rewind(&outer, nest->depth);
     do {
         for (int64_t step = 0; step < last.count; step += bands.steps) {
             dlxi_job part = job;

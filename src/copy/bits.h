@@ -33,7 +33,7 @@ DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *
 static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest,
                            int64_t room) {
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    dlxi_rewind(&at, nest->depth);
     do {
         dlxi_move_bit_run(dst, nest->to + at.to, src, nest->from + at.from, nest->size, room);
     } while (dlxi_advance(&at, nest->loops, nest->depth));

@@ -16,7 +16,7 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
     const int64_t distance = dlxi_min(DLXI_PREFETCH_DISTANCE, nest->size);
     const int64_t body = nest->size - distance;
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops, nest->depth, 0);
+    dlxi_rewind(&at, nest->depth);
     for (bool more = true; more;) {
         dlxi_byte *out = job->dst + at.to;
         const dlxi_byte *in = job->src + at.from;
@@ -33,7 +33,7 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
 DLXI_INLINE void dlxi_move_tiny(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest) {
     const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops + 1, nest->depth - 1, 0);
+    dlxi_rewind(&at, nest->depth - 1);
     do {
         dlxi_move_strided(dst + at.to, inner.to, src + at.from, inner.from, inner.count,
                           nest->size);

@@ -77,17 +77,9 @@ typedef struct dlxi_cursor {
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
-/* Puts the cursor at step number `step`, counted with the innermost loop fastest. */
-DLXI_INLINE void dlxi_seek(dlxi_cursor *cursor, const dlxi_loop *loops, int depth, int64_t step) {
+DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
     cursor->from = cursor->to = 0;
-    for (int i = 0; i < depth; i++) {
-        cursor->index[i] = 0;
-        if (step == 0) continue;
-        cursor->index[i] = step % loops[i].count;
-        step /= loops[i].count;
-        cursor->from += cursor->index[i] * loops[i].from;
-        cursor->to += cursor->index[i] * loops[i].to;
-    }
+    for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }
 
 /* One step on. After the last, the cursor is at the start again and the result is false. */

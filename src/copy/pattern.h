@@ -43,7 +43,7 @@ static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t fan, int64_t depth,
     pattern->fan = fan;
     pattern->depth = depth;
     dlxi_cursor at;
-    dlxi_seek(&at, loops, tile->depth, 0);
+    dlxi_rewind(&at, tile->depth);
     int64_t byte = 0;
     for (int64_t group = 0; group * fan < pattern->lanes; group++) {
         dlxi_sources sources;

@@ -27,7 +27,7 @@ static void dlxi_list_rows(dlxi_producer *producer) {
     const dlxi_tile *tile = &producer->tile;
     const dlxi_loop *loops = dlxi_main_loop(tile) + 1;
     dlxi_cursor at;
-    dlxi_seek(&at, loops, dlxi_row_depth(tile), 0);
+    dlxi_rewind(&at, dlxi_row_depth(tile));
     int64_t row = 0;
     do {
         producer->row_from[row] = at.from;

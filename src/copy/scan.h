@@ -19,7 +19,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
     const dlxi_loop once = {1, 0, 0};
     const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
     dlxi_cursor at;
-    dlxi_seek(&at, nest->loops + 1, nest->depth - 1, 0);
+    dlxi_rewind(&at, nest->depth - 1);
     do {
         for (int64_t i = 0; i < inner.count; i++) {
             const dlxi_byte *run = base + at.to + i * inner.to;

@@ -60,7 +60,7 @@ static void dlxi_list_lines(dlxi_scout *scout, const dlxi_tile *tile, int64_t st
     const bool backward = carried_on && dlxi_main_loop(tile)->from < 0;
     const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
     dlxi_cursor run;
-    dlxi_seek(&run, loops, tile->depth, 0);
+    dlxi_rewind(&run, tile->depth);
     scout->count = scout->next = 0;
     do {
         for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)

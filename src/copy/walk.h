@@ -24,7 +24,7 @@ static void dlxi_start_walk(dlxi_walk *walk, const dlxi_nest *outer, const dlxi_
     walk->steps = steps;
     walk->granule = granule;
     walk->step = 0;
-    dlxi_seek(&walk->at, outer->loops, outer->depth, 0);
+    dlxi_rewind(&walk->at, outer->depth);
     dlxi_size_tile(walk);
 }
 
