@@ -238,6 +238,21 @@ TEST(test_the_presets_repair_what_their_frameworks_cannot_take) {
     assert_conforms(view, &pytorch, 0);
 }
 
+TEST(test_presets_without_bool_take_it_as_clean_uint8) {
+    const dlx_needs numpy1 = dlx_needs_numpy1();
+    const dlx_needs pyarrow = dlx_needs_pyarrow();
+    const dlx_view bools = make_view(arena(), BOOL8, AXES(64), NO_AXES);
+    assert_int_equal(assert_conforms(bools, &numpy1, DLX_REASON_BOOL_VALUES).dtype.code,
+                     DLX_DTYPE_UINT);
+    assert_int_equal(assert_conforms(bools, &pyarrow, DLX_REASON_BOOL_VALUES).dtype.code,
+                     DLX_DTYPE_UINT);
+    const dlx_view reversed = make_view(arena() + 64, INT16, AXES(4), AXES(-1));
+    assert_conforms(reversed, &numpy1, 0);
+    assert_conforms(reversed, &pyarrow, DLX_REASON_LAYOUT);
+    assert_conforms(ones_view(arena(), INT8, 32), &numpy1, 0);
+    assert_refused(ones_view(arena(), INT8, 33), &numpy1, DLX_ERROR_UNSUPPORTED, "at most 32");
+}
+
 TEST(test_a_refusal_says_which_layout_the_tensor_has) {
     const dlx_needs needs = {.layout = DLX_LAYOUT_COLUMN_MAJOR, .copy = DLX_COPY_NEVER};
     const axes strides[] = {AXES(4, 2, 1), AXES(2, 4, 1), AXES(1, 2, -4), AXES(1, 2, 5)};
@@ -269,6 +284,7 @@ int run_conform_tests(void) {
         cmocka_unit_test(test_a_plan_can_be_carried_out_with_dlx_copy),
         cmocka_unit_test(test_a_plan_may_overwrite_the_view_it_is_made_from),
         cmocka_unit_test(test_the_presets_repair_what_their_frameworks_cannot_take),
+        cmocka_unit_test(test_presets_without_bool_take_it_as_clean_uint8),
         cmocka_unit_test(test_a_refusal_says_which_layout_the_tensor_has),
     };
     return cmocka_run_group_tests_name("conform", tests, NULL, NULL);
