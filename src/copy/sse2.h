@@ -87,9 +87,10 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
 
 /* The 4 bytes that the next elements make together. */
 DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t step, int size) {
+    const int count = 4 / size; /* under UBSan, gcc cannot unroll a loop whose test divides */
     uint32_t word = 0;
     DLXI_UNROLL
-    for (int i = 0; i < 4 / size; i++) {
+    for (int i = 0; i < count; i++) {
         uint32_t element = 0;
         memcpy(&element, in + i * step, size < 4 ? (size_t)size : 4);
         word |= element << (8 * size * i);
