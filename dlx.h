@@ -998,9 +998,13 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
-/* Out of line, or compilers would make two calls of memmove of it, which cost more than it does. */
+/* Kept a plain loop: for a few axes, the calls of memmove or the vector code that compilers would
+ * make of it cost more than it does. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
+#ifdef __clang__
+#pragma clang loop vectorize(disable) unroll(disable)
+#endif
     for (int32_t axis = 0; axis < ndim; axis++) {
         to_shape[axis] = shape[axis];
         to_strides[axis] = strides[axis];
@@ -2157,12 +2161,25 @@ static bool dlxi_run_is_clean(const dlxi_kernels *kernels, const dlxi_byte *in, 
 #define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
 #endif
 
+/* A line that is only partly written has to be fetched from memory first, and every later store
+ * would wait for it. So its bytes wait here instead, until some more such lines have come. */
+#define DLXI_MAX_WAITING 16
+typedef struct dlxi_waiting {
+    unsigned count; /* so far, modulo a multiple of DLXI_MAX_WAITING */
+    struct dlxi_part {
+        dlxi_byte *out; /* NULL: none */
+        size_t size;
+        dlxi_byte bytes[DLXI_LINE];
+    } parts[DLXI_MAX_WAITING];
+} dlxi_waiting;
+
 typedef struct dlxi_job {
     const dlxi_kernels *kernels;
     dlxi_byte *dst; /* where the loops start */
     const dlxi_byte *src;
-    bool bools;  /* write only 0 and 1 */
-    bool stream; /* too large to stay in cache, so written past it */
+    bool bools;            /* write only 0 and 1 */
+    bool stream;           /* too large to stay in cache, so written past it */
+    dlxi_waiting *waiting; /* this thread's, when streaming */
 } dlxi_job;
 
 DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
@@ -2177,11 +2194,27 @@ static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_by
         memcpy(out, in, (size_t)bytes);
 }
 
+/* Writes the part that has waited longest, and returns its place. */
+static struct dlxi_part *dlxi_write_oldest(dlxi_waiting *waiting) {
+    struct dlxi_part *part = &waiting->parts[waiting->count++ % DLXI_MAX_WAITING];
+    if (part->out != NULL) memcpy(part->out, part->bytes, part->size);
+    return part;
+}
+
+static void dlxi_write_part(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
+                            int64_t bytes) {
+    struct dlxi_part *part = dlxi_write_oldest(job->waiting);
+    dlxi_prefetch(out, 0);
+    part->out = out;
+    part->size = (size_t)bytes;
+    dlxi_write_cached(job, part->bytes, in, bytes);
+}
+
 /* Writes one piece of a run of the destination.
  *
- * Only whole lines can be streamed, and a partial one has to be fetched from memory first. So a
- * line that two pieces share is left to the later: `continued` if another piece follows, and
- * `continues` if this one follows another, whose last line's worth then lies before `in`. */
+ * Only whole lines can be streamed, so a line that two pieces share is left to the later:
+ * `continued` if another piece follows, and `continues` if this one follows another, whose last
+ * line's worth then lies before `in`. */
 DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
                             bool continues, bool continued, dlxi_ahead ahead) {
     if (!job->stream) {
@@ -2191,11 +2224,9 @@ DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte
     const int64_t offset = dlxi_line_offset(out);
     const int64_t first = continues ? -offset : dlxi_min(-offset & (DLXI_LINE - 1), bytes);
     const int64_t end = first + ((bytes - first) & -DLXI_LINE);
-    if (first > 0) dlxi_prefetch(out, 0);
-    if (end < bytes && !continued) dlxi_prefetch(out, end);
+    if (first > 0) dlxi_write_part(job, out, in, first);
     job->kernels->stream(out + first, in + first, end - first, job->bools, ahead);
-    if (first > 0) dlxi_write_cached(job, out, in, first);
-    if (end < bytes && !continued) dlxi_write_cached(job, out + end, in + end, bytes - end);
+    if (end < bytes && !continued) dlxi_write_part(job, out + end, in + end, bytes - end);
 }
 
 /* The loop from `first` on with the smallest step through the source, or -1 if none moves. */
@@ -2261,15 +2292,6 @@ typedef struct dlxi_bands {
     dlxi_byte *scratch;
 } dlxi_bands;
 
-/* Whether the tiled route would read the source in too many places at once, or in short runs. */
-static bool dlxi_suits_bands(const dlxi_nest *nest) {
-    const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
-    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
-    const dlxi_loop *columns = &nest->loops[fastest];
-    return columns->count > DLXI_MAX_ROWS || !dlxi_follows(&nest->loops[0], columns, nest->size);
-}
-
 static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
     group->loops[group->depth++] = loop;
     group->count *= loop.count;
@@ -2292,8 +2314,12 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
             next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / DLXI_WHOLE_RUN / 2 &&
             columns->count * size < DLXI_READ_RUN / 2 &&
             dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
-        const bool few_rows =
-            rows->count * size < 3 * DLXI_LINE || rows->count < columns->count / 4;
+        /* Short runs are bad on either side, so the rows give way only for much longer reads. */
+        const int64_t run = columns->count * size;
+        const bool gives_way =
+            more_columns && run < 4 * DLXI_LINE && run * nest->loops[next].count >= DLXI_WHOLE_RUN;
+        const bool few_rows = rows->count * size < (gives_way ? DLXI_MAX_VECTOR : 3 * DLXI_LINE) ||
+                              rows->count < columns->count / 4;
         if (more_rows && (few_rows || !more_columns)) {
             dlxi_add_loop(rows, nest->loops[0]);
             dlxi_remove_loop(nest, 0);
@@ -2303,6 +2329,21 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
             return;
         }
     }
+}
+
+/* Whether the tiled route would read the source in too many places at once, or in short runs, and
+ * bands would do better. */
+DLXI_NOINLINE bool dlxi_suits_bands(dlxi_job job, const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest, 0);
+    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
+    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
+    const dlxi_loop *columns = &nest->loops[fastest];
+    if (columns->count <= DLXI_MAX_ROWS && dlxi_follows(&nest->loops[0], columns, nest->size))
+        return false;
+    dlxi_nest rest = *nest;
+    dlxi_bands trial;
+    dlxi_choose_groups(&trial, &job, &rest);
+    return trial.columns.count * nest->size >= DLXI_LINE;
 }
 
 /* Whether every run of the destination starts equally far into a line. */
@@ -2400,7 +2441,9 @@ static void dlxi_choose_sweeps(dlxi_panel *panel, const dlxi_bands *bands, int64
                            fill->loops[1].count > fill->loops[0].count;
     dlxi_pick_inner(fill, too_short ? 1 : 0);
     dlxi_pick_inner(drain, drained);
-    fill->batch = dlxi_max(256 / fill->inner.from, (DLXI_LANE + bands->size - 1) / bands->size);
+    /* Without a vector kernel there is a call for each row, so it takes more to repay them. */
+    const bool vectors = fill->inner.from == bands->size && dlxi_has_kernels_for(bands->size);
+    fill->batch = vectors ? 256 / bands->size : dlxi_max(1024 / fill->inner.from, 64);
     /* Columns that are lines apart would have their gaps fetched too. */
     fill->span = fill->inner.from <= 2 * DLXI_LINE ? span : 0;
 }
@@ -3323,8 +3366,11 @@ static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     uint64_t walk_step = dlxi_magnitude(main_loop->from);
     int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
-    /* A short main loop is moved whole, so it is the loop round it that sets the pace. */
+    /* A short main loop is moved whole, so the loops round it set the pace, unless they keep to so
+     * few places in the source that the hardware can follow them all. */
     if (main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
+        tile->elements * dlxi_steps(nest->loops, dlxi_fastest_in_source(nest, 0)) >
+            DLXI_MAX_STREAMS &&
         dlxi_magnitude(nest->loops[0].from) > walk_step) {
         walk_step = dlxi_magnitude(nest->loops[0].from);
         row_bytes += main_loop->count * tile->unit;
@@ -3923,14 +3969,21 @@ DLXI_INLINE int64_t dlxi_nest_bytes(const dlxi_nest *nest) {
 }
 
 /* On this thread. `scratch` may be NULL. */
-static void dlxi_move_part(const dlxi_job *job, dlxi_nest *nest, dlxi_byte *scratch) {
+static void dlxi_move_share(dlxi_job job, dlxi_nest *nest, dlxi_byte *scratch) {
+    dlxi_waiting waiting;
+    if (job.stream) {
+        memset(&waiting, 0, sizeof waiting);
+        job.waiting = &waiting;
+    }
     if (nest->depth == 0 || nest->size >= DLXI_LONG_RUN)
-        dlxi_move_runs(job, nest);
-    else if (scratch != NULL && dlxi_suits_bands(nest))
-        dlxi_move_banded(*job, nest, scratch);
+        dlxi_move_runs(&job, nest);
+    else if (scratch != NULL && dlxi_suits_bands(job, nest))
+        dlxi_move_banded(job, nest, scratch);
     else
-        dlxi_move_tiled(*job, nest, dlxi_nest_bytes(nest));
-    if (job->stream) job->kernels->fence();
+        dlxi_move_tiled(job, nest, dlxi_nest_bytes(nest));
+    if (!job.stream) return;
+    for (int i = 0; i < DLXI_MAX_WAITING; i++) (void)dlxi_write_oldest(&waiting);
+    job.kernels->fence();
 }
 
 typedef struct dlxi_tasks {
@@ -3956,8 +4009,8 @@ static void dlxi_run_task(void *arg, size_t index) {
     loop->count = share + (task < longer ? 1 : 0);
     nest.size = bytes.count;
     if (tasks->loop >= 0 && loop->count == 1) dlxi_remove_loop(&nest, tasks->loop);
-    dlxi_move_part(&job, &nest,
-                   tasks->scratch != NULL ? tasks->scratch + task * DLXI_SCRATCH_BYTES : NULL);
+    dlxi_move_share(job, &nest,
+                    tasks->scratch != NULL ? tasks->scratch + task * DLXI_SCRATCH_BYTES : NULL);
 }
 
 /* Whether no two elements of the destination share a byte, which threads would race for. */
@@ -4003,12 +4056,12 @@ DLXI_NOINLINE void dlxi_move_planned(dlxi_job job, dlxi_nest *nest, const dlx_en
 
     /* If there is no scratch memory to be had, the tiled route does without. */
     const size_t scratch_bytes = (size_t)(tasks.count * DLXI_SCRATCH_BYTES);
-    if (job.stream && dlxi_suits_bands(nest))
+    if (job.stream && dlxi_suits_bands(job, nest))
         tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
     if (tasks.count > 1)
         env->executor.run(env->executor.context, (size_t)tasks.count, dlxi_run_task, &tasks);
     else
-        dlxi_move_part(&job, nest, tasks.scratch);
+        dlxi_move_share(job, nest, tasks.scratch);
     if (tasks.scratch != NULL)
         dlxi_deallocate(env->allocator, tasks.scratch, scratch_bytes, DLXI_LINE);
 }
@@ -4021,7 +4074,7 @@ DLXI_INLINE void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest
         dlxi_move_tiny(dst, src, nest);
         return;
     }
-    const dlxi_job job = {NULL, dst, src, bools, false};
+    const dlxi_job job = {NULL, dst, src, bools, false, NULL};
     dlxi_move_planned(job, nest, env);
 }
 

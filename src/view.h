@@ -34,9 +34,13 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
-/* Out of line, or compilers would make two calls of memmove of it, which cost more than it does. */
+/* Kept a plain loop: for a few axes, the calls of memmove or the vector code that compilers would
+ * make of it cost more than it does. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
+#ifdef __clang__
+#pragma clang loop vectorize(disable) unroll(disable)
+#endif
     for (int32_t axis = 0; axis < ndim; axis++) {
         to_shape[axis] = shape[axis];
         to_strides[axis] = strides[axis];

@@ -54,7 +54,9 @@ static void dlxi_choose_sweeps(dlxi_panel *panel, const dlxi_bands *bands, int64
                            fill->loops[1].count > fill->loops[0].count;
     dlxi_pick_inner(fill, too_short ? 1 : 0);
     dlxi_pick_inner(drain, drained);
-    fill->batch = dlxi_max(256 / fill->inner.from, (DLXI_LANE + bands->size - 1) / bands->size);
+    /* Without a vector kernel there is a call for each row, so it takes more to repay them. */
+    const bool vectors = fill->inner.from == bands->size && dlxi_has_kernels_for(bands->size);
+    fill->batch = vectors ? 256 / bands->size : dlxi_max(1024 / fill->inner.from, 64);
     /* Columns that are lines apart would have their gaps fetched too. */
     fill->span = fill->inner.from <= 2 * DLXI_LINE ? span : 0;
 }

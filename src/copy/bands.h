@@ -34,15 +34,6 @@ typedef struct dlxi_bands {
     dlxi_byte *scratch;
 } dlxi_bands;
 
-/* Whether the tiled route would read the source in too many places at once, or in short runs. */
-static bool dlxi_suits_bands(const dlxi_nest *nest) {
-    const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
-    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
-    const dlxi_loop *columns = &nest->loops[fastest];
-    return columns->count > DLXI_MAX_ROWS || !dlxi_follows(&nest->loops[0], columns, nest->size);
-}
-
 static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
     group->loops[group->depth++] = loop;
     group->count *= loop.count;
@@ -65,8 +56,12 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
             next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / DLXI_WHOLE_RUN / 2 &&
             columns->count * size < DLXI_READ_RUN / 2 &&
             dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
-        const bool few_rows =
-            rows->count * size < 3 * DLXI_LINE || rows->count < columns->count / 4;
+        /* Short runs are bad on either side, so the rows give way only for much longer reads. */
+        const int64_t run = columns->count * size;
+        const bool gives_way =
+            more_columns && run < 4 * DLXI_LINE && run * nest->loops[next].count >= DLXI_WHOLE_RUN;
+        const bool few_rows = rows->count * size < (gives_way ? DLXI_MAX_VECTOR : 3 * DLXI_LINE) ||
+                              rows->count < columns->count / 4;
         if (more_rows && (few_rows || !more_columns)) {
             dlxi_add_loop(rows, nest->loops[0]);
             dlxi_remove_loop(nest, 0);
@@ -76,6 +71,21 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
             return;
         }
     }
+}
+
+/* Whether the tiled route would read the source in too many places at once, or in short runs, and
+ * bands would do better. */
+DLXI_NOINLINE bool dlxi_suits_bands(dlxi_job job, const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest, 0);
+    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
+    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
+    const dlxi_loop *columns = &nest->loops[fastest];
+    if (columns->count <= DLXI_MAX_ROWS && dlxi_follows(&nest->loops[0], columns, nest->size))
+        return false;
+    dlxi_nest rest = *nest;
+    dlxi_bands trial;
+    dlxi_choose_groups(&trial, &job, &rest);
+    return trial.columns.count * nest->size >= DLXI_LINE;
 }
 
 /* Whether every run of the destination starts equally far into a line. */

@@ -18,12 +18,25 @@
 #define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
 #endif
 
+/* A line that is only partly written has to be fetched from memory first, and every later store
+ * would wait for it. So its bytes wait here instead, until some more such lines have come. */
+#define DLXI_MAX_WAITING 16
+typedef struct dlxi_waiting {
+    unsigned count; /* so far, modulo a multiple of DLXI_MAX_WAITING */
+    struct dlxi_part {
+        dlxi_byte *out; /* NULL: none */
+        size_t size;
+        dlxi_byte bytes[DLXI_LINE];
+    } parts[DLXI_MAX_WAITING];
+} dlxi_waiting;
+
 typedef struct dlxi_job {
     const dlxi_kernels *kernels;
     dlxi_byte *dst; /* where the loops start */
     const dlxi_byte *src;
-    bool bools;  /* write only 0 and 1 */
-    bool stream; /* too large to stay in cache, so written past it */
+    bool bools;            /* write only 0 and 1 */
+    bool stream;           /* too large to stay in cache, so written past it */
+    dlxi_waiting *waiting; /* this thread's, when streaming */
 } dlxi_job;
 
 DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
@@ -38,11 +51,27 @@ static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_by
         memcpy(out, in, (size_t)bytes);
 }
 
+/* Writes the part that has waited longest, and returns its place. */
+static struct dlxi_part *dlxi_write_oldest(dlxi_waiting *waiting) {
+    struct dlxi_part *part = &waiting->parts[waiting->count++ % DLXI_MAX_WAITING];
+    if (part->out != NULL) memcpy(part->out, part->bytes, part->size);
+    return part;
+}
+
+static void dlxi_write_part(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
+                            int64_t bytes) {
+    struct dlxi_part *part = dlxi_write_oldest(job->waiting);
+    dlxi_prefetch(out, 0);
+    part->out = out;
+    part->size = (size_t)bytes;
+    dlxi_write_cached(job, part->bytes, in, bytes);
+}
+
 /* Writes one piece of a run of the destination.
  *
- * Only whole lines can be streamed, and a partial one has to be fetched from memory first. So a
- * line that two pieces share is left to the later: `continued` if another piece follows, and
- * `continues` if this one follows another, whose last line's worth then lies before `in`. */
+ * Only whole lines can be streamed, so a line that two pieces share is left to the later:
+ * `continued` if another piece follows, and `continues` if this one follows another, whose last
+ * line's worth then lies before `in`. */
 DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
                             bool continues, bool continued, dlxi_ahead ahead) {
     if (!job->stream) {
@@ -52,11 +81,9 @@ DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte
     const int64_t offset = dlxi_line_offset(out);
     const int64_t first = continues ? -offset : dlxi_min(-offset & (DLXI_LINE - 1), bytes);
     const int64_t end = first + ((bytes - first) & -DLXI_LINE);
-    if (first > 0) dlxi_prefetch(out, 0);
-    if (end < bytes && !continued) dlxi_prefetch(out, end);
+    if (first > 0) dlxi_write_part(job, out, in, first);
     job->kernels->stream(out + first, in + first, end - first, job->bools, ahead);
-    if (first > 0) dlxi_write_cached(job, out, in, first);
-    if (end < bytes && !continued) dlxi_write_cached(job, out + end, in + end, bytes - end);
+    if (end < bytes && !continued) dlxi_write_part(job, out + end, in + end, bytes - end);
 }
 
 /* The loop from `first` on with the smallest step through the source, or -1 if none moves. */

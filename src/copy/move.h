@@ -45,14 +45,21 @@ DLXI_INLINE int64_t dlxi_nest_bytes(const dlxi_nest *nest) {
 }
 
 /* On this thread. `scratch` may be NULL. */
-static void dlxi_move_part(const dlxi_job *job, dlxi_nest *nest, dlxi_byte *scratch) {
+static void dlxi_move_share(dlxi_job job, dlxi_nest *nest, dlxi_byte *scratch) {
+    dlxi_waiting waiting;
+    if (job.stream) {
+        memset(&waiting, 0, sizeof waiting);
+        job.waiting = &waiting;
+    }
     if (nest->depth == 0 || nest->size >= DLXI_LONG_RUN)
-        dlxi_move_runs(job, nest);
-    else if (scratch != NULL && dlxi_suits_bands(nest))
-        dlxi_move_banded(*job, nest, scratch);
+        dlxi_move_runs(&job, nest);
+    else if (scratch != NULL && dlxi_suits_bands(job, nest))
+        dlxi_move_banded(job, nest, scratch);
     else
-        dlxi_move_tiled(*job, nest, dlxi_nest_bytes(nest));
-    if (job->stream) job->kernels->fence();
+        dlxi_move_tiled(job, nest, dlxi_nest_bytes(nest));
+    if (!job.stream) return;
+    for (int i = 0; i < DLXI_MAX_WAITING; i++) (void)dlxi_write_oldest(&waiting);
+    job.kernels->fence();
 }
 
 typedef struct dlxi_tasks {
@@ -78,8 +85,8 @@ static void dlxi_run_task(void *arg, size_t index) {
     loop->count = share + (task < longer ? 1 : 0);
     nest.size = bytes.count;
     if (tasks->loop >= 0 && loop->count == 1) dlxi_remove_loop(&nest, tasks->loop);
-    dlxi_move_part(&job, &nest,
-                   tasks->scratch != NULL ? tasks->scratch + task * DLXI_SCRATCH_BYTES : NULL);
+    dlxi_move_share(job, &nest,
+                    tasks->scratch != NULL ? tasks->scratch + task * DLXI_SCRATCH_BYTES : NULL);
 }
 
 /* Whether no two elements of the destination share a byte, which threads would race for. */
@@ -125,12 +132,12 @@ DLXI_NOINLINE void dlxi_move_planned(dlxi_job job, dlxi_nest *nest, const dlx_en
 
     /* If there is no scratch memory to be had, the tiled route does without. */
     const size_t scratch_bytes = (size_t)(tasks.count * DLXI_SCRATCH_BYTES);
-    if (job.stream && dlxi_suits_bands(nest))
+    if (job.stream && dlxi_suits_bands(job, nest))
         tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
     if (tasks.count > 1)
         env->executor.run(env->executor.context, (size_t)tasks.count, dlxi_run_task, &tasks);
     else
-        dlxi_move_part(&job, nest, tasks.scratch);
+        dlxi_move_share(job, nest, tasks.scratch);
     if (tasks.scratch != NULL)
         dlxi_deallocate(env->allocator, tasks.scratch, scratch_bytes, DLXI_LINE);
 }
@@ -143,6 +150,6 @@ DLXI_INLINE void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest
         dlxi_move_tiny(dst, src, nest);
         return;
     }
-    const dlxi_job job = {NULL, dst, src, bools, false};
+    const dlxi_job job = {NULL, dst, src, bools, false, NULL};
     dlxi_move_planned(job, nest, env);
 }

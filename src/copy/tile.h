@@ -44,8 +44,11 @@ static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     uint64_t walk_step = dlxi_magnitude(main_loop->from);
     int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
-    /* A short main loop is moved whole, so it is the loop round it that sets the pace. */
+    /* A short main loop is moved whole, so the loops round it set the pace, unless they keep to so
+     * few places in the source that the hardware can follow them all. */
     if (main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
+        tile->elements * dlxi_steps(nest->loops, dlxi_fastest_in_source(nest, 0)) >
+            DLXI_MAX_STREAMS &&
         dlxi_magnitude(nest->loops[0].from) > walk_step) {
         walk_step = dlxi_magnitude(nest->loops[0].from);
         row_bytes += main_loop->count * tile->unit;

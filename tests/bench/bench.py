@@ -100,7 +100,7 @@ def measure(libraries: Libraries, parts: list[str], rounds: int) -> Results:
         record(
             results.large, workload.name, measure_large(Case(workload, first), libraries, rounds)
         )
-    for workload in workloads.random_views(100, seed=2026) if "random" in parts else ():
+    for workload in workloads.random_views(100, seed=1225) if "random" in parts else ():
         times = against_the_limit(Case(workload, first), libraries, 1, rounds // 2 + 1)
         record(results.random, workload.name, speeds(times, times["limit"]))
     for make in workloads.SCALABLE if "growth" in parts else ():
