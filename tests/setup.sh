@@ -64,8 +64,12 @@ need_venv() {
     [ ! -e "$stamp" ] || return 0
     need_system 'python3 -c "import ensurepip, venv"' python3-venv python3 python
     say "installing the packages of ${2#"$ROOT"/}"
-    [ -x "$1/bin/python" ] || python3 -m venv "$1"
-    "$1/bin/python" -m pip install -q -r "$2" || die "pip could not install $2 into $1"
+    mkdir -p "$1"
+    (
+        ! command -v flock >/dev/null || flock 9 # as for apt
+        [ -x "$1/bin/python" ] || python3 -m venv "$1"
+        "$1/bin/python" -m pip install -q -r "$2"
+    ) 9>"$1.lock" || die "pip could not install $2 into $1"
     touch "$stamp"
 }
 
