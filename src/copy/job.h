@@ -21,13 +21,15 @@
 /* A line that is only partly written has to be fetched from memory first, and every later store
  * would wait for it. So its bytes wait here instead, until some more such lines have come. */
 #define DLXI_MAX_WAITING 16
+typedef struct dlxi_part {
+    dlxi_byte *out; /* NULL: none */
+    size_t size;
+    dlxi_byte bytes[DLXI_LINE];
+} dlxi_part;
+
 typedef struct dlxi_waiting {
     unsigned count; /* so far, modulo a multiple of DLXI_MAX_WAITING */
-    struct dlxi_part {
-        dlxi_byte *out; /* NULL: none */
-        size_t size;
-        dlxi_byte bytes[DLXI_LINE];
-    } parts[DLXI_MAX_WAITING];
+    dlxi_part parts[DLXI_MAX_WAITING];
 } dlxi_waiting;
 
 typedef struct dlxi_job {
@@ -52,15 +54,15 @@ static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_by
 }
 
 /* Writes the part that has waited longest, and returns its place. */
-static struct dlxi_part *dlxi_write_oldest(dlxi_waiting *waiting) {
-    struct dlxi_part *part = &waiting->parts[waiting->count++ % DLXI_MAX_WAITING];
+static dlxi_part *dlxi_write_oldest(dlxi_waiting *waiting) {
+    dlxi_part *part = &waiting->parts[waiting->count++ % DLXI_MAX_WAITING];
     if (part->out != NULL) memcpy(part->out, part->bytes, part->size);
     return part;
 }
 
 static void dlxi_write_part(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
                             int64_t bytes) {
-    struct dlxi_part *part = dlxi_write_oldest(job->waiting);
+    dlxi_part *part = dlxi_write_oldest(job->waiting);
     dlxi_prefetch(out, 0);
     part->out = out;
     part->size = (size_t)bytes;
