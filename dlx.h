@@ -50,7 +50,7 @@
 #endif
 
 #define DLX_VERSION_MAJOR 0
-#define DLX_VERSION_MINOR 1
+#define DLX_VERSION_MINOR 2
 #define DLX_VERSION_PATCH 0
 
 /* Two frameworks in one process each vendor their own dlx, so no symbol leaves its module. */
@@ -531,11 +531,9 @@ DLX_API dlx_needs dlx_needs_pyarrow(void);
 #if defined(DLX_IMPLEMENTATION) && !defined(DLXI_IMPLEMENTATION_INCLUDED)
 #define DLXI_IMPLEMENTATION_INCLUDED
 
-/* ---- src/base.h ------------------------------------------------------------------------------ */
+/* ---- src/base/compiler.h --------------------------------------------------------------------- */
 
-/* What compilers spell differently, and checked arithmetic. */
-
-#include <string.h>
+/* What compilers spell differently, and assertions. */
 
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
@@ -554,9 +552,28 @@ DLX_API dlx_needs dlx_needs_pyarrow(void);
 #define DLXI_COLD static
 #endif
 
+/* For a function that some builds never call. */
+#if DLXI_GNU
+#define DLXI_MAYBE_UNUSED static __attribute__((unused))
+#else
+#define DLXI_MAYBE_UNUSED static inline
+#endif
+
+#ifndef DLX_ASSERT
+#define DLX_ASSERT(condition) ((void)0)
+#endif
+
+/* C99 has no static_assert. A false condition makes an array of negative size, and the compiler's
+ * message shows `name`. */
+#define DLXI_STATIC_ASSERT(name, condition) typedef char dlxi_assert_##name[(condition) ? 1 : -1]
+
 #define DLXI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef unsigned char dlxi_byte;
+
+/* ---- src/base/arithmetic.h ------------------------------------------------------------------- */
+
+/* Integer arithmetic that cannot overflow unnoticed. */
 
 /* Sets *product to a * b, wrapped if need be, and says whether it is at most INT64_MAX. */
 DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
@@ -576,6 +593,11 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
+/* whole / part, rounded up. */
+DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
+    return (whole + part - 1) / part;
+}
+
 DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
     return value != 0 && (value & (value - 1)) == 0;
 }
@@ -585,7 +607,9 @@ DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
     return (void *)((uintptr_t)base + (uintptr_t)offset);
 }
 
-/* ---- src/text.h ------------------------------------------------------------------------------ */
+DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uintptr_t)address; }
+
+/* ---- src/base/text.h ------------------------------------------------------------------------- */
 
 /* Appending to a bounded string. */
 
@@ -626,7 +650,7 @@ DLXI_PRINTF(2, 3) static void dlxi_append(dlxi_text *text, const char *format, .
     va_end(list);
 }
 
-/* ---- src/dtype.h ----------------------------------------------------------------------------- */
+/* ---- src/base/dtype.h ------------------------------------------------------------------------ */
 
 /* Element types: their sizes and names. */
 
@@ -653,11 +677,6 @@ static const struct dlxi_dtype_kind {
                         {"float6_e3m2fn", 6},
                         {"float4_e2m1fn", 4},
                         {"bcomplex", 0}};
-
-DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
-    const dlx_dtype dtype = {code, bits, 1};
-    return dtype;
-}
 
 /* DLPack fixes the bits of float6 and float4 alone. */
 DLXI_INLINE bool dlxi_dtype_is_valid(dlx_dtype dtype) {
@@ -705,13 +724,7 @@ static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
     if (dtype.lanes != 1) dlxi_append(text, "x%d", dtype.lanes);
 }
 
-DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
-    dlxi_text text = dlxi_text_in(buffer, size);
-    dlxi_append_dtype(&text, dtype);
-    return text.length;
-}
-
-/* ---- src/device.h ---------------------------------------------------------------------------- */
+/* ---- src/base/device.h ----------------------------------------------------------------------- */
 
 /* Devices: what may be done with their memory, and their names. */
 
@@ -760,13 +773,7 @@ static void dlxi_append_device(dlxi_text *text, dlx_device device) {
         dlxi_append(text, "device%ld:%ld", (long)device.type, (long)device.id);
 }
 
-DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
-    dlxi_text text = dlxi_text_in(buffer, size);
-    dlxi_append_device(&text, device);
-    return text.length;
-}
-
-/* ---- src/describe.h -------------------------------------------------------------------------- */
+/* ---- src/base/describe.h --------------------------------------------------------------------- */
 
 /* A view in words. Nothing here trusts the view. */
 
@@ -811,33 +818,11 @@ static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
     dlxi_append_view(text, view, most);
 }
 
-DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
-    dlxi_text text = dlxi_text_in(buffer, size);
-    if (view != NULL)
-        dlxi_append_view(&text, view, DLX_MAX_NDIM);
-    else
-        dlxi_append(&text, "NULL");
-    return text.length;
-}
+/* ---- src/base/error.h ------------------------------------------------------------------------ */
 
-/* ---- src/status.h ---------------------------------------------------------------------------- */
+/* Writing error messages, and returning early on failure. */
 
-/* Statuses and messages. */
-
-DLX_API const char *dlx_status_name(dlx_status status) {
-    static const char *const names[] = {
-        "DLX_OK",
-        "DLX_ERROR_ARGUMENT",
-        "DLX_ERROR_INVALID_TENSOR",
-        "DLX_ERROR_VERSION",
-        "DLX_ERROR_UNSUPPORTED",
-        "DLX_ERROR_COPY_NEEDED",
-        "DLX_ERROR_READ_ONLY",
-        "DLX_ERROR_DEVICE",
-        "DLX_ERROR_NO_MEMORY",
-    };
-    return (size_t)status < DLXI_COUNT(names) ? names[status] : "unknown dlx_status";
-}
+#include <string.h>
 
 /* The message opens with `view`, unless that is NULL. */
 DLXI_PRINTF(3, 4)
@@ -872,9 +857,56 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
             return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`%s` must not be NULL", #pointer);    \
     } while (0)
 
-/* ---- src/parse.h ----------------------------------------------------------------------------- */
+/* ---- src/base/names.h ------------------------------------------------------------------------ */
+
+/* The public functions that name dtypes, devices, views and statuses. */
+
+DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
+    const dlx_dtype dtype = {code, bits, 1};
+    return dtype;
+}
+
+DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
+    dlxi_text text = dlxi_text_in(buffer, size);
+    dlxi_append_dtype(&text, dtype);
+    return text.length;
+}
+
+DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
+    dlxi_text text = dlxi_text_in(buffer, size);
+    dlxi_append_device(&text, device);
+    return text.length;
+}
+
+DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
+    dlxi_text text = dlxi_text_in(buffer, size);
+    if (view != NULL)
+        dlxi_append_view(&text, view, DLX_MAX_NDIM);
+    else
+        dlxi_append(&text, "NULL");
+    return text.length;
+}
+
+DLX_API const char *dlx_status_name(dlx_status status) {
+    static const char *const names[] = {
+        "DLX_OK",
+        "DLX_ERROR_ARGUMENT",
+        "DLX_ERROR_INVALID_TENSOR",
+        "DLX_ERROR_VERSION",
+        "DLX_ERROR_UNSUPPORTED",
+        "DLX_ERROR_COPY_NEEDED",
+        "DLX_ERROR_READ_ONLY",
+        "DLX_ERROR_DEVICE",
+        "DLX_ERROR_NO_MEMORY",
+    };
+    return (size_t)status < DLXI_COUNT(names) ? names[status] : "unknown dlx_status";
+}
+
+/* ---- src/base/parse.h ------------------------------------------------------------------------ */
 
 /* Reading the names of dtypes and devices. Each reader moves *at only when it succeeds. */
+
+#include <string.h>
 
 static bool dlxi_read_word(const char **at, const char *word) {
     const size_t length = strlen(word);
@@ -962,16 +994,122 @@ DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error
                      "\"%.64s\" names no device; write one as cpu, cuda:1 or rocm_host:0", name);
 }
 
-/* ---- src/view.h ------------------------------------------------------------------------------ */
+/* ---- src/base/env.h -------------------------------------------------------------------------- */
 
-/* Validating views. Whatever passes can be indexed in int64_t without overflow. */
+/* Checking the caller's dlx_env. */
 
-/* What validation learns. An empty view has count 0 and no span. */
-typedef struct dlxi_span {
-    uint64_t count;  /* elements */
-    uint64_t behind; /* bytes that the view reaches before its first element... */
-    uint64_t ahead;  /* ...and from there on */
-} dlxi_span;
+/* Checks *env, and replaces NULL with the default. */
+DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
+    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
+    if (*env == NULL) *env = &zero;
+    if (((*env)->allocator.allocate == NULL) != ((*env)->allocator.deallocate == NULL))
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "env->allocator has only one of allocate and deallocate; set both or "
+                         "neither");
+    return DLX_OK;
+}
+
+/* ---- src/base/allocator.h -------------------------------------------------------------------- */
+
+/* Allocating through the caller's allocator, or by default through malloc. */
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+#define DLXI_HUGE_PAGE ((size_t)2 << 20)
+
+#if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
+/* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
+extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
+
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
+    const int madv_hugepage = 14;
+    (void)dlxi_madvise(memory, size - size % DLXI_HUGE_PAGE, madv_hugepage);
+}
+#else
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
+#endif
+
+/* Enough for dlx's own records, and no more than malloc gives. */
+#define DLXI_RECORD_ALIGNMENT 8
+
+/* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
+static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+    const bool huge = size >= 2 * DLXI_HUGE_PAGE;
+    if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
+    void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
+    if (block == NULL) return NULL;
+    dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
+    memcpy(memory - sizeof block, &block, sizeof block);
+    if (huge) dlxi_ask_for_huge_pages(memory, size);
+    return memory;
+}
+
+DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, size_t alignment) {
+    if (allocator->allocate != NULL)
+        return allocator->allocate(allocator->context, size, alignment);
+    return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
+}
+
+/* The allocator comes by value, since it is often kept in the memory that goes. */
+DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
+                                 size_t alignment) {
+    if (allocator.deallocate != NULL) {
+        allocator.deallocate(allocator.context, memory, size, alignment);
+        return;
+    }
+    if (alignment > DLXI_RECORD_ALIGNMENT)
+        memcpy(&memory, (dlxi_byte *)memory - sizeof memory, sizeof memory);
+    free(memory);
+}
+
+/* ---- src/base/storage.h ---------------------------------------------------------------------- */
+
+/* Memory for elements that dlx owns. */
+
+/* It lies behind the elements, so that one allocation holds both and the elements come aligned. */
+typedef struct dlxi_storage {
+    dlx_allocator allocator;
+    void *memory;
+    size_t size;
+    size_t alignment;
+} dlxi_storage;
+
+static void dlxi_release_storage(void *context) {
+    const dlxi_storage *storage = (const dlxi_storage *)context;
+    dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
+}
+
+/* Points view->data at `bytes` new bytes, which *owner releases. */
+static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
+                                   size_t alignment, const dlx_env *env, dlx_error *err) {
+    const uint64_t offset =
+        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
+    const uint64_t size = offset + sizeof(dlxi_storage);
+    void *memory =
+        size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
+    if (memory == NULL)
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
+                         "needs %llu bytes, which could not be allocated; free some memory, or "
+                         "work in parts",
+                         (unsigned long long)bytes);
+    /* Packed elements may leave bits of the last byte unwritten. */
+    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
+    dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
+    storage->allocator = env->allocator;
+    storage->memory = memory;
+    storage->size = (size_t)size;
+    storage->alignment = alignment;
+    view->data = memory;
+    owner->release = dlxi_release_storage;
+    owner->context = storage;
+    return DLX_OK;
+}
+
+/* ---- src/view/view.h ------------------------------------------------------------------------- */
+
+/* Small facts about a view, and assigning one. */
 
 /* Whether elements share bytes. */
 DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
@@ -1026,6 +1164,17 @@ DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
     view->data = NULL;
     view->ndim = -1;
 }
+
+/* ---- src/view/validate.h --------------------------------------------------------------------- */
+
+/* Validating views. Whatever passes can be indexed in int64_t without overflow. */
+
+/* What validation learns. An empty view has count 0 and no span. */
+typedef struct dlxi_span {
+    uint64_t count;  /* elements */
+    uint64_t behind; /* bytes that the view reaches before its first element... */
+    uint64_t ahead;  /* ...and from there on */
+} dlxi_span;
 
 DLXI_INLINE dlx_status dlxi_check_rank(int32_t ndim, dlx_error *err) {
     if (ndim < 0)
@@ -1148,7 +1297,7 @@ DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_
     return DLX_OK;
 }
 
-/* ---- src/layout.h ---------------------------------------------------------------------------- */
+/* ---- src/view/layout.h ----------------------------------------------------------------------- */
 
 /* Recognising layouts, and laying views out in them. */
 
@@ -1229,6 +1378,10 @@ static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
     }
 }
 
+/* ---- src/view/init.h ------------------------------------------------------------------------- */
+
+/* Making a view from its parts. */
+
 /* Fills a view on cpu:0 from its parts, checking no more than it takes to read them. */
 DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
                                       const int64_t *shape, const int64_t *strides,
@@ -1259,7 +1412,7 @@ DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int
     return DLX_OK;
 }
 
-/* ---- src/queries.h --------------------------------------------------------------------------- */
+/* ---- src/view/queries.h ---------------------------------------------------------------------- */
 
 /* Questions about a view. */
 
@@ -1336,7 +1489,7 @@ DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype d
     return DLX_ERROR_ARGUMENT;
 }
 
-/* ---- src/axes.h ------------------------------------------------------------------------------ */
+/* ---- src/view/axes.h ------------------------------------------------------------------------- */
 
 /* Reordering and reversing axes. */
 
@@ -1433,196 +1586,545 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
     return DLX_OK;
 }
 
-/* ---- src/env.h ------------------------------------------------------------------------------- */
+/* ---- src/view/lanes.h ------------------------------------------------------------------------ */
 
-/* The caller's allocator and executor, and the defaults for them. */
+/* Changing the number of lanes. Lanes unfold into a new last axis; but pairs of float4, as PyTorch
+ * has them, are neighbours along the existing last axis. */
 
-#include <stdlib.h>
-#ifdef _OPENMP
-#include <omp.h>
-#endif
-
-/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
-#define DLXI_HUGE_PAGE ((size_t)2 << 20)
-
-#if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
-/* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
-extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
-
-static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
-    const int madv_hugepage = 14;
-    (void)dlxi_madvise(memory, size - size % DLXI_HUGE_PAGE, madv_hugepage);
-}
-#else
-static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
-#endif
-
-/* Enough for dlx's own records, and no more than malloc gives. */
-#define DLXI_RECORD_ALIGNMENT 8
-
-/* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
-static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
-    const bool huge = size >= 2 * DLXI_HUGE_PAGE;
-    if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
-    void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
-    if (block == NULL) return NULL;
-    dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
-    memcpy(memory - sizeof block, &block, sizeof block);
-    if (huge) dlxi_ask_for_huge_pages(memory, size);
-    return memory;
+static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
+           view->ndim > 0;
 }
 
-DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, size_t alignment) {
-    if (allocator->allocate != NULL)
-        return allocator->allocate(allocator->context, size, alignment);
-    return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
-}
-
-/* The allocator comes by value, since it is often kept in the memory that goes. */
-DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
-                                 size_t alignment) {
-    if (allocator.deallocate != NULL) {
-        allocator.deallocate(allocator.context, memory, size, alignment);
-        return;
+/* Strides that do not count may wrap; false if one that does count would. */
+static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
+    bool fits = true;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        uint64_t product = 0;
+        fits &= dlxi_multiply(&product, dlxi_magnitude(view->strides[axis]), factor) ||
+                view->shape[axis] == 1 || empty;
+        view->strides[axis] = (int64_t)((uint64_t)view->strides[axis] * factor);
     }
-    if (alignment > DLXI_RECORD_ALIGNMENT)
-        memcpy(&memory, (dlxi_byte *)memory - sizeof memory, sizeof memory);
-    free(memory);
+    return fits;
 }
 
-/* Checks *env, and replaces NULL with the default. */
-DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
-    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
-    if (*env == NULL) *env = &zero;
-    if (((*env)->allocator.allocate == NULL) != ((*env)->allocator.deallocate == NULL))
+static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err) {
+    if (view->ndim < DLX_MAX_NDIM) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has no room for an axis of lanes; merge or drop an axis first");
+}
+
+/* Gives each lane an index along a new last axis. `out` is not `view`. */
+static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
+    DLXI_TRY(dlxi_check_room_for_lanes(view, err));
+    const uint32_t pitch = dlxi_pitch_bits(view);
+    if (pitch % view->dtype.bits != 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is padded by less than a lane, so its lanes cannot unfold; conform it "
+                         "with `packed` first");
+    dlxi_assign(out, view);
+    const bool fits = dlxi_scale_strides(out, pitch / view->dtype.bits, empty);
+    out->shape[out->ndim] = view->dtype.lanes;
+    out->strides[out->ndim++] = 1;
+    out->dtype.lanes = 1;
+    out->flags &= ~DLX_FLAG_SUBBYTE_PADDED; /* it was the element that was padded, not each lane */
+    dlxi_span span;
+    if (!fits || dlxi_validate_metadata(&span, out, NULL) != DLX_OK)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has too many lanes in all to count in int64_t; keep them folded");
+    return DLX_OK;
+}
+
+/* float4 with either number of lanes, as [..., pairs, 2] with one lane. */
+static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
+                                   dlx_error *err) {
+    if (view->dtype.lanes == 2) return dlxi_unfold(out, view, empty, err);
+    DLXI_TRY(dlxi_check_room_for_lanes(view, err));
+    dlxi_assign(out, view);
+    const int32_t last = out->ndim++ - 1;
+    out->shape[last + 1] = 2;
+    out->strides[last + 1] = view->strides[last];
+    out->shape[last] /= 2;
+    out->strides[last] = (int64_t)((uint64_t)view->strides[last] * 2);
+    return DLX_OK;
+}
+
+/* These two give `out`, a copy of `view`, the other float4 shape, and clear *in_place unless the
+ * memory already lies that way. In that case the strides tell only the order of the axes. */
+
+static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
+                            dlx_error *err) {
+    const int32_t last = view->ndim - 1;
+    if (last < 0 || view->shape[last] % 2 != 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "cannot form pairs of float4; give it a last axis of even extent");
+    bool paired = dlxi_is_packed(view) && view->strides[last] == 1;
+    for (int32_t axis = 0; axis < last; axis++)
+        paired &= view->shape[axis] == 1 || view->strides[axis] % 2 == 0;
+    *in_place = paired || empty;
+    for (int32_t axis = 0; axis < last && *in_place; axis++) out->strides[axis] /= 2;
+    out->shape[last] /= 2;
+    return DLX_OK;
+}
+
+static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
+                              dlx_error *err) {
+    dlx_view lanes;
+    DLXI_TRY(dlxi_unfold(&lanes, view, empty, err));
+    const int32_t last = view->ndim - 1;
+    *in_place = view->strides[last] == 1 || view->shape[last] == 1 || empty;
+    for (int32_t axis = 0; axis <= last; axis++) out->strides[axis] = lanes.strides[axis];
+    if (*in_place) out->strides[last] = 1;
+    out->shape[last] *= 2;
+    return DLX_OK;
+}
+
+/* Gives `out`, a copy of `view`, the shape that goes with the different lanes of `dtype`. */
+static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+    out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (dtype.lanes == 1)
+        return dlxi_is_pairing(view, dtype) ? dlxi_unpair(out, in_place, view, empty, err)
+                                            : dlxi_unfold(out, view, empty, err);
+    if (dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && dtype.lanes == 2 && view->dtype.lanes == 1)
+        return dlxi_pair(out, in_place, view, empty, err);
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "cannot be given %d lanes; ask for its own number of lanes, or for one",
+                     dtype.lanes);
+}
+
+/* ---- src/view/overlap.h ---------------------------------------------------------------------- */
+
+/* Whether two views may share a byte. */
+
+/* The bytes that a view reaches, modulo `period`: from *first, for the length returned. Axes whose
+ * stride is a multiple of the period add nothing. */
+static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi_span *span,
+                               uint64_t period) {
+    const uint64_t size = dlxi_element_bytes(view->dtype);
+    uint64_t length = size;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const uint64_t stride = dlxi_magnitude(view->strides[axis]) * size;
+        if (stride % period != 0) length += stride * (uint64_t)(view->shape[axis] - 1);
+    }
+    *first = (dlxi_start(view) - span->behind) % period;
+    return length;
+}
+
+/* Spots views that alternate without meeting, such as two sets of columns of one table. */
+static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
+                            const dlxi_span *b_span) {
+    if (dlxi_is_packed(a) || dlxi_is_packed(b)) return false;
+    for (int32_t axis = 0; axis < a->ndim; axis++) {
+        if (a->shape[axis] == 1 || a->strides[axis] == 0) continue;
+        const uint64_t period = dlxi_magnitude(a->strides[axis]) * dlxi_element_bytes(a->dtype);
+        uint64_t a_first = 0;
+        uint64_t b_first = 0;
+        const uint64_t a_length = dlxi_footprint(&a_first, a, a_span, period);
+        const uint64_t b_length = dlxi_footprint(&b_first, b, b_span, period);
+        const uint64_t lead = (b_first + period - a_first) % period;
+        if (lead >= a_length && lead + b_length <= period) return true;
+    }
+    return false;
+}
+
+DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
+                                  const dlxi_span *b_span) {
+    const uint64_t a_start = dlxi_start(a);
+    const uint64_t b_start = dlxi_start(b);
+    return a_start - a_span->behind < b_start + b_span->ahead &&
+           b_start - b_span->behind < a_start + a_span->ahead &&
+           !dlxi_interleave(a, a_span, b, b_span);
+}
+
+/* ---- src/plan/needs.h ------------------------------------------------------------------------ */
+
+/* Checking a dlx_needs, and saying in words where a tensor falls short of one. */
+
+#define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
+
+static const dlx_needs dlxi_no_needs = DLX_ZERO;
+
+static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
+    const char *fault = NULL;
+    if ((needs->alignment & (needs->alignment - 1)) != 0 || needs->alignment > DLXI_MAX_ALIGNMENT)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
-                         "env->allocator has only one of allocate and deallocate; set both or "
-                         "neither");
+                         "needs->alignment is %llu; give a power of two up to 2^30, or 0 for any",
+                         (unsigned long long)needs->alignment);
+    if ((unsigned)needs->layout > DLX_LAYOUT_COLUMN_MAJOR)
+        fault = "layout is not a dlx_layout";
+    else if ((unsigned)needs->copy > DLX_COPY_ALWAYS)
+        fault = "copy is not a dlx_copy_mode";
+    else if ((unsigned)needs->bools > DLX_BOOLS_AS_UINT8)
+        fault = "bools is not a dlx_bools";
+    else if (needs->dtype.bits != 0 && !dlxi_dtype_is_valid(needs->dtype))
+        fault = "dtype has no lanes, or the wrong bits for its code";
+    else if (needs->packed && needs->padded)
+        fault = "packed and needs->padded are both set";
+    else if (needs->max_ndim < 0)
+        fault = "max_ndim is negative";
+    if (fault == NULL) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "needs->%s; start from DLX_ZERO or a preset",
+                     fault);
+}
+
+/* The alignment that the first element of a result of this dtype needs. */
+DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
+    const size_t size = dlxi_element_bytes(dtype);
+    const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
+    return needs->alignment > natural ? needs->alignment : natural;
+}
+
+static const char *dlxi_layout_in_words(const dlx_view *view) {
+    if (dlxi_has_layout(view, DLX_LAYOUT_ROW_MAJOR)) return "is row-major";
+    if (dlxi_has_layout(view, DLX_LAYOUT_COLUMN_MAJOR)) return "is column-major";
+    if (dlxi_has_layout(view, DLX_LAYOUT_DENSE)) return "is permuted";
+    if (!dlxi_has_layout(view, DLX_LAYOUT_FORWARD)) return "has a negative stride";
+    return "has gaps or repeats";
+}
+
+/* Writes the first of the reasons as a cause, and returns the way out other than a copy, if any. */
+static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
+                                     uint32_t reasons, dlx_dtype dtype) {
+    static const char *const layouts[] = {"", "a forward layout", "a dense layout", "row-major",
+                                          "column-major"};
+    if ((reasons & DLX_REASON_DEVICE) != 0) {
+        dlxi_append(text, "is needed on ");
+        dlxi_append_device(text, needs->device);
+    } else if ((reasons & DLX_REASON_LAYOUT) != 0) {
+        dlxi_append(text, "%s but %s is needed", dlxi_layout_in_words(view),
+                    layouts[needs->layout]);
+        dlx_view canonical;
+        dlxi_assign(&canonical, view);
+        if (reasons == DLX_REASON_LAYOUT && dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&
+            dlxi_has_layout(&canonical, needs->layout))
+            return " or use dlx_canonicalize";
+    } else if ((reasons & DLX_REASON_ALIGNMENT) != 0) {
+        const uint64_t start = dlxi_start(view);
+        dlxi_append(text, "is aligned to %llu bytes but %llu are needed",
+                    (unsigned long long)(start & (0 - start)),
+                    (unsigned long long)dlxi_needed_alignment(needs, dtype));
+    } else if ((reasons & DLX_REASON_PACKING) != 0) {
+        dlxi_append(text, "has its sub-byte elements packed or padded otherwise than is needed");
+    } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
+        dlxi_append(text, "is read-only but writable memory is needed");
+        return " or set trust_no_writes";
+    } else {
+        dlxi_append(text, "holds bytes other than 0 and 1 but clean bools are needed");
+    }
+    return "";
+}
+
+DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, const dlx_needs *needs,
+                                       const dlx_plan *plan) {
+    char cause[100];
+    dlxi_text text = dlxi_text_in(cause, sizeof cause);
+    const char *way_out =
+        dlxi_append_cause(&text, view, needs, plan->copy_reasons, plan->copy.dtype);
+    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
+                (unsigned long long)plan->copy_bytes, way_out);
+}
+
+/* ---- src/plan/presets.h ---------------------------------------------------------------------- */
+
+/* What real consumers need. tests/frameworks measures each field against the consumer itself. */
+
+DLX_API dlx_needs dlx_needs_tensorflow(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_ROW_MAJOR;
+    needs.alignment = 64; /* it takes less, and aborts at the next op */
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.writable = true; /* its in-place ops write to imported memory */
+    needs.one_lane = true; /* it takes more, and ignores them */
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_jax(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_DENSE;
+    needs.alignment = 64; /* it would make this copy itself */
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.packed = true; /* it ignores the padded flag */
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_pytorch(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_FORWARD;
+    needs.aligned_elements = true;
+    needs.writable = true; /* it ignores the read-only flag */
+    needs.host_as_cpu = true;
+    needs.one_lane = true;
+    needs.float4_pairs = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_numpy(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_numpy1(void) {
+    dlx_needs needs = dlx_needs_numpy();
+    needs.bools = DLX_BOOLS_AS_UINT8;
+    needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
+    needs.trust_no_writes = true; /* it marks every import read-only */
+    needs.max_ndim = 32;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_pyarrow(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_FORWARD;
+    needs.host_as_cpu = true;
+    needs.bools = DLX_BOOLS_AS_UINT8;
+    needs.clean_bools = true;
+    needs.one_lane = true;
+    return needs;
+}
+
+/* ---- src/plan/conform.h ---------------------------------------------------------------------- */
+
+/* The planner: the one place that decides whether to copy. It reads metadata only. */
+
+#define DLXI_COPY_ALIGNMENT 256
+
+DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype) {
+    if (needs->dtype.bits != 0) return needs->dtype;
+    if (dlxi_is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
+        dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
+    if (needs->float4_pairs && dtype.code == DLX_DTYPE_FLOAT4_E2M1FN)
+        dtype.lanes = 2;
+    else if (needs->one_lane)
+        dtype.lanes = 1;
+    return dtype;
+}
+
+/* Each dlxi_meet function relabels `result` as needed, and gives the reason if that is not enough.
+ */
+
+DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) {
+    const dlx_device from = result->device;
+    if (needs->device.type == 0) {
+        if (needs->host_as_cpu && dlxi_is_host(from)) result->device = dlxi_cpu;
+        return 0;
+    }
+    result->device = needs->device;
+    if (needs->device.type == DLX_DEVICE_CPU && dlxi_is_host(from)) return 0;
+    return from.type == needs->device.type && from.id == needs->device.id ? 0 : DLX_REASON_DEVICE;
+}
+
+DLXI_INLINE uint32_t dlxi_meet_writable(dlx_view *result, const dlx_needs *needs) {
+    if (!needs->writable || (result->flags & DLX_FLAG_READ_ONLY) == 0) return 0;
+    result->flags &= ~DLX_FLAG_READ_ONLY;
+    return needs->trust_no_writes ? 0 : DLX_REASON_READ_ONLY;
+}
+
+DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs) {
+    const bool was_packed = dlxi_is_packed(result);
+    if (needs->packed) result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (needs->padded && was_packed) result->flags |= DLX_FLAG_SUBBYTE_PADDED;
+    return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
+}
+
+/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
+static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+    if (!dlxi_same_values(view->dtype, dtype)) {
+        char name[DLXI_NAME_SIZE];
+        (void)dlx_dtype_name(name, sizeof name, dtype);
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
+    }
+    if (dtype.lanes != view->dtype.lanes)
+        DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
+    result->dtype = dtype;
     return DLX_OK;
 }
 
-#ifdef _OPENMP
-static void dlxi_run_openmp(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
-    (void)context;
-    const int tasks = (int)count; /* MSVC's OpenMP wants a signed index */
-    int index;
-#pragma omp parallel for num_threads(tasks) schedule(static, 1)
-    for (index = 0; index < tasks; index++) task(arg, (size_t)index);
-}
-#endif
-
-DLX_API dlx_executor dlx_executor_openmp(void) {
-    dlx_executor executor = DLX_ZERO;
-#ifdef _OPENMP
-    executor.run = dlxi_run_openmp;
-    executor.threads = (size_t)omp_get_max_threads();
-#endif
-    return executor;
-}
-
-/* ---- src/copy/copy.h ------------------------------------------------------------------------- */
-
-/* dlx_copy: its checks, and the way from two views to the loops that move their bytes. */
-
-/* ---- src/storage.h --------------------------------------------------------------------------- */
-
-/* Memory for elements that dlx owns. */
-
-/* It lies behind the elements, so that one allocation holds both and the elements come aligned. */
-typedef struct dlxi_storage {
-    dlx_allocator allocator;
-    void *memory;
-    size_t size;
-    size_t alignment;
-} dlxi_storage;
-
-static void dlxi_release_storage(void *context) {
-    const dlxi_storage *storage = (const dlxi_storage *)context;
-    dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
-}
-
-/* Points view->data at `bytes` new bytes, which *owner releases. */
-static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
-                                   size_t alignment, const dlx_env *env, dlx_error *err) {
-    const uint64_t offset =
-        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
-    const uint64_t size = offset + sizeof(dlxi_storage);
-    void *memory =
-        size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
-    if (memory == NULL)
+/* Works out the copy from plan->shared, which has every label of the result. */
+static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                 bool empty, dlx_error *err) {
+    dlx_view *copy = &plan->copy;
+    dlxi_assign(copy, &plan->shared);
+    dlxi_lay_out(copy, needs->layout);
+    copy->data = NULL;
+    copy->byte_offset = 0;
+    copy->flags = (copy->flags & ~DLX_FLAG_READ_ONLY) | DLX_FLAG_IS_COPIED;
+    if (needs->device.type == 0 && dlxi_is_host(copy->device)) copy->device = dlxi_cpu;
+    const int64_t bytes = dlx_nbytes(copy);
+    if (bytes < 0)
         return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
-                         "needs %llu bytes, which could not be allocated; free some memory, or "
-                         "work in parts",
-                         (unsigned long long)bytes);
-    /* Packed elements may leave bits of the last byte unwritten. */
-    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
-    dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
-    storage->allocator = env->allocator;
-    storage->memory = memory;
-    storage->size = (size_t)size;
-    storage->alignment = alignment;
-    view->data = memory;
-    owner->release = dlxi_release_storage;
-    owner->context = storage;
+                         "needs a copy that is too large for any memory; pass it on in parts");
+    plan->copy_bytes = (uint64_t)bytes;
+    plan->copy_alignment = dlxi_needed_alignment(needs, copy->dtype);
+    if (plan->copy_alignment < DLXI_COPY_ALIGNMENT) plan->copy_alignment = DLXI_COPY_ALIGNMENT;
+
+    if (dlxi_is_pairing(view, copy->dtype)) {
+        DLXI_TRY(dlxi_split_pairs(&plan->copy_from, view, empty, err));
+        return dlxi_split_pairs(&plan->copy_to, copy, empty, err);
+    }
+    dlxi_assign(&plan->copy_to, copy);
+    if (view->dtype.lanes != copy->dtype.lanes)
+        return dlxi_unfold(&plan->copy_from, view, empty, err);
+    dlxi_assign(&plan->copy_from, view);
     return DLX_OK;
 }
 
-/* ---- src/copy/bits.h ------------------------------------------------------------------------- */
+/* For a valid view and valid needs. It writes to *plan even when it fails. */
+static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                            bool empty, dlx_error *err) {
+    dlx_view *result = &plan->shared;
+    bool in_place = true;
+    dlxi_assign(result, view);
+    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    if (!dlxi_same_dtype(dtype, view->dtype))
+        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
+    if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
+        return DLXI_FAIL(
+            DLX_ERROR_UNSUPPORTED, err, view,
+            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
+            (int)result->ndim, (int)needs->max_ndim);
 
-/* Moving packed elements, which share bytes. They fill a byte from its low bits up. */
+    uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
+    if (!in_place) reasons |= DLX_REASON_PACKING;
+    if (!empty && !dlxi_has_layout(in_place ? result : view, needs->layout))
+        reasons |= DLX_REASON_LAYOUT;
+    if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
+        reasons |= DLX_REASON_ALIGNMENT;
+    if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has extents whose size overflows int64_t once padded; keep it packed");
+    if (empty) reasons = 0; /* all of those are about elements */
+    reasons |= dlxi_meet_device(result, needs);
+    if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
+        reasons |= DLX_REASON_REQUESTED;
 
-/* ---- src/copy/nest.h ------------------------------------------------------------------------- */
+    const bool must_be_clean =
+        dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(result->dtype);
+    plan->copy_reasons = reasons;
+    plan->scan_bools = reasons == 0 && must_be_clean && !needs->trust_bools && !empty;
+    if (reasons != 0 || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
+    if (reasons != 0 && needs->copy == DLX_COPY_NEVER) {
+        dlxi_report_copy_needed(err, view, needs, plan);
+        return DLX_ERROR_COPY_NEEDED;
+    }
+    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
+        dlxi_tidy_strides(result, needs->layout, empty);
+    return DLX_OK;
+}
 
-/* A copy as a nest of loops, made as simple as it can be. */
+static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
+    if (filled)
+        dlxi_assign(to, from);
+    else
+        dlxi_invalidate(to);
+}
 
-/* One loop: `count` steps of `from` in the source and `to` in the destination. */
+DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    if (needs == NULL) needs = &dlxi_no_needs;
+    dlxi_span span;
+    dlx_plan plan;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlxi_plan(&plan, view, needs, span.count == 0, err));
+    const bool may_copy = plan.copy_reasons != 0 || plan.scan_bools;
+    out->copy_reasons = plan.copy_reasons;
+    out->scan_bools = plan.scan_bools;
+    out->copy_bytes = may_copy ? plan.copy_bytes : 0;
+    out->copy_alignment = may_copy ? plan.copy_alignment : 0;
+    dlxi_assign_if(&out->shared, &plan.shared, plan.copy_reasons == 0);
+    dlxi_assign_if(&out->copy, &plan.copy, may_copy);
+    dlxi_assign_if(&out->copy_from, &plan.copy_from, may_copy);
+    dlxi_assign_if(&out->copy_to, &plan.copy_to, may_copy);
+    return DLX_OK;
+}
+
+/* ---- src/plan/nest.h ------------------------------------------------------------------------- */
+
+/* A copy as a nest of loops over bytes, with nothing left of dtypes or of the order of the axes.
+ * The CPU and the GPU both plan their work from it.
+ *
+ * For example, a column-major float32[1000,3] copied to a row-major one has size 4 and two loops:
+ * 3 steps with strides of 4000 (source) and 4 (destination), inside 1000 steps with 4 and 12. */
+
 typedef struct dlxi_loop {
-    int64_t count;
-    int64_t from;
-    int64_t to;
+    int64_t count;      /* of steps */
+    int64_t src_stride; /* bytes from one step to the next */
+    int64_t dst_stride;
 } dlxi_loop;
 
-/* Distances are in bytes, or in bits while sub-byte elements are moved. */
+/* A simplified nest has at most 62 loops, since each has two steps or more. */
 typedef struct dlxi_nest {
-    int64_t from; /* where the loops start, from each view's first element */
-    int64_t to;
-    int64_t size; /* of what the innermost loop moves at each step */
+    uint64_t src; /* the addresses of the first step */
+    uint64_t dst;
+    int64_t size; /* the contiguous bytes that each step moves: one "element" */
+    bool bools;   /* every byte that is not 0 is written as 1 */
     int depth;
     dlxi_loop loops[DLX_MAX_NDIM]; /* innermost first */
 } dlxi_nest;
 
-/* Whether `outer` carries on where `inner` ends, on both sides, so that they could be one loop.
- * Unsigned, since one step past the end may overflow. */
-DLXI_INLINE bool dlxi_continues(const dlxi_loop *outer, const dlxi_loop *inner) {
-    return (uint64_t)outer->to == (uint64_t)inner->to * (uint64_t)inner->count &&
-           (uint64_t)outer->from == (uint64_t)inner->from * (uint64_t)inner->count;
+/* The steps that nested loops take in all. */
+DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
+    int64_t steps = 1;
+    for (int i = 0; i < depth; i++) steps *= loops[i].count;
+    return steps;
 }
 
-/* Orders the loops so that they run forward through `dst`, drops those of one step, and fuses
- * those that continue each other on both sides. The views are valid and have elements. */
-DLXI_INLINE void dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, int64_t to_unit,
-                                 const dlx_view *src, int64_t from_unit) {
+/* Whether `outer` starts each step where `inner` has just ended, on both sides, so that they could
+ * be one loop. Unsigned, since the address one step past the end may overflow. */
+DLXI_INLINE bool dlxi_can_fuse(const dlxi_loop *outer, const dlxi_loop *inner) {
+    return (uint64_t)outer->dst_stride == (uint64_t)inner->dst_stride * (uint64_t)inner->count &&
+           (uint64_t)outer->src_stride == (uint64_t)inner->src_stride * (uint64_t)inner->count;
+}
+
+/* Moves the start of the nest so many steps along a loop. */
+DLXI_INLINE void dlxi_skip_steps(dlxi_nest *nest, const dlxi_loop *loop, int64_t steps) {
+    nest->src += (uint64_t)steps * (uint64_t)loop->src_stride;
+    nest->dst += (uint64_t)steps * (uint64_t)loop->dst_stride;
+}
+
+/* Makes a loop run from its last step to its first. The nest still copies the same bytes. */
+DLXI_INLINE void dlxi_reverse_loop(dlxi_nest *nest, dlxi_loop *loop) {
+    dlxi_skip_steps(nest, loop, loop->count - 1);
+    loop->src_stride = -loop->src_stride;
+    loop->dst_stride = -loop->dst_stride;
+}
+
+DLXI_INLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
+    const dlxi_loop loop = nest->loops[index];
+    nest->depth--;
+    for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];
+    return loop;
+}
+
+/* Sorts the loops so that they run forward through the destination, and makes them as few as they
+ * can be. An innermost loop that is contiguous on both sides becomes part of the element, so a
+ * plain copy ends with no loop at all. */
+DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     dlxi_loop *loops = nest->loops;
-    int count = 0;
-    nest->from = nest->to = 0;
-    for (int32_t axis = dst->ndim - 1; axis >= 0; axis--) {
-        /* Only a scan has a zero stride here, and need not see the same element again. */
-        if (dst->shape[axis] == 1 || dst->strides[axis] == 0) continue;
-        dlxi_loop loop = {dst->shape[axis], src->strides[axis] * from_unit,
-                          dst->strides[axis] * to_unit};
-        if (loop.to < 0) {
-            nest->from += loop.from * (loop.count - 1);
-            nest->to += loop.to * (loop.count - 1);
-            loop.from = -loop.from;
-            loop.to = -loop.to;
-        }
-        int place = count++;
-        for (; place > 0 && loops[place - 1].to > loop.to; place--) loops[place] = loops[place - 1];
+    int sorted = 0;
+    for (int i = 0; i < nest->depth; i++) {
+        dlxi_loop loop = loops[i];
+        /* Only a scan has a zero stride here, and it need not see the same element again. */
+        if (loop.count == 1 || loop.dst_stride == 0) continue;
+        if (loop.dst_stride < 0) dlxi_reverse_loop(nest, &loop);
+        int place = sorted++;
+        for (; place > 0 && loops[place - 1].dst_stride > loop.dst_stride; place--)
+            loops[place] = loops[place - 1];
         loops[place] = loop;
     }
-    int depth = count > 0 ? 1 : 0;
-    for (int i = 1; i < count; i++) {
-        if (dlxi_continues(&loops[i], &loops[depth - 1]))
+    int depth = 0;
+    for (int i = 0; i < sorted; i++) {
+        if (depth == 0 && loops[i].src_stride == nest->size && loops[i].dst_stride == nest->size)
+            nest->size *= loops[i].count;
+        else if (depth > 0 && dlxi_can_fuse(&loops[i], &loops[depth - 1]))
             loops[depth - 1].count *= loops[i].count;
         else
             loops[depth++] = loops[i];
@@ -1630,28 +2132,110 @@ DLXI_INLINE void dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, int64_t t
     nest->depth = depth;
 }
 
-DLXI_INLINE void dlxi_remove_loop(dlxi_nest *nest, int index) {
-    nest->depth--;
-    for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];
+/* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
+static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
+    uint64_t all = (uint64_t)nest->size | nest->src | nest->dst;
+    for (int i = 0; i < nest->depth; i++)
+        all |= (uint64_t)(nest->loops[i].src_stride | nest->loops[i].dst_stride);
+    if (all % 8 != 0) return false;
+    nest->size /= 8;
+    nest->src = (uint64_t)((int64_t)nest->src / 8);
+    nest->dst = (uint64_t)((int64_t)nest->dst / 8);
+    for (int i = 0; i < nest->depth; i++) {
+        nest->loops[i].src_stride /= 8;
+        nest->loops[i].dst_stride /= 8;
+    }
+    return true;
 }
 
-/* A run that is contiguous on both sides is one wide element. */
-DLXI_INLINE void dlxi_widen(dlxi_nest *nest) {
-    if (nest->depth == 0 || nest->loops[0].from != nest->size || nest->loops[0].to != nest->size)
-        return;
-    nest->size *= nest->loops[0].count;
-    dlxi_remove_loop(nest, 0);
+/* Builds the simplified nest that copies `src` to `dst`. The views are valid, have elements, and
+ * have equal shapes.
+ *
+ * Returns false if sub-byte elements would have to be moved within their bytes. The nest then
+ * counts in bits, and nest->src and nest->dst are signed offsets from each view's first element. */
+DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
+    const bool in_bits = dlxi_is_packed(dst) || dlxi_is_packed(src);
+    nest->size = in_bits ? dlxi_element_bits(dst->dtype) : dlxi_element_bytes(dst->dtype);
+    const int64_t src_unit = in_bits ? (int64_t)dlxi_pitch_bits(src) : nest->size;
+    const int64_t dst_unit = in_bits ? (int64_t)dlxi_pitch_bits(dst) : nest->size;
+    nest->src = nest->dst = 0;
+    nest->bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
+    nest->depth = 0;
+    for (int32_t axis = dst->ndim - 1; axis >= 0; axis--) {
+        if (dst->shape[axis] == 1) continue; /* its strides may be anything, and could overflow */
+        const dlxi_loop loop = {dst->shape[axis], src->strides[axis] * src_unit,
+                                dst->strides[axis] * dst_unit};
+        nest->loops[nest->depth++] = loop;
+    }
+    dlxi_simplify_nest(nest);
+    if (in_bits && !dlxi_bits_to_bytes(nest)) return false;
+    nest->src += dlxi_start(src);
+    nest->dst += dlxi_start(dst);
+    return true;
 }
+
+/* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
+
+/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
+
+DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                  const char *cause) {
+    char other[128];
+    dlxi_text text = dlxi_text_in(other, sizeof other);
+    dlxi_append_short_view(&text, dst);
+    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    bool same_shape = dst->ndim == src->ndim;
+    int32_t broadcast = -1;
+    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
+        same_shape = dst->shape[axis] == src->shape[axis];
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
+    }
+    if (!same_shape) {
+        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
+        return DLX_ERROR_ARGUMENT;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
+        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
+                         "is read-only, so it cannot be a destination; conform it with `writable` "
+                         "first");
+    if (!empty && broadcast >= 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                         "has a zero stride on axis %d, so it cannot be a destination; give each "
+                         "element its own memory",
+                         (int)broadcast);
+    return DLX_OK;
+}
+
+/* ---- src/cpu/copy.h -------------------------------------------------------------------------- */
+
+/* dlx_copy: its checks, and the way from two views to the loops that move their bytes. */
+
+/* ---- src/cpu/bits.h -------------------------------------------------------------------------- */
+
+/* Moving packed elements, which share bytes. They fill a byte from its low bits up. */
+
+/* ---- src/cpu/cursor.h ------------------------------------------------------------------------ */
+
+/* Stepping through nested loops whose depth is known only at run time. */
 
 /* A place in some loops. */
 typedef struct dlxi_cursor {
-    int64_t from;
-    int64_t to;
+    int64_t src;
+    int64_t dst;
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
 DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
-    cursor->from = cursor->to = 0;
+    cursor->src = cursor->dst = 0;
     for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }
 
@@ -1659,21 +2243,15 @@ DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
 DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
     for (int i = 0; i < depth; i++) {
         if (++cursor->index[i] < loops[i].count) {
-            cursor->from += loops[i].from;
-            cursor->to += loops[i].to;
+            cursor->src += loops[i].src_stride;
+            cursor->dst += loops[i].dst_stride;
             return true;
         }
         cursor->index[i] = 0;
-        cursor->from -= loops[i].from * (loops[i].count - 1);
-        cursor->to -= loops[i].to * (loops[i].count - 1);
+        cursor->src -= loops[i].src_stride * (loops[i].count - 1);
+        cursor->dst -= loops[i].dst_stride * (loops[i].count - 1);
     }
     return false;
-}
-
-DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
-    int64_t steps = 1;
-    for (int i = 0; i < depth; i++) steps *= loops[i].count;
-    return steps;
 }
 
 /* Rounds down, also below zero. */
@@ -1709,34 +2287,20 @@ static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth);
     do {
-        dlxi_move_bit_run(dst, nest->to + at.to, src, nest->from + at.from, nest->size, room);
+        dlxi_move_bit_run(dst, (int64_t)nest->dst + at.dst, src, (int64_t)nest->src + at.src,
+                          nest->size, room);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
 }
 
-/* Where all that moves is whole bytes after all, restates the nest in bytes. */
-static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
-    int64_t all = nest->size | nest->from | nest->to;
-    for (int i = 0; i < nest->depth; i++) all |= nest->loops[i].from | nest->loops[i].to;
-    if ((all & 7) != 0) return false;
-    nest->size /= 8;
-    nest->from /= 8;
-    nest->to /= 8;
-    for (int i = 0; i < nest->depth; i++) {
-        nest->loops[i].from /= 8;
-        nest->loops[i].to /= 8;
-    }
-    return true;
-}
-
-/* ---- src/copy/move.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/move.h -------------------------------------------------------------------------- */
 
 /* Choosing the route for a nest of whole bytes, and sharing it out among threads. */
 
-/* ---- src/copy/banded.h ----------------------------------------------------------------------- */
+/* ---- src/cpu/banded.h ------------------------------------------------------------------------ */
 
 /* The banded route: fills the bands of each panel from the source, and drains them. */
 
-/* ---- src/copy/bands.h ------------------------------------------------------------------------ */
+/* ---- src/cpu/bands.h ------------------------------------------------------------------------- */
 
 /* The shape of the panels in which large transposes move.
  *
@@ -1746,20 +2310,16 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
  * interleaved into a band, which holds a piece of 8 elements for each column. A piece from each
  * band then makes up a run of the destination. */
 
-/* ---- src/copy/job.h -------------------------------------------------------------------------- */
+/* ---- src/cpu/job.h --------------------------------------------------------------------------- */
 
 /* What the routes of a copy share, and how their bytes reach the destination. */
 
-/* ---- src/copy/edges.h ------------------------------------------------------------------------ */
+/* ---- src/cpu/edges.h ------------------------------------------------------------------------- */
 
 /* The kernels, for any length. Where less than a vector is left, the last vector is moved back to
  * end with the data and writes some of it again, so that no byte beyond is touched. */
 
-/* ---- src/copy/scalar.h ----------------------------------------------------------------------- */
-
-/* Portable C: a twin of every vector kernel, and the strided move that takes all they leave. */
-
-/* ---- src/copy/kernels.h ---------------------------------------------------------------------- */
+/* ---- src/cpu/kernels.h ----------------------------------------------------------------------- */
 
 /* What an instruction set provides. Its kernels take whole vectors only: their callers see to the
  * edges. No pointer needs any alignment, but the destination of `stream`. */
@@ -1924,6 +2484,12 @@ DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
     case 0x33: kernel(__VA_ARGS__, 3, 3); break;                                                   \
     default: kernel(__VA_ARGS__, 4, 4); break;                                                     \
     }
+
+/* ---- src/cpu/scalar.h ------------------------------------------------------------------------ */
+
+/* Portable C: a twin of every vector kernel, and the strided move that takes all they leave. */
+
+#include <string.h>
 
 /* Moves elements of `part` to 2 * `part` bytes as two parts, which may overlap. */
 DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
@@ -2146,6 +2712,8 @@ static bool dlxi_run_is_clean(const dlxi_kernels *kernels, const dlxi_byte *in, 
     return dlxi_scalar_scan(in + whole, bytes - whole);
 }
 
+#include <string.h>
+
 /* Memory is no faster for runs longer than these, in bytes. */
 #define DLXI_READ_RUN INT64_C(16384)
 #define DLXI_WRITE_RUN 512
@@ -2235,8 +2803,8 @@ DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte
 static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
     int fastest = -1;
     for (int i = first; i < nest->depth; i++) {
-        const uint64_t step = dlxi_magnitude(nest->loops[i].from);
-        if (step != 0 && (fastest < 0 || step < dlxi_magnitude(nest->loops[fastest].from)))
+        const uint64_t step = dlxi_magnitude(nest->loops[i].src_stride);
+        if (step != 0 && (fastest < 0 || step < dlxi_magnitude(nest->loops[fastest].src_stride)))
             fastest = i;
     }
     return fastest;
@@ -2244,19 +2812,19 @@ static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
 
 /* Whether `outer` carries on in the source about where `inner` ends: gaps are at most half. */
 DLXI_INLINE bool dlxi_follows(const dlxi_loop *outer, const dlxi_loop *inner, int64_t size) {
-    return dlxi_magnitude(outer->from) / 2 <=
-           dlxi_magnitude(inner->from * (inner->count - 1)) + (uint64_t)size;
+    return dlxi_magnitude(outer->src_stride) / 2 <=
+           dlxi_magnitude(inner->src_stride * (inner->count - 1)) + (uint64_t)size;
 }
 
 /* Takes a loop out of the nest, turned to run forward through the source. */
 static dlxi_loop dlxi_take_forward(dlxi_job *job, dlxi_nest *nest, int index) {
     dlxi_loop loop = nest->loops[index];
     dlxi_remove_loop(nest, index);
-    if (loop.from < 0) {
-        job->src += loop.from * (loop.count - 1);
-        job->dst += loop.to * (loop.count - 1);
-        loop.from = -loop.from;
-        loop.to = -loop.to;
+    if (loop.src_stride < 0) {
+        job->src += loop.src_stride * (loop.count - 1);
+        job->dst += loop.dst_stride * (loop.count - 1);
+        loop.src_stride = -loop.src_stride;
+        loop.dst_stride = -loop.dst_stride;
     }
     return loop;
 }
@@ -2310,7 +2878,7 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
     dlxi_add_loop(columns, dlxi_take_forward(job, nest, dlxi_fastest_in_source(nest, 0)));
     for (;;) {
         const int next = dlxi_fastest_in_source(nest, 0);
-        const bool more_rows = nest->depth > 0 && nest->loops[0].to == rows->count * size;
+        const bool more_rows = nest->depth > 0 && nest->loops[0].dst_stride == rows->count * size;
         /* Only the last loop of the columns is cut, so the others must fit the scratch memory. */
         const bool more_columns =
             next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / DLXI_WHOLE_RUN / 2 &&
@@ -2337,7 +2905,8 @@ static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest
  * bands would do better. */
 DLXI_NOINLINE bool dlxi_suits_bands(dlxi_job job, const dlxi_nest *nest) {
     const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].to != nest->size) return false;
+    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].dst_stride != nest->size)
+        return false;
     if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
     const dlxi_loop *columns = &nest->loops[fastest];
     if (columns->count <= DLXI_MAX_ROWS && dlxi_follows(&nest->loops[0], columns, nest->size))
@@ -2351,8 +2920,8 @@ DLXI_NOINLINE bool dlxi_suits_bands(dlxi_job job, const dlxi_nest *nest) {
 /* Whether every run of the destination starts equally far into a line. */
 static bool dlxi_runs_are_in_phase(const dlxi_bands *bands, const dlxi_nest *outer) {
     int64_t steps = 0;
-    for (int i = 0; i < bands->columns.depth; i++) steps |= bands->columns.loops[i].to;
-    for (int i = 0; i < outer->depth; i++) steps |= outer->loops[i].to;
+    for (int i = 0; i < bands->columns.depth; i++) steps |= bands->columns.loops[i].dst_stride;
+    for (int i = 0; i < outer->depth; i++) steps |= outer->loops[i].dst_stride;
     return steps % DLXI_LINE == 0;
 }
 
@@ -2425,29 +2994,29 @@ static void dlxi_choose_sweeps(dlxi_panel *panel, const dlxi_bands *bands, int64
     for (int i = 0; i < drain->depth; i++) {
         const dlxi_loop *loop = &bands->columns.loops[i];
         const int64_t count = i + 1 < drain->depth ? loop->count : steps;
-        const dlxi_loop in = {count, loop->from, spacing};
-        const dlxi_loop out = {count, spacing, loop->to};
-        if (i > 0 && dlxi_continues(&in, &fill->loops[fill->depth - 1]))
+        const dlxi_loop in = {count, loop->src_stride, spacing};
+        const dlxi_loop out = {count, spacing, loop->dst_stride};
+        if (i > 0 && dlxi_can_fuse(&in, &fill->loops[fill->depth - 1]))
             fill->loops[fill->depth - 1].count *= count;
         else
             fill->loops[fill->depth++] = in;
         drain->loops[i] = out;
         /* Short runs that are neighbours in the destination are written together. */
         if (bands->height >= bands->rows.count &&
-            (int64_t)dlxi_magnitude(loop->to) == bands->rows.count * bands->size)
+            (int64_t)dlxi_magnitude(loop->dst_stride) == bands->rows.count * bands->size)
             drained = i;
         spacing *= count;
-        span += loop->from * (count - 1);
+        span += loop->src_stride * (count - 1);
     }
     const bool too_short = fill->depth > 1 && fill->loops[0].count * bands->size < DLXI_LANE &&
                            fill->loops[1].count > fill->loops[0].count;
     dlxi_pick_inner(fill, too_short ? 1 : 0);
     dlxi_pick_inner(drain, drained);
     /* Without a vector kernel there is a call for each row, so it takes more to repay them. */
-    const bool vectors = fill->inner.from == bands->size && dlxi_has_kernels_for(bands->size);
-    fill->batch = vectors ? 256 / bands->size : dlxi_max(1024 / fill->inner.from, 64);
+    const bool vectors = fill->inner.src_stride == bands->size && dlxi_has_kernels_for(bands->size);
+    fill->batch = vectors ? 256 / bands->size : dlxi_max(1024 / fill->inner.src_stride, 64);
     /* Columns that are lines apart would have their gaps fetched too. */
-    fill->span = fill->inner.from <= 2 * DLXI_LINE ? span : 0;
+    fill->span = fill->inner.src_stride <= 2 * DLXI_LINE ? span : 0;
 }
 
 /* Lists the band of source rows from `row` on. The first and last rows stand in for those beyond.
@@ -2456,7 +3025,7 @@ static void dlxi_list_band(int64_t *offsets, dlxi_cursor *at, const dlxi_bands *
                            int64_t row) {
     for (int64_t i = 0; i < DLXI_BAND_ROWS; i++) {
         const int64_t index = row + i - bands->skew;
-        offsets[i] = at->from;
+        offsets[i] = at->src;
         if (index >= 0 && index + 1 < bands->rows.count)
             (void)dlxi_advance(at, bands->rows.loops, bands->rows.depth);
     }
@@ -2491,21 +3060,21 @@ static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const d
     const int64_t span = sweep->span;
     const bool is_short = span <= 2048;
     int64_t fetched = is_short ? 0 : distance;
-    dlxi_block block = {NULL, inner.to, NULL, rows, DLXI_BAND_ROWS, 0};
+    dlxi_block block = {NULL, inner.dst_stride, NULL, rows, DLXI_BAND_ROWS, 0};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth);
     do {
         for (int64_t column = 0; column < inner.count; column += block.width) {
-            const int64_t from = at.from + column * inner.from;
+            const int64_t from = at.src + column * inner.src_stride;
             block.width = inner.count - column < 2 * most ? inner.count - column : most;
             block.in = job->src + from;
-            block.out = band + at.to + column * inner.to;
-            const int64_t end = from + block.width * inner.from;
+            block.out = band + at.dst + column * inner.dst_stride;
+            const int64_t end = from + block.width * inner.src_stride;
             if (is_short)
                 dlxi_prefetch_down(job->src, next, &fetched, span, DLXI_BAND_ROWS * end);
             else
                 dlxi_prefetch_along(job->src, rows, &fetched, dlxi_min(end + distance, span));
-            dlxi_transpose(job->kernels, &block, inner.from, bands->size);
+            dlxi_transpose(job->kernels, &block, inner.src_stride, bands->size);
         }
     } while (dlxi_advance(&at, sweep->loops, sweep->depth));
     fetched = 0;
@@ -2533,14 +3102,14 @@ static bool dlxi_drain_directly(const dlxi_job *job, const dlxi_bands *bands,
     const dlxi_sweep *sweep = &panel->drain;
     int64_t offsets[DLXI_MAX_BANDS];
     const int64_t kept = dlxi_list_parts(offsets, bands, panel, kernels->vector);
-    dlxi_block block = {NULL,           sweep->inner.to,       NULL,
-                        offsets + kept, run / kernels->vector, sweep->inner.count};
+    dlxi_block block = {NULL,           sweep->inner.dst_stride, NULL,
+                        offsets + kept, run / kernels->vector,   sweep->inner.count};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth);
     do {
-        block.in = bands->scratch + at.from;
-        block.out = dst + at.to;
-        kernels->stream_columns(&block, sweep->inner.from, job->bools);
+        block.in = bands->scratch + at.src;
+        block.out = dst + at.dst;
+        kernels->stream_columns(&block, sweep->inner.src_stride, job->bools);
     } while (dlxi_advance(&at, sweep->loops, sweep->depth));
     return true;
 }
@@ -2565,8 +3134,9 @@ DLXI_NOINLINE void dlxi_drain_staged(const dlxi_job *job, const dlxi_bands *band
     const int64_t kept = dlxi_list_parts(offsets, bands, panel, bands->piece) * bands->piece;
     const int64_t lead = continues ? kept : bands->skew * bands->size;
     const int64_t bytes = kept + panel->rows * bands->size;
-    const bool adjacent = !continues && !continued && (int64_t)dlxi_magnitude(inner.to) == bytes;
-    const bool backward = adjacent && inner.to < 0;
+    const bool adjacent =
+        !continues && !continued && (int64_t)dlxi_magnitude(inner.dst_stride) == bytes;
+    const bool backward = adjacent && inner.dst_stride < 0;
     const int64_t pitch = adjacent ? bytes : (bytes + DLXI_LINE - 1) & -DLXI_LINE;
     const int64_t most = (8192 / pitch + 7) & -8;
     dlxi_byte buffer[DLXI_STAGE_BYTES];
@@ -2577,16 +3147,16 @@ DLXI_NOINLINE void dlxi_drain_staged(const dlxi_job *job, const dlxi_bands *band
     dlxi_rewind(&at, sweep->depth);
     do {
         for (int64_t column = 0; column < inner.count; column += block.width) {
-            dlxi_byte *out = dst + at.to + column * inner.to;
+            dlxi_byte *out = dst + at.dst + column * inner.dst_stride;
             block.width = dlxi_min(inner.count - column, most);
-            block.in = bands->scratch + at.from + column * inner.from;
+            block.in = bands->scratch + at.src + column * inner.src_stride;
             block.out = backward ? stage + (block.width - 1) * pitch : stage;
-            dlxi_join_pieces(job, &block, inner.from, bands->piece, bytes);
+            dlxi_join_pieces(job, &block, inner.src_stride, bands->piece, bytes);
             if (adjacent)
                 dlxi_write(job, out - (block.out - stage), stage, block.width * bytes, false, false,
                            nothing);
             for (int64_t i = 0; i < block.width && !adjacent; i++)
-                dlxi_write(job, out + i * inner.to, stage + i * pitch + lead, bytes - lead,
+                dlxi_write(job, out + i * inner.dst_stride, stage + i * pitch + lead, bytes - lead,
                            continues, continued, nothing);
         }
     } while (dlxi_advance(&at, sweep->loops, sweep->depth));
@@ -2625,21 +3195,27 @@ DLXI_NOINLINE void dlxi_move_banded(dlxi_job job, dlxi_nest *nest, dlxi_byte *sc
     do {
         for (int64_t step = 0; step < last.count; step += bands.steps) {
             dlxi_job part = job;
-            part.src += outer.from + step * last.from;
-            part.dst += outer.to + step * last.to;
+            part.src += outer.src + step * last.src_stride;
+            part.dst += outer.dst + step * last.dst_stride;
             dlxi_choose_sweeps(&panel, &bands, dlxi_min(bands.steps, last.count - step));
             dlxi_move_panels(&part, &bands, &panel);
         }
     } while (dlxi_advance(&outer, nest->loops, nest->depth));
 }
 
-/* ---- src/copy/dispatch.h --------------------------------------------------------------------- */
+/* ---- src/cpu/dispatch.h ---------------------------------------------------------------------- */
 
 /* Choosing the instruction set. */
 
-/* ---- src/copy/sse2.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/avx2.h -------------------------------------------------------------------------- */
+
+/* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
+
+/* ---- src/cpu/sse2.h -------------------------------------------------------------------------- */
 
 /* SSE2 kernels. */
+
+#include <string.h>
 
 #ifdef DLXI_X86
 #include <emmintrin.h>
@@ -2828,10 +3404,6 @@ static const dlxi_kernels dlxi_sse2 = {"sse2",
                                        dlxi_sse2_stream_columns,
                                        dlxi_sse2_fence};
 #endif
-
-/* ---- src/copy/avx2.h ------------------------------------------------------------------------- */
-
-/* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
 
 /* In MSVC mode, clang's header declares only what the flags enable. And on 64-bit Windows, gcc
  * spills vectors to a stack that it has not aligned for them (its bug 54412). */
@@ -3085,7 +3657,7 @@ static const dlxi_kernels dlxi_avx2 = {"avx2",
                                        dlxi_sse2_fence};
 #endif
 
-/* ---- src/copy/neon.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/neon.h -------------------------------------------------------------------------- */
 
 /* NEON kernels, for AArch64. */
 
@@ -3309,20 +3881,12 @@ DLXI_INLINE const dlxi_kernels *dlxi_best_kernels(void) {
     return dlxi_sets[DLXI_CHOOSE_SET(dlxi_usable_sets() - 1)];
 }
 
-/* ---- src/copy/tiled.h ------------------------------------------------------------------------ */
+/* ---- src/cpu/scout.h ------------------------------------------------------------------------- */
 
-/* The tiled route: small tiles go straight to the destination, or gather in a buffer on the stack
- * from which they are streamed, normalised or scattered. */
+/* Prefetching. The hardware does it only while the source is being read. For reading to overlap
+ * with writing, the lines of later tiles are asked for a few at a time, all through both. */
 
-/* ---- src/copy/producer.h --------------------------------------------------------------------- */
-
-/* Producing one tile in the destination's order, with the best kernel for its structure. */
-
-/* ---- src/copy/pattern.h ---------------------------------------------------------------------- */
-
-/* Turns a tile of short axes into byte shuffles: whatever repeats within a few lanes. */
-
-/* ---- src/copy/tile.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/tile.h -------------------------------------------------------------------------- */
 
 /* The shape of the small tiles in which most copies move.
  *
@@ -3355,26 +3919,26 @@ DLXI_INLINE int dlxi_row_depth(const dlxi_tile *tile) { return tile->depth - til
 /* Whether the innermost loop that is left should become part of the unit. */
 static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
     const dlxi_loop *loop = &nest->loops[0];
-    if (nest->depth < 2 || loop->to != tile->unit) return false;
+    if (nest->depth < 2 || loop->dst_stride != tile->unit) return false;
     const int64_t bytes = tile->unit * loop->count;
     if (bytes <= DLXI_LINE) return true;
     /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
-    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].to == bytes &&
+    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].dst_stride == bytes &&
            bytes <= DLXI_SHORT_RUN && tile->elements * loop->count <= DLXI_MAX_OFFSETS;
 }
 
 /* Takes loops that run faster through the source than the walk through the destination does. */
 static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    uint64_t walk_step = dlxi_magnitude(main_loop->from);
+    uint64_t walk_step = dlxi_magnitude(main_loop->src_stride);
     int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
     /* A short main loop is moved whole, so the loops round it set the pace, unless they keep to so
      * few places in the source that the hardware can follow them all. */
     if (main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
         tile->elements * dlxi_steps(nest->loops, dlxi_fastest_in_source(nest, 0)) >
             DLXI_MAX_STREAMS &&
-        dlxi_magnitude(nest->loops[0].from) > walk_step) {
-        walk_step = dlxi_magnitude(nest->loops[0].from);
+        dlxi_magnitude(nest->loops[0].src_stride) > walk_step) {
+        walk_step = dlxi_magnitude(nest->loops[0].src_stride);
         row_bytes += main_loop->count * tile->unit;
     }
     const int64_t most = dlxi_min(DLXI_STAGE_BYTES / (2 * DLXI_LINE + row_bytes), DLXI_MAX_ROWS);
@@ -3384,7 +3948,7 @@ static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
     tile->cut = *main_loop;
     while (2 * tile->rows <= most && tile->cut.count == tile->loops[tile->depth - 1].count) {
         const int next = dlxi_fastest_in_source(nest, 0);
-        if (next < 0 || dlxi_magnitude(nest->loops[next].from) >= walk_step) return;
+        if (next < 0 || dlxi_magnitude(nest->loops[next].src_stride) >= walk_step) return;
         dlxi_loop *loop = &tile->loops[tile->depth++];
         *loop = tile->cut = dlxi_take_forward(job, nest, next);
         if (tile->rows > 1 || loop->count > most)
@@ -3417,252 +3981,22 @@ static void dlxi_find_runs(dlxi_loop *loops, int64_t *low, int64_t *high, const 
                            int64_t steps, int64_t slack) {
     for (int i = 0; i < tile->depth; i++) {
         loops[i] = tile->loops[i];
-        loops[i].to = loops[i].from;
+        loops[i].dst_stride = loops[i].src_stride;
     }
     loops[tile->unit_depth].count = steps;
     *low = 0;
     *high = tile->size;
     for (int i = 0; i < tile->depth; i++) {
-        const int64_t reach = loops[i].to * (loops[i].count - 1);
-        if (reach == 0 || (int64_t)dlxi_magnitude(loops[i].to) - slack > *high - *low) continue;
+        const int64_t reach = loops[i].dst_stride * (loops[i].count - 1);
+        if (reach == 0 || (int64_t)dlxi_magnitude(loops[i].dst_stride) - slack > *high - *low)
+            continue;
         *(reach < 0 ? low : high) += reach;
-        loops[i].to = 0;
+        loops[i].dst_stride = 0;
         i = -1; /* the longer run may now take in a loop that was passed over */
     }
 }
 
-/* Where the bytes of one group come from, and where the run of the source that each lies in ends.
- */
-typedef struct dlxi_sources {
-    int64_t from[DLXI_MAX_FAN * DLXI_LANE];
-    int64_t run_end[DLXI_MAX_FAN * DLXI_LANE];
-} dlxi_sources;
-
-/* Lays windows over the bytes of a group, from the lowest up and within their runs. False if
- * pattern->depth are not enough. */
-static bool dlxi_cover(dlxi_pattern *pattern, int64_t group, const dlxi_sources *sources) {
-    const int64_t bytes = pattern->fan * DLXI_LANE;
-    int64_t *windows = pattern->from + group * pattern->depth;
-    uint64_t missing = UINT64_MAX >> (64 - bytes);
-    for (int64_t window = 0; window < pattern->depth; window++) {
-        int64_t lowest = -1;
-        for (int64_t i = 0; i < bytes; i++)
-            if ((missing >> i & 1) != 0 && (lowest < 0 || sources->from[i] < sources->from[lowest]))
-                lowest = i;
-        /* A spare window loads what the first does, and nothing is picked from it. */
-        windows[window] =
-            lowest < 0 ? windows[0]
-                       : dlxi_min(sources->from[lowest], sources->run_end[lowest] - DLXI_LANE);
-        for (int64_t i = 0; i < bytes; i++) {
-            const int64_t lane = group * pattern->fan + i / DLXI_LANE;
-            const uint64_t pick = (uint64_t)(sources->from[i] - windows[window]);
-            const bool covered = (missing >> i & 1) != 0 && pick < DLXI_LANE;
-            pattern->picks[lane * pattern->depth + window][i % DLXI_LANE] =
-                covered ? (dlxi_byte)pick : DLXI_NO_PICK;
-            if (covered) missing &= ~(UINT64_C(1) << i);
-        }
-    }
-    return missing == 0;
-}
-
-/* Tries a pattern of this fan and depth. `loops` and `run_end` come from dlxi_find_runs. */
-static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t fan, int64_t depth,
-                             const dlxi_tile *tile, const dlxi_loop *loops, int64_t run_end) {
-    if (pattern->lanes * depth > DLXI_MAX_PICKS) return false;
-    pattern->fan = fan;
-    pattern->depth = depth;
-    dlxi_cursor at;
-    dlxi_rewind(&at, tile->depth);
-    int64_t byte = 0;
-    for (int64_t group = 0; group * fan < pattern->lanes; group++) {
-        dlxi_sources sources;
-        for (int64_t i = 0; i < fan * DLXI_LANE; i++) {
-            sources.from[i] = at.from + byte;
-            sources.run_end[i] = at.to + run_end;
-            if (++byte < tile->size) continue;
-            byte = 0;
-            (void)dlxi_advance(&at, loops, tile->depth);
-        }
-        if (!dlxi_cover(pattern, group, &sources)) return false;
-    }
-    return true;
-}
-
-/* Returns the steps of main in one repeat, or 0 if there is no pattern of at most `most_depth`.
- * The rows of the result are `pitch` apart. */
-static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
-                                 int64_t most_depth) {
-    const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    dlxi_loop loops[DLXI_TILE_LOOPS];
-    int64_t steps = 1;
-    int64_t low = 0;
-    int64_t high = 0;
-    for (;; steps *= 2) {
-        if (steps > dlxi_min(main_loop->count, DLXI_LANE)) return 0;
-        dlxi_find_runs(loops, &low, &high, tile, steps, 0);
-        if (steps * tile->unit % DLXI_LANE == 0 && high - low >= DLXI_LANE) break;
-    }
-    const int64_t per_row = steps * tile->unit / DLXI_LANE;
-    const int64_t lanes = pattern->lanes = per_row * tile->rows;
-    bool found =
-        lanes <= DLXI_MAX_FAN && dlxi_try_pattern(pattern, lanes, lanes, tile, loops, high);
-    for (int64_t depth = 1; !found && depth <= most_depth; depth *= 2)
-        found = dlxi_try_pattern(pattern, 1, depth, tile, loops, high);
-    if (!found) return 0;
-    pattern->from_step = steps * main_loop->from;
-    pattern->to_step = steps * tile->unit;
-    for (int64_t lane = 0; lane < lanes; lane++)
-        pattern->to[lane] = (int32_t)(lane / per_row * pitch + lane % per_row * DLXI_LANE);
-    return steps;
-}
-
-typedef enum dlxi_method {
-    DLXI_BY_PATTERN,
-    DLXI_BY_UNITS, /* for each row, transposes the elements of the unit with the steps of main */
-    DLXI_BY_ROWS,  /* transposes the elements of all steps with the rows */
-    DLXI_BY_STEPS  /* gathers along main, for each row and each element of the unit */
-} dlxi_method;
-
-typedef struct dlxi_producer {
-    dlxi_tile tile;
-    dlxi_method method;
-    int64_t granule;   /* steps that the kernel takes at a time */
-    int64_t pitch;     /* from one row of the result to the next */
-    int64_t even_rows; /* so many at a time keep to one stride in the source */
-    int64_t row_from[DLXI_MAX_ROWS];
-    int64_t row_to[DLXI_MAX_ROWS];
-    union {
-        dlxi_pattern pattern;
-        int64_t offsets[DLXI_MAX_OFFSETS]; /* in the source, of the first elements of a row */
-    } by;
-} dlxi_producer;
-
-static void dlxi_list_rows(dlxi_producer *producer) {
-    const dlxi_tile *tile = &producer->tile;
-    const dlxi_loop *loops = dlxi_main_loop(tile) + 1;
-    dlxi_cursor at;
-    dlxi_rewind(&at, dlxi_row_depth(tile));
-    int64_t row = 0;
-    do {
-        producer->row_from[row] = at.from;
-        producer->row_to[row++] = at.to;
-    } while (dlxi_advance(&at, loops, dlxi_row_depth(tile)));
-    producer->even_rows = 1;
-    for (int i = 0;
-         i < dlxi_row_depth(tile) && loops[i].from == producer->even_rows * loops[0].from; i++)
-        producer->even_rows *= loops[i].count;
-}
-
-/* `room` is the bytes of one row that a tile may take; `worth_planning`, whether the copy is long
- * enough to repay the search for a pattern. */
-static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kernels, int64_t room,
-                               bool worth_planning) {
-    const dlxi_tile *tile = &producer->tile;
-    const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    const int64_t size = tile->size;
-    const int64_t step = (int64_t)dlxi_magnitude(main_loop->from);
-    const int64_t most_steps = dlxi_min(main_loop->count, room / tile->unit);
-    const bool zips = main_loop->from == size && dlxi_can_zip(tile->elements, size);
-    int64_t most_depth = 2; /* a deeper pattern loses to a transposing kernel */
-    producer->granule = 1;
-    if (tile->rows > 1 && dlxi_can_transpose(tile->elements * most_steps, producer->even_rows,
-                                             producer->row_from[1], size)) {
-        producer->method = DLXI_BY_ROWS;
-        producer->granule = (kernels->vector + tile->unit - 1) / tile->unit;
-    } else if (zips || dlxi_can_transpose(tile->elements, most_steps, step, size)) {
-        producer->method = DLXI_BY_UNITS;
-        producer->granule = (zips ? kernels->vector : DLXI_LANE) / size;
-        if (zips) most_depth = 0;
-    } else {
-        /* Element by element, so along whichever is longer. */
-        producer->method =
-            producer->even_rows > most_steps && tile->rows > 1 ? DLXI_BY_ROWS : DLXI_BY_STEPS;
-        const bool reverses = tile->elements == 1 && step == size && dlxi_has_kernels_for(size);
-        most_depth =
-            size >= DLXI_LANE || (reverses && most_steps * size >= DLXI_LANE) ? 0 : DLXI_MAX_DEPTH;
-    }
-    if (2 * producer->granule * tile->unit > room) producer->granule = 1;
-    if (!worth_planning || kernels->shuffle == NULL || most_depth == 0) return;
-    const int64_t steps =
-        kernels->vector / DLXI_LANE *
-        dlxi_find_pattern(&producer->by.pattern, tile, producer->pitch, most_depth);
-    if (steps == 0 || steps > main_loop->count || 2 * steps * tile->unit > room) return;
-    producer->method = DLXI_BY_PATTERN;
-    producer->granule = steps;
-}
-
-/* Lists the offsets that the method needs for tiles of up to `steps` steps. */
-static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
-    if (producer->method == DLXI_BY_PATTERN) return;
-    const dlxi_tile *tile = &producer->tile;
-    int64_t *offsets = producer->by.offsets;
-    int64_t listed = 1;
-    offsets[0] = 0;
-    /* Each loop repeats what those inside it have listed. */
-    for (int i = 0; i < tile->unit_depth + (producer->method == DLXI_BY_ROWS ? 1 : 0); i++) {
-        const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
-        for (int64_t first = 0; first < listed; first++)
-            for (int64_t step = 1; step < count; step++)
-                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].from;
-        listed *= count;
-    }
-}
-
-DLXI_INLINE void dlxi_produce_by_pattern(const dlxi_producer *producer, const dlxi_kernels *kernels,
-                                         dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
-    const dlxi_tile *tile = &producer->tile;
-    const int64_t lanes = kernels->vector / DLXI_LANE;
-    const int64_t granules = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
-    const int64_t last = steps - producer->granule;
-    kernels->shuffle(out, in, &producer->by.pattern, granules * lanes);
-    if (granules * producer->granule < steps)
-        kernels->shuffle(out + last * tile->unit, in + last * dlxi_main_loop(tile)->from,
-                         &producer->by.pattern, lanes);
-}
-
-DLXI_INLINE void dlxi_produce_row(const dlxi_producer *producer, const dlxi_kernels *kernels,
-                                  dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
-    const dlxi_tile *tile = &producer->tile;
-    const int64_t step = dlxi_main_loop(tile)->from;
-    if (tile->elements == 1 && tile->size <= DLXI_LANE) {
-        dlxi_gather(kernels, out, in, step, steps, tile->size);
-        return;
-    }
-    /* Transposing kernels read forward, so a reversed main loop is written from its far end. */
-    const bool turned = step < 0 && producer->method == DLXI_BY_UNITS;
-    const int64_t first = turned ? steps - 1 : 0;
-    const dlxi_block block = {out + first * tile->unit, turned ? -tile->unit : tile->unit,
-                              in + first * step,        producer->by.offsets,
-                              tile->elements,           steps};
-    dlxi_transpose(kernels, &block, turned ? -step : step, tile->size);
-}
-
-/* Writes exactly `steps` units to each row at `out`. */
-static void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kernels, dlxi_byte *out,
-                         const dlxi_byte *in, int64_t steps) {
-    const dlxi_tile *tile = &producer->tile;
-    if (producer->method == DLXI_BY_PATTERN) {
-        dlxi_produce_by_pattern(producer, kernels, out, in, steps);
-    } else if (producer->method == DLXI_BY_ROWS) {
-        for (int64_t row = 0; row < tile->rows; row += producer->even_rows) {
-            const dlxi_block block = {out + row * producer->pitch,  producer->pitch,
-                                      in + producer->row_from[row], producer->by.offsets,
-                                      steps * tile->elements,       producer->even_rows};
-            dlxi_transpose(kernels, &block, producer->row_from[1], tile->size);
-        }
-    } else {
-        for (int64_t row = 0; row < tile->rows; row++)
-            dlxi_produce_row(producer, kernels, out + row * producer->pitch,
-                             in + producer->row_from[row], steps);
-    }
-}
-
-/* ---- src/copy/scout.h ------------------------------------------------------------------------ */
-
-/* Prefetching. The hardware does it only while the source is being read. For reading to overlap
- * with writing, the lines of later tiles are asked for a few at a time, all through both. */
-
-/* ---- src/copy/walk.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/walk.h -------------------------------------------------------------------------- */
 
 /* Walking over the tiles of a copy. */
 
@@ -3705,11 +4039,11 @@ DLXI_INLINE bool dlxi_next_tile(dlxi_walk *walk) {
 }
 
 DLXI_INLINE int64_t dlxi_tile_from(const dlxi_walk *walk) {
-    return walk->at.from + walk->step * walk->main.from;
+    return walk->at.src + walk->step * walk->main.src_stride;
 }
 
 DLXI_INLINE int64_t dlxi_tile_to(const dlxi_walk *walk) {
-    return walk->at.to + walk->step * walk->main.to;
+    return walk->at.dst + walk->step * walk->main.dst_stride;
 }
 
 #define DLXI_MAX_LINES 192
@@ -3763,10 +4097,11 @@ static void dlxi_list_lines(dlxi_scout *scout, const dlxi_tile *tile, int64_t st
     int64_t high = 0;
     dlxi_find_runs(loops, &low, &high, tile, steps, DLXI_LINE / 2);
     for (int i = 0; i < tile->depth; i++)
-        if (loops[i].to == 0) loops[i].count = 1;
+        if (loops[i].dst_stride == 0) loops[i].count = 1;
     /* A run's last line is the next tile's first, if that carries the run on. */
-    const bool carried_on = loops[tile->unit_depth].to == 0 && steps < dlxi_main_loop(tile)->count;
-    const bool backward = carried_on && dlxi_main_loop(tile)->from < 0;
+    const bool carried_on =
+        loops[tile->unit_depth].dst_stride == 0 && steps < dlxi_main_loop(tile)->count;
+    const bool backward = carried_on && dlxi_main_loop(tile)->src_stride < 0;
     const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
     dlxi_cursor run;
     dlxi_rewind(&run, tile->depth);
@@ -3774,7 +4109,7 @@ static void dlxi_list_lines(dlxi_scout *scout, const dlxi_tile *tile, int64_t st
     do {
         for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
             scout->lines[scout->count++] =
-                start + run.to + (backward ? high - 1 - at : dlxi_min(low + at, high - 1));
+                start + run.dst + (backward ? high - 1 - at : dlxi_min(low + at, high - 1));
     } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile->depth));
     for (int64_t i = scout->count; i < DLXI_MAX_LINES; i++) scout->lines[i] = scout->lines[i - 1];
 }
@@ -3787,15 +4122,258 @@ static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlx
     scout->walk = *walk;
     /* Memory is faster forward, so a short reversed loop is fetched whole before it is needed. */
     int64_t start = 0;
-    const int64_t reach = walk->main.from * (walk->main.count - 1);
+    const int64_t reach = walk->main.src_stride * (walk->main.count - 1);
     if (reach < 0 && reach > -4 * DLXI_READ_RUN) {
         start = reach;
-        scout->walk.main.from = tile.loops[tile.unit_depth].from = -walk->main.from;
+        scout->walk.main.src_stride = tile.loops[tile.unit_depth].src_stride =
+            -walk->main.src_stride;
         lead += (walk->main.count - 1) / walk->steps;
     }
     for (int64_t i = 0; i < lead; i++) (void)dlxi_next_tile(&scout->walk);
     dlxi_list_lines(scout, &tile, walk->count, start);
 }
+
+/* ---- src/cpu/tiled.h ------------------------------------------------------------------------- */
+
+/* The tiled route: small tiles go straight to the destination, or gather in a buffer on the stack
+ * from which they are streamed, normalised or scattered. */
+
+/* ---- src/cpu/producer.h ---------------------------------------------------------------------- */
+
+/* Producing one tile in the destination's order, with the best kernel for its structure. */
+
+/* ---- src/cpu/pattern.h ----------------------------------------------------------------------- */
+
+/* Turns a tile of short axes into byte shuffles: whatever repeats within a few lanes. */
+
+/* Where the bytes of one group come from, and where the run of the source that each lies in ends.
+ */
+typedef struct dlxi_sources {
+    int64_t from[DLXI_MAX_FAN * DLXI_LANE];
+    int64_t run_end[DLXI_MAX_FAN * DLXI_LANE];
+} dlxi_sources;
+
+/* Lays windows over the bytes of a group, from the lowest up and within their runs. False if
+ * pattern->depth are not enough. */
+static bool dlxi_cover(dlxi_pattern *pattern, int64_t group, const dlxi_sources *sources) {
+    const int64_t bytes = pattern->fan * DLXI_LANE;
+    int64_t *windows = pattern->from + group * pattern->depth;
+    uint64_t missing = UINT64_MAX >> (64 - bytes);
+    for (int64_t window = 0; window < pattern->depth; window++) {
+        int64_t lowest = -1;
+        for (int64_t i = 0; i < bytes; i++)
+            if ((missing >> i & 1) != 0 && (lowest < 0 || sources->from[i] < sources->from[lowest]))
+                lowest = i;
+        /* A spare window loads what the first does, and nothing is picked from it. */
+        windows[window] =
+            lowest < 0 ? windows[0]
+                       : dlxi_min(sources->from[lowest], sources->run_end[lowest] - DLXI_LANE);
+        for (int64_t i = 0; i < bytes; i++) {
+            const int64_t lane = group * pattern->fan + i / DLXI_LANE;
+            const uint64_t pick = (uint64_t)(sources->from[i] - windows[window]);
+            const bool covered = (missing >> i & 1) != 0 && pick < DLXI_LANE;
+            pattern->picks[lane * pattern->depth + window][i % DLXI_LANE] =
+                covered ? (dlxi_byte)pick : DLXI_NO_PICK;
+            if (covered) missing &= ~(UINT64_C(1) << i);
+        }
+    }
+    return missing == 0;
+}
+
+/* Tries a pattern of this fan and depth. `loops` and `run_end` come from dlxi_find_runs. */
+static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t fan, int64_t depth,
+                             const dlxi_tile *tile, const dlxi_loop *loops, int64_t run_end) {
+    if (pattern->lanes * depth > DLXI_MAX_PICKS) return false;
+    pattern->fan = fan;
+    pattern->depth = depth;
+    dlxi_cursor at;
+    dlxi_rewind(&at, tile->depth);
+    int64_t byte = 0;
+    for (int64_t group = 0; group * fan < pattern->lanes; group++) {
+        dlxi_sources sources;
+        for (int64_t i = 0; i < fan * DLXI_LANE; i++) {
+            sources.from[i] = at.src + byte;
+            sources.run_end[i] = at.dst + run_end;
+            if (++byte < tile->size) continue;
+            byte = 0;
+            (void)dlxi_advance(&at, loops, tile->depth);
+        }
+        if (!dlxi_cover(pattern, group, &sources)) return false;
+    }
+    return true;
+}
+
+/* Returns the steps of main in one repeat, or 0 if there is no pattern of at most `most_depth`.
+ * The rows of the result are `pitch` apart. */
+static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
+                                 int64_t most_depth) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    dlxi_loop loops[DLXI_TILE_LOOPS];
+    int64_t steps = 1;
+    int64_t low = 0;
+    int64_t high = 0;
+    for (;; steps *= 2) {
+        if (steps > dlxi_min(main_loop->count, DLXI_LANE)) return 0;
+        dlxi_find_runs(loops, &low, &high, tile, steps, 0);
+        if (steps * tile->unit % DLXI_LANE == 0 && high - low >= DLXI_LANE) break;
+    }
+    const int64_t per_row = steps * tile->unit / DLXI_LANE;
+    const int64_t lanes = pattern->lanes = per_row * tile->rows;
+    bool found =
+        lanes <= DLXI_MAX_FAN && dlxi_try_pattern(pattern, lanes, lanes, tile, loops, high);
+    for (int64_t depth = 1; !found && depth <= most_depth; depth *= 2)
+        found = dlxi_try_pattern(pattern, 1, depth, tile, loops, high);
+    if (!found) return 0;
+    pattern->from_step = steps * main_loop->src_stride;
+    pattern->to_step = steps * tile->unit;
+    for (int64_t lane = 0; lane < lanes; lane++)
+        pattern->to[lane] = (int32_t)(lane / per_row * pitch + lane % per_row * DLXI_LANE);
+    return steps;
+}
+
+typedef enum dlxi_method {
+    DLXI_BY_PATTERN,
+    DLXI_BY_UNITS, /* for each row, transposes the elements of the unit with the steps of main */
+    DLXI_BY_ROWS,  /* transposes the elements of all steps with the rows */
+    DLXI_BY_STEPS  /* gathers along main, for each row and each element of the unit */
+} dlxi_method;
+
+typedef struct dlxi_producer {
+    dlxi_tile tile;
+    dlxi_method method;
+    int64_t granule;   /* steps that the kernel takes at a time */
+    int64_t pitch;     /* from one row of the result to the next */
+    int64_t even_rows; /* so many at a time keep to one stride in the source */
+    int64_t row_from[DLXI_MAX_ROWS];
+    int64_t row_to[DLXI_MAX_ROWS];
+    union {
+        dlxi_pattern pattern;
+        int64_t offsets[DLXI_MAX_OFFSETS]; /* in the source, of the first elements of a row */
+    } by;
+} dlxi_producer;
+
+static void dlxi_list_rows(dlxi_producer *producer) {
+    const dlxi_tile *tile = &producer->tile;
+    const dlxi_loop *loops = dlxi_main_loop(tile) + 1;
+    dlxi_cursor at;
+    dlxi_rewind(&at, dlxi_row_depth(tile));
+    int64_t row = 0;
+    do {
+        producer->row_from[row] = at.src;
+        producer->row_to[row++] = at.dst;
+    } while (dlxi_advance(&at, loops, dlxi_row_depth(tile)));
+    producer->even_rows = 1;
+    for (int i = 0; i < dlxi_row_depth(tile) &&
+                    loops[i].src_stride == producer->even_rows * loops[0].src_stride;
+         i++)
+        producer->even_rows *= loops[i].count;
+}
+
+/* `room` is the bytes of one row that a tile may take; `worth_planning`, whether the copy is long
+ * enough to repay the search for a pattern. */
+static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kernels, int64_t room,
+                               bool worth_planning) {
+    const dlxi_tile *tile = &producer->tile;
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const int64_t size = tile->size;
+    const int64_t step = (int64_t)dlxi_magnitude(main_loop->src_stride);
+    const int64_t most_steps = dlxi_min(main_loop->count, room / tile->unit);
+    const bool zips = main_loop->src_stride == size && dlxi_can_zip(tile->elements, size);
+    int64_t most_depth = 2; /* a deeper pattern loses to a transposing kernel */
+    producer->granule = 1;
+    if (tile->rows > 1 && dlxi_can_transpose(tile->elements * most_steps, producer->even_rows,
+                                             producer->row_from[1], size)) {
+        producer->method = DLXI_BY_ROWS;
+        producer->granule = (kernels->vector + tile->unit - 1) / tile->unit;
+    } else if (zips || dlxi_can_transpose(tile->elements, most_steps, step, size)) {
+        producer->method = DLXI_BY_UNITS;
+        producer->granule = (zips ? kernels->vector : DLXI_LANE) / size;
+        if (zips) most_depth = 0;
+    } else {
+        /* Element by element, so along whichever is longer. */
+        producer->method =
+            producer->even_rows > most_steps && tile->rows > 1 ? DLXI_BY_ROWS : DLXI_BY_STEPS;
+        const bool reverses = tile->elements == 1 && step == size && dlxi_has_kernels_for(size);
+        most_depth =
+            size >= DLXI_LANE || (reverses && most_steps * size >= DLXI_LANE) ? 0 : DLXI_MAX_DEPTH;
+    }
+    if (2 * producer->granule * tile->unit > room) producer->granule = 1;
+    if (!worth_planning || kernels->shuffle == NULL || most_depth == 0) return;
+    const int64_t steps =
+        kernels->vector / DLXI_LANE *
+        dlxi_find_pattern(&producer->by.pattern, tile, producer->pitch, most_depth);
+    if (steps == 0 || steps > main_loop->count || 2 * steps * tile->unit > room) return;
+    producer->method = DLXI_BY_PATTERN;
+    producer->granule = steps;
+}
+
+/* Lists the offsets that the method needs for tiles of up to `steps` steps. */
+static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
+    if (producer->method == DLXI_BY_PATTERN) return;
+    const dlxi_tile *tile = &producer->tile;
+    int64_t *offsets = producer->by.offsets;
+    int64_t listed = 1;
+    offsets[0] = 0;
+    /* Each loop repeats what those inside it have listed. */
+    for (int i = 0; i < tile->unit_depth + (producer->method == DLXI_BY_ROWS ? 1 : 0); i++) {
+        const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
+        for (int64_t first = 0; first < listed; first++)
+            for (int64_t step = 1; step < count; step++)
+                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].src_stride;
+        listed *= count;
+    }
+}
+
+DLXI_INLINE void dlxi_produce_by_pattern(const dlxi_producer *producer, const dlxi_kernels *kernels,
+                                         dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t lanes = kernels->vector / DLXI_LANE;
+    const int64_t granules = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
+    const int64_t last = steps - producer->granule;
+    kernels->shuffle(out, in, &producer->by.pattern, granules * lanes);
+    if (granules * producer->granule < steps)
+        kernels->shuffle(out + last * tile->unit, in + last * dlxi_main_loop(tile)->src_stride,
+                         &producer->by.pattern, lanes);
+}
+
+DLXI_INLINE void dlxi_produce_row(const dlxi_producer *producer, const dlxi_kernels *kernels,
+                                  dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
+    const dlxi_tile *tile = &producer->tile;
+    const int64_t step = dlxi_main_loop(tile)->src_stride;
+    if (tile->elements == 1 && tile->size <= DLXI_LANE) {
+        dlxi_gather(kernels, out, in, step, steps, tile->size);
+        return;
+    }
+    /* Transposing kernels read forward, so a reversed main loop is written from its far end. */
+    const bool turned = step < 0 && producer->method == DLXI_BY_UNITS;
+    const int64_t first = turned ? steps - 1 : 0;
+    const dlxi_block block = {out + first * tile->unit, turned ? -tile->unit : tile->unit,
+                              in + first * step,        producer->by.offsets,
+                              tile->elements,           steps};
+    dlxi_transpose(kernels, &block, turned ? -step : step, tile->size);
+}
+
+/* Writes exactly `steps` units to each row at `out`. */
+static void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kernels, dlxi_byte *out,
+                         const dlxi_byte *in, int64_t steps) {
+    const dlxi_tile *tile = &producer->tile;
+    if (producer->method == DLXI_BY_PATTERN) {
+        dlxi_produce_by_pattern(producer, kernels, out, in, steps);
+    } else if (producer->method == DLXI_BY_ROWS) {
+        for (int64_t row = 0; row < tile->rows; row += producer->even_rows) {
+            const dlxi_block block = {out + row * producer->pitch,  producer->pitch,
+                                      in + producer->row_from[row], producer->by.offsets,
+                                      steps * tile->elements,       producer->even_rows};
+            dlxi_transpose(kernels, &block, producer->row_from[1], tile->size);
+        }
+    } else {
+        for (int64_t row = 0; row < tile->rows; row++)
+            dlxi_produce_row(producer, kernels, out + row * producer->pitch,
+                             in + producer->row_from[row], steps);
+    }
+}
+
+#include <string.h>
 
 #define DLXI_PATTERN_BYTES 16384     /* a shorter copy does not repay the search for a pattern */
 #define DLXI_DIRECT_TILE_BYTES 16384 /* half of a first-level cache */
@@ -3813,7 +4391,7 @@ typedef struct dlxi_stage {
 static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_producer *producer,
                        dlxi_scout *scout, bool continued) {
     const dlxi_tile *tile = &producer->tile;
-    const int64_t step = dlxi_main_loop(tile)->to;
+    const int64_t step = dlxi_main_loop(tile)->dst_stride;
     const int64_t share = tile->rows == 1 ? stage->owed : stage->owed / tile->rows + 1;
     for (int64_t row = 0; row < tile->rows; row++) {
         dlxi_byte *in = stage->rows + row * producer->pitch;
@@ -3837,7 +4415,7 @@ static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_produc
 static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk,
                             int64_t full) {
     const dlxi_tile *tile = &producer->tile;
-    const bool scatters = walk->main.to != tile->unit;
+    const bool scatters = walk->main.dst_stride != tile->unit;
     dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
     dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
     dlxi_scout scout;
@@ -3870,7 +4448,7 @@ static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, 
 /* Writing one tile should overlap with reading the next, so a tile is as small as it can be while
  * it reads and writes some whole lines in each place. */
 static int64_t dlxi_staged_tile_bytes(const dlxi_tile *tile) {
-    const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->from);
+    const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->src_stride);
     const bool many_runs = tile->rows > DLXI_MAX_FAN || tile->size > DLXI_LINE ||
                            (tile->elements > DLXI_MAX_STREAMS / 2 && step < tile->unit);
     const bool sparse = step >= 2 * tile->unit * tile->rows;
@@ -3899,9 +4477,9 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
     dlxi_choose_tile(&producer.tile, &job, nest);
     dlxi_list_rows(&producer);
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    const int64_t row_step = dlxi_row_depth(tile) > 0 ? main_loop[1].to : 0;
+    const int64_t row_step = dlxi_row_depth(tile) > 0 ? main_loop[1].dst_stride : 0;
     /* A pattern notes where its rows go in 32 bits. */
-    const bool direct = !job.stream && !job.bools && main_loop->to == tile->unit &&
+    const bool direct = !job.stream && !job.bools && main_loop->dst_stride == tile->unit &&
                         dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;
     const int64_t stage_pitch = DLXI_STAGE_BYTES / tile->rows & -DLXI_LINE;
     const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
@@ -3922,14 +4500,16 @@ DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes)
         /* The last part is moved back to end with its loop, and some rows are written twice. */
         const int64_t first = dlxi_min(done, tile->cut.count - taken);
         dlxi_job part = job;
-        part.src += first * tile->cut.from;
-        part.dst += first * tile->cut.to;
+        part.src += first * tile->cut.src_stride;
+        part.dst += first * tile->cut.dst_stride;
         if (direct)
             dlxi_run_direct(&part, &producer, &walk);
         else
             dlxi_run_staged(&part, &producer, &walk, full);
     }
 }
+
+#include <string.h>
 
 #define DLXI_TINY_ELEMENTS 64       /* up to here, choosing a tile costs more than it saves */
 #define DLXI_LONG_RUN 2048          /* bytes: an element so wide needs no tile */
@@ -3944,13 +4524,13 @@ static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth);
     for (bool more = true; more;) {
-        dlxi_byte *out = job->dst + at.to;
-        const dlxi_byte *in = job->src + at.from;
+        dlxi_byte *out = job->dst + at.dst;
+        const dlxi_byte *in = job->src + at.src;
         more = dlxi_advance(&at, nest->loops, nest->depth);
         /* While the end of this run is written, the start of the next one is prefetched. */
         const int64_t split = job->stream && body >= DLXI_LINE ? body : 0;
         const dlxi_ahead further = {dlxi_address(in, (uint64_t)distance), NULL};
-        const dlxi_ahead next = {job->src + at.from, NULL};
+        const dlxi_ahead next = {job->src + at.src, NULL};
         if (split > 0) dlxi_write(job, out, in, split, false, true, further);
         dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false, next);
     }
@@ -3961,8 +4541,8 @@ DLXI_INLINE void dlxi_move_tiny(dlxi_byte *dst, const dlxi_byte *src, const dlxi
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);
     do {
-        dlxi_move_strided(dst + at.to, inner.to, src + at.from, inner.from, inner.count,
-                          nest->size);
+        dlxi_move_strided(dst + at.dst, inner.dst_stride, src + at.src, inner.src_stride,
+                          inner.count, nest->size);
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
 }
 
@@ -4006,8 +4586,8 @@ static void dlxi_run_task(void *arg, size_t index) {
     const int64_t share = loop->count / tasks->count;
     const int64_t longer = loop->count % tasks->count;
     const int64_t first = task * share + dlxi_min(task, longer);
-    job.src += first * loop->from;
-    job.dst += first * loop->to;
+    job.src += first * loop->src_stride;
+    job.dst += first * loop->dst_stride;
     loop->count = share + (task < longer ? 1 : 0);
     nest.size = bytes.count;
     if (tasks->loop >= 0 && loop->count == 1) dlxi_remove_loop(&nest, tasks->loop);
@@ -4019,8 +4599,8 @@ static void dlxi_run_task(void *arg, size_t index) {
 static bool dlxi_writes_once(const dlxi_nest *nest) {
     int64_t span = nest->size;
     for (int i = 0; i < nest->depth; i++) {
-        if (nest->loops[i].to < span) return false;
-        span += nest->loops[i].to * (nest->loops[i].count - 1);
+        if (nest->loops[i].dst_stride < span) return false;
+        span += nest->loops[i].dst_stride * (nest->loops[i].count - 1);
     }
     return true;
 }
@@ -4033,8 +4613,10 @@ static void dlxi_share_out(dlxi_tasks *tasks, int64_t threads) {
     for (int i = -1; i < nest->depth; i++) {
         const dlxi_loop *loop = i < 0 ? &bytes : &nest->loops[i];
         const int64_t share = (loop->count - 1) / threads + 1;
-        const int64_t from = loop->from == 0 ? loop->to : (int64_t)dlxi_magnitude(loop->from);
-        const int64_t run = dlxi_min(share, 65536) * dlxi_min(dlxi_min(from, loop->to), 65536);
+        const int64_t from =
+            loop->src_stride == 0 ? loop->dst_stride : (int64_t)dlxi_magnitude(loop->src_stride);
+        const int64_t run =
+            dlxi_min(share, 65536) * dlxi_min(dlxi_min(from, loop->dst_stride), 65536);
         /* The speed-up, in sixteenths; a run loses as much to its start as 512 bytes take. */
         const int64_t speedup = 16 * (loop->count / share) + 16 * (loop->count % share) / share;
         const int64_t score = speedup * (1024 * run / (run + 512));
@@ -4080,71 +4662,14 @@ DLXI_INLINE void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest
     dlxi_move_planned(job, nest, env);
 }
 
-/* ---- src/copy/overlap.h ---------------------------------------------------------------------- */
-
-/* Whether two views may share a byte. */
-
-/* The bytes that a view reaches, modulo `period`: from *first, for the length returned. Axes whose
- * stride is a multiple of the period add nothing. */
-static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi_span *span,
-                               uint64_t period) {
-    const uint64_t size = dlxi_element_bytes(view->dtype);
-    uint64_t length = size;
-    for (int32_t axis = 0; axis < view->ndim; axis++) {
-        const uint64_t stride = dlxi_magnitude(view->strides[axis]) * size;
-        if (stride % period != 0) length += stride * (uint64_t)(view->shape[axis] - 1);
-    }
-    *first = (dlxi_start(view) - span->behind) % period;
-    return length;
-}
-
-/* Spots views that alternate without meeting, such as two sets of columns of one table. */
-static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
-                            const dlxi_span *b_span) {
-    if (dlxi_is_packed(a) || dlxi_is_packed(b)) return false;
-    for (int32_t axis = 0; axis < a->ndim; axis++) {
-        if (a->shape[axis] == 1 || a->strides[axis] == 0) continue;
-        const uint64_t period = dlxi_magnitude(a->strides[axis]) * dlxi_element_bytes(a->dtype);
-        uint64_t a_first = 0;
-        uint64_t b_first = 0;
-        const uint64_t a_length = dlxi_footprint(&a_first, a, a_span, period);
-        const uint64_t b_length = dlxi_footprint(&b_first, b, b_span, period);
-        const uint64_t lead = (b_first + period - a_first) % period;
-        if (lead >= a_length && lead + b_length <= period) return true;
-    }
-    return false;
-}
-
-DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
-                                  const dlxi_span *b_span) {
-    const uint64_t a_start = dlxi_start(a);
-    const uint64_t b_start = dlxi_start(b);
-    return a_start - a_span->behind < b_start + b_span->ahead &&
-           b_start - b_span->behind < a_start + a_span->ahead &&
-           !dlxi_interleave(a, a_span, b, b_span);
-}
-
 /* Copies between valid host views that have elements, equal shapes and no byte in common. */
 static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
-    dlxi_byte *to = (dlxi_byte *)dlxi_address(dst->data, dst->byte_offset);
-    const dlxi_byte *from = (const dlxi_byte *)dlxi_address(src->data, src->byte_offset);
     dlxi_nest nest;
-    if (dlxi_is_packed(dst) || dlxi_is_packed(src)) {
-        const int64_t room = dlxi_pitch_bits(dst);
-        dlxi_build_nest(&nest, dst, room, src, dlxi_pitch_bits(src));
-        nest.size = dlxi_element_bits(dst->dtype);
-        if (dlxi_is_packed(dst)) dlxi_widen(&nest);
-        if (!dlxi_bits_to_bytes(&nest)) {
-            dlxi_move_bits(to, from, &nest, dlxi_max(room, nest.size));
-            return;
-        }
-    } else {
-        nest.size = dlxi_element_bytes(dst->dtype);
-        dlxi_build_nest(&nest, dst, nest.size, src, nest.size);
-        dlxi_widen(&nest);
-    }
-    const bool bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
-    dlxi_move(to + nest.to, from + nest.from, &nest, bools, env);
+    if (dlxi_build_nest(&nest, dst, src))
+        dlxi_move(dlxi_pointer(nest.dst), dlxi_pointer(nest.src), &nest, nest.bools, env);
+    else
+        dlxi_move_bits(dlxi_pointer(dlxi_start(dst)), dlxi_pointer(dlxi_start(src)), &nest,
+                       dlxi_max(dlxi_pitch_bits(dst), nest.size));
 }
 
 DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
@@ -4164,49 +4689,6 @@ DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const 
     return DLX_OK;
 }
 
-DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
-                                  const char *cause) {
-    char other[128];
-    dlxi_text text = dlxi_text_in(other, sizeof other);
-    dlxi_append_short_view(&text, dst);
-    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
-}
-
-/* Checks that the valid view `src` can be copied to the valid view `dst`. */
-DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
-                                       dlx_error *err) {
-    bool same_shape = dst->ndim == src->ndim;
-    int32_t broadcast = -1;
-    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
-        same_shape = dst->shape[axis] == src->shape[axis];
-        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
-    }
-    if (!same_shape) {
-        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
-        return DLX_ERROR_ARGUMENT;
-    }
-    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
-        return DLX_ERROR_UNSUPPORTED;
-    }
-    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
-        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
-                         "is read-only, so it cannot be a destination; conform it with `writable` "
-                         "first");
-    if (empty) return DLX_OK;
-    if (broadcast >= 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
-                         "has a zero stride on axis %d, so it cannot be a destination; give each "
-                         "element its own memory",
-                         (int)broadcast);
-    if (!dlxi_is_host(dst->device) || !dlxi_is_host(src->device))
-        return DLXI_FAIL(
-            DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
-            "is out of the CPU's reach; use dlx_cuda_copy or dlx_cuda_conform, or that "
-            "device's own library");
-    return DLX_OK;
-}
-
 DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
                             dlx_error *err) {
     DLXI_REQUIRE(dst, err);
@@ -4218,21 +4700,28 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
     DLXI_TRY(dlxi_validate(&src_span, src, err));
     DLXI_TRY(dlxi_check_copy(dst, src, dst_span.count == 0, err));
     if (dst_span.count == 0) return DLX_OK;
+    if (!dlxi_is_host(dst->device) || !dlxi_is_host(src->device))
+        return DLXI_FAIL(
+            DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
+            "is out of the CPU's reach; use dlx_cuda_copy or dlx_cuda_conform, or that "
+            "device's own library");
     if (dlxi_may_overlap(dst, &dst_span, src, &src_span))
         return dlxi_copy_through_temporary(dst, src, dst_span.count, env, err);
     dlxi_copy_apart(dst, src, env);
     return DLX_OK;
 }
 
-/* ---- src/copy/scan.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/scan.h -------------------------------------------------------------------------- */
 
 /* Finding out whether bools are all 0 or 1, in time that goes by their memory, not their number. */
+
+#include <string.h>
 
 /* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
 static void dlxi_fuse_windows(dlxi_nest *nest) {
     dlxi_loop *loops = nest->loops;
-    while (nest->depth > 0 && loops[0].to <= nest->size) {
-        nest->size += loops[0].to * (loops[0].count - 1);
+    while (nest->depth > 0 && loops[0].dst_stride <= nest->size) {
+        nest->size += loops[0].dst_stride * (loops[0].count - 1);
         dlxi_remove_loop(nest, 0);
     }
 }
@@ -4245,7 +4734,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
     dlxi_rewind(&at, nest->depth - 1);
     do {
         for (int64_t i = 0; i < inner.count; i++) {
-            const dlxi_byte *run = base + at.to + i * inner.to;
+            const dlxi_byte *run = base + at.dst + i * inner.dst_stride;
             if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(kernels, run, nest->size))
                 return false;
         }
@@ -4271,7 +4760,7 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
     for (int i = 0; i < nest->depth; i++) {
         for (int64_t covered = 1; covered < nest->loops[i].count;) {
             const int64_t more = dlxi_min(covered, nest->loops[i].count - covered);
-            dlxi_spread(set, words, more * nest->loops[i].to);
+            dlxi_spread(set, words, more * nest->loops[i].dst_stride);
             covered += more;
         }
     }
@@ -4289,15 +4778,14 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
 /* For a valid host view with elements, of 8-bit lanes. */
 static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_nest nest;
-    nest.size = dlxi_element_bytes(view->dtype);
-    dlxi_build_nest(&nest, view, nest.size, view, nest.size);
+    (void)dlxi_build_nest(&nest, view, view);
     dlxi_fuse_windows(&nest);
-    const dlxi_byte *base =
-        (const dlxi_byte *)dlxi_address(view->data, view->byte_offset) + nest.to;
+    const dlxi_byte *base = dlxi_pointer(nest.dst);
 
     /* With many more runs than places for them to start, most are repeats. */
     int64_t last = 0;
-    for (int i = 0; i < nest.depth; i++) last += nest.loops[i].to * (nest.loops[i].count - 1);
+    for (int i = 0; i < nest.depth; i++)
+        last += nest.loops[i].dst_stride * (nest.loops[i].count - 1);
     const int64_t words = last / 64 + 1;
     if (dlxi_steps(nest.loops, nest.depth) / 256 <= words) return dlxi_walk_is_clean(base, &nest);
     const size_t size = (size_t)words * sizeof(uint64_t);
@@ -4308,363 +4796,36 @@ static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     return clean;
 }
 
-/* ---- src/lanes.h ----------------------------------------------------------------------------- */
+/* ---- src/cpu/openmp.h ------------------------------------------------------------------------ */
 
-/* Changing the number of lanes. Lanes unfold into a new last axis; but pairs of float4, as PyTorch
- * has them, are neighbours along the existing last axis. */
+/* An executor on OpenMP's threads. */
 
-static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
-    return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
-           view->ndim > 0;
+#ifdef _OPENMP
+#include <omp.h>
+#endif
+
+#ifdef _OPENMP
+static void dlxi_run_openmp(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
+    (void)context;
+    const int tasks = (int)count; /* MSVC's OpenMP wants a signed index */
+    int index;
+#pragma omp parallel for num_threads(tasks) schedule(static, 1)
+    for (index = 0; index < tasks; index++) task(arg, (size_t)index);
+}
+#endif
+
+DLX_API dlx_executor dlx_executor_openmp(void) {
+    dlx_executor executor = DLX_ZERO;
+#ifdef _OPENMP
+    executor.run = dlxi_run_openmp;
+    executor.threads = (size_t)omp_get_max_threads();
+#endif
+    return executor;
 }
 
-/* Strides that do not count may wrap; false if one that does count would. */
-static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
-    bool fits = true;
-    for (int32_t axis = 0; axis < view->ndim; axis++) {
-        uint64_t product = 0;
-        fits &= dlxi_multiply(&product, dlxi_magnitude(view->strides[axis]), factor) ||
-                view->shape[axis] == 1 || empty;
-        view->strides[axis] = (int64_t)((uint64_t)view->strides[axis] * factor);
-    }
-    return fits;
-}
+/* ---- src/tensor/owner.h ---------------------------------------------------------------------- */
 
-static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err) {
-    if (view->ndim < DLX_MAX_NDIM) return DLX_OK;
-    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                     "has no room for an axis of lanes; merge or drop an axis first");
-}
-
-/* Gives each lane an index along a new last axis. `out` is not `view`. */
-static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
-    DLXI_TRY(dlxi_check_room_for_lanes(view, err));
-    const uint32_t pitch = dlxi_pitch_bits(view);
-    if (pitch % view->dtype.bits != 0)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is padded by less than a lane, so its lanes cannot unfold; conform it "
-                         "with `packed` first");
-    dlxi_assign(out, view);
-    const bool fits = dlxi_scale_strides(out, pitch / view->dtype.bits, empty);
-    out->shape[out->ndim] = view->dtype.lanes;
-    out->strides[out->ndim++] = 1;
-    out->dtype.lanes = 1;
-    out->flags &= ~DLX_FLAG_SUBBYTE_PADDED; /* it was the element that was padded, not each lane */
-    dlxi_span span;
-    if (!fits || dlxi_validate_metadata(&span, out, NULL) != DLX_OK)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "has too many lanes in all to count in int64_t; keep them folded");
-    return DLX_OK;
-}
-
-/* float4 with either number of lanes, as [..., pairs, 2] with one lane. */
-static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
-                                   dlx_error *err) {
-    if (view->dtype.lanes == 2) return dlxi_unfold(out, view, empty, err);
-    DLXI_TRY(dlxi_check_room_for_lanes(view, err));
-    dlxi_assign(out, view);
-    const int32_t last = out->ndim++ - 1;
-    out->shape[last + 1] = 2;
-    out->strides[last + 1] = view->strides[last];
-    out->shape[last] /= 2;
-    out->strides[last] = (int64_t)((uint64_t)view->strides[last] * 2);
-    return DLX_OK;
-}
-
-/* These two give `out`, a copy of `view`, the other float4 shape, and clear *in_place unless the
- * memory already lies that way. In that case the strides tell only the order of the axes. */
-
-static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
-                            dlx_error *err) {
-    const int32_t last = view->ndim - 1;
-    if (last < 0 || view->shape[last] % 2 != 0)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "cannot form pairs of float4; give it a last axis of even extent");
-    bool paired = dlxi_is_packed(view) && view->strides[last] == 1;
-    for (int32_t axis = 0; axis < last; axis++)
-        paired &= view->shape[axis] == 1 || view->strides[axis] % 2 == 0;
-    *in_place = paired || empty;
-    for (int32_t axis = 0; axis < last && *in_place; axis++) out->strides[axis] /= 2;
-    out->shape[last] /= 2;
-    return DLX_OK;
-}
-
-static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
-                              dlx_error *err) {
-    dlx_view lanes;
-    DLXI_TRY(dlxi_unfold(&lanes, view, empty, err));
-    const int32_t last = view->ndim - 1;
-    *in_place = view->strides[last] == 1 || view->shape[last] == 1 || empty;
-    for (int32_t axis = 0; axis <= last; axis++) out->strides[axis] = lanes.strides[axis];
-    if (*in_place) out->strides[last] = 1;
-    out->shape[last] *= 2;
-    return DLX_OK;
-}
-
-/* Gives `out`, a copy of `view`, the shape that goes with the different lanes of `dtype`. */
-static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
-                                    dlx_dtype dtype, bool empty, dlx_error *err) {
-    out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
-    if (dtype.lanes == 1)
-        return dlxi_is_pairing(view, dtype) ? dlxi_unpair(out, in_place, view, empty, err)
-                                            : dlxi_unfold(out, view, empty, err);
-    if (dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && dtype.lanes == 2 && view->dtype.lanes == 1)
-        return dlxi_pair(out, in_place, view, empty, err);
-    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                     "cannot be given %d lanes; ask for its own number of lanes, or for one",
-                     dtype.lanes);
-}
-
-/* ---- src/plan.h ------------------------------------------------------------------------------ */
-
-/* The planner: the one place that decides whether to copy. It reads metadata only. */
-
-/* ---- src/needs.h ----------------------------------------------------------------------------- */
-
-/* Checking a dlx_needs, and saying in words where a tensor falls short of one. */
-
-#define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
-
-static const dlx_needs dlxi_no_needs = DLX_ZERO;
-
-static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
-    const char *fault = NULL;
-    if ((needs->alignment & (needs->alignment - 1)) != 0 || needs->alignment > DLXI_MAX_ALIGNMENT)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
-                         "needs->alignment is %llu; give a power of two up to 2^30, or 0 for any",
-                         (unsigned long long)needs->alignment);
-    if ((unsigned)needs->layout > DLX_LAYOUT_COLUMN_MAJOR)
-        fault = "layout is not a dlx_layout";
-    else if ((unsigned)needs->copy > DLX_COPY_ALWAYS)
-        fault = "copy is not a dlx_copy_mode";
-    else if ((unsigned)needs->bools > DLX_BOOLS_AS_UINT8)
-        fault = "bools is not a dlx_bools";
-    else if (needs->dtype.bits != 0 && !dlxi_dtype_is_valid(needs->dtype))
-        fault = "dtype has no lanes, or the wrong bits for its code";
-    else if (needs->packed && needs->padded)
-        fault = "packed and needs->padded are both set";
-    else if (needs->max_ndim < 0)
-        fault = "max_ndim is negative";
-    if (fault == NULL) return DLX_OK;
-    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "needs->%s; start from DLX_ZERO or a preset",
-                     fault);
-}
-
-/* The alignment that the first element of a result of this dtype needs. */
-DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
-    const size_t size = dlxi_element_bytes(dtype);
-    const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
-    return needs->alignment > natural ? needs->alignment : natural;
-}
-
-static const char *dlxi_layout_in_words(const dlx_view *view) {
-    if (dlxi_has_layout(view, DLX_LAYOUT_ROW_MAJOR)) return "is row-major";
-    if (dlxi_has_layout(view, DLX_LAYOUT_COLUMN_MAJOR)) return "is column-major";
-    if (dlxi_has_layout(view, DLX_LAYOUT_DENSE)) return "is permuted";
-    if (!dlxi_has_layout(view, DLX_LAYOUT_FORWARD)) return "has a negative stride";
-    return "has gaps or repeats";
-}
-
-/* Writes the first of the reasons as a cause, and returns the way out other than a copy, if any. */
-static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
-                                     uint32_t reasons, dlx_dtype dtype) {
-    static const char *const layouts[] = {"", "a forward layout", "a dense layout", "row-major",
-                                          "column-major"};
-    if ((reasons & DLX_REASON_DEVICE) != 0) {
-        dlxi_append(text, "is needed on ");
-        dlxi_append_device(text, needs->device);
-    } else if ((reasons & DLX_REASON_LAYOUT) != 0) {
-        dlxi_append(text, "%s but %s is needed", dlxi_layout_in_words(view),
-                    layouts[needs->layout]);
-        dlx_view canonical;
-        dlxi_assign(&canonical, view);
-        if (reasons == DLX_REASON_LAYOUT && dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&
-            dlxi_has_layout(&canonical, needs->layout))
-            return " or use dlx_canonicalize";
-    } else if ((reasons & DLX_REASON_ALIGNMENT) != 0) {
-        const uint64_t start = dlxi_start(view);
-        dlxi_append(text, "is aligned to %llu bytes but %llu are needed",
-                    (unsigned long long)(start & (0 - start)),
-                    (unsigned long long)dlxi_needed_alignment(needs, dtype));
-    } else if ((reasons & DLX_REASON_PACKING) != 0) {
-        dlxi_append(text, "has its sub-byte elements packed or padded otherwise than is needed");
-    } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
-        dlxi_append(text, "is read-only but writable memory is needed");
-        return " or set trust_no_writes";
-    } else {
-        dlxi_append(text, "holds bytes other than 0 and 1 but clean bools are needed");
-    }
-    return "";
-}
-
-DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, const dlx_needs *needs,
-                                       const dlx_plan *plan) {
-    char cause[100];
-    dlxi_text text = dlxi_text_in(cause, sizeof cause);
-    const char *way_out =
-        dlxi_append_cause(&text, view, needs, plan->copy_reasons, plan->copy.dtype);
-    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
-                (unsigned long long)plan->copy_bytes, way_out);
-}
-
-#define DLXI_COPY_ALIGNMENT 256
-
-DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype) {
-    if (needs->dtype.bits != 0) return needs->dtype;
-    if (dlxi_is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
-        dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
-    if (needs->float4_pairs && dtype.code == DLX_DTYPE_FLOAT4_E2M1FN)
-        dtype.lanes = 2;
-    else if (needs->one_lane)
-        dtype.lanes = 1;
-    return dtype;
-}
-
-/* Each dlxi_meet function relabels `result` as needed, and gives the reason if that is not enough.
- */
-
-DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) {
-    const dlx_device from = result->device;
-    if (needs->device.type == 0) {
-        if (needs->host_as_cpu && dlxi_is_host(from)) result->device = dlxi_cpu;
-        return 0;
-    }
-    result->device = needs->device;
-    if (needs->device.type == DLX_DEVICE_CPU && dlxi_is_host(from)) return 0;
-    return from.type == needs->device.type && from.id == needs->device.id ? 0 : DLX_REASON_DEVICE;
-}
-
-DLXI_INLINE uint32_t dlxi_meet_writable(dlx_view *result, const dlx_needs *needs) {
-    if (!needs->writable || (result->flags & DLX_FLAG_READ_ONLY) == 0) return 0;
-    result->flags &= ~DLX_FLAG_READ_ONLY;
-    return needs->trust_no_writes ? 0 : DLX_REASON_READ_ONLY;
-}
-
-DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs) {
-    const bool was_packed = dlxi_is_packed(result);
-    if (needs->packed) result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
-    if (needs->padded && was_packed) result->flags |= DLX_FLAG_SUBBYTE_PADDED;
-    return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
-}
-
-/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
-static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
-                                    dlx_dtype dtype, bool empty, dlx_error *err) {
-    if (!dlxi_same_values(view->dtype, dtype)) {
-        char name[DLXI_NAME_SIZE];
-        (void)dlx_dtype_name(name, sizeof name, dtype);
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
-    }
-    if (dtype.lanes != view->dtype.lanes)
-        DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
-    result->dtype = dtype;
-    return DLX_OK;
-}
-
-/* Works out the copy from plan->shared, which has every label of the result. */
-static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                 bool empty, dlx_error *err) {
-    dlx_view *copy = &plan->copy;
-    dlxi_assign(copy, &plan->shared);
-    dlxi_lay_out(copy, needs->layout);
-    copy->data = NULL;
-    copy->byte_offset = 0;
-    copy->flags = (copy->flags & ~DLX_FLAG_READ_ONLY) | DLX_FLAG_IS_COPIED;
-    if (needs->device.type == 0 && dlxi_is_host(copy->device)) copy->device = dlxi_cpu;
-    const int64_t bytes = dlx_nbytes(copy);
-    if (bytes < 0)
-        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
-                         "needs a copy that is too large for any memory; pass it on in parts");
-    plan->copy_bytes = (uint64_t)bytes;
-    plan->copy_alignment = dlxi_needed_alignment(needs, copy->dtype);
-    if (plan->copy_alignment < DLXI_COPY_ALIGNMENT) plan->copy_alignment = DLXI_COPY_ALIGNMENT;
-
-    if (dlxi_is_pairing(view, copy->dtype)) {
-        DLXI_TRY(dlxi_split_pairs(&plan->copy_from, view, empty, err));
-        return dlxi_split_pairs(&plan->copy_to, copy, empty, err);
-    }
-    dlxi_assign(&plan->copy_to, copy);
-    if (view->dtype.lanes != copy->dtype.lanes)
-        return dlxi_unfold(&plan->copy_from, view, empty, err);
-    dlxi_assign(&plan->copy_from, view);
-    return DLX_OK;
-}
-
-/* For a valid view and valid needs. It writes to *plan even when it fails. */
-static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                            bool empty, dlx_error *err) {
-    dlx_view *result = &plan->shared;
-    bool in_place = true;
-    dlxi_assign(result, view);
-    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
-    if (!dlxi_same_dtype(dtype, view->dtype))
-        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
-    if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
-        return DLXI_FAIL(
-            DLX_ERROR_UNSUPPORTED, err, view,
-            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
-            (int)result->ndim, (int)needs->max_ndim);
-
-    uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
-    if (!in_place) reasons |= DLX_REASON_PACKING;
-    if (!empty && !dlxi_has_layout(in_place ? result : view, needs->layout))
-        reasons |= DLX_REASON_LAYOUT;
-    if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
-        reasons |= DLX_REASON_ALIGNMENT;
-    if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "has extents whose size overflows int64_t once padded; keep it packed");
-    if (empty) reasons = 0; /* all of those are about elements */
-    reasons |= dlxi_meet_device(result, needs);
-    if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
-        reasons |= DLX_REASON_REQUESTED;
-
-    const bool must_be_clean =
-        dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(result->dtype);
-    plan->copy_reasons = reasons;
-    plan->scan_bools = reasons == 0 && must_be_clean && !needs->trust_bools && !empty;
-    if (reasons != 0 || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
-    if (reasons != 0 && needs->copy == DLX_COPY_NEVER) {
-        dlxi_report_copy_needed(err, view, needs, plan);
-        return DLX_ERROR_COPY_NEEDED;
-    }
-    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
-        dlxi_tidy_strides(result, needs->layout, empty);
-    return DLX_OK;
-}
-
-static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
-    if (filled)
-        dlxi_assign(to, from);
-    else
-        dlxi_invalidate(to);
-}
-
-DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err) {
-    DLXI_REQUIRE(out, err);
-    if (needs == NULL) needs = &dlxi_no_needs;
-    dlxi_span span;
-    dlx_plan plan;
-    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    DLXI_TRY(dlxi_check_needs(needs, err));
-    DLXI_TRY(dlxi_plan(&plan, view, needs, span.count == 0, err));
-    const bool may_copy = plan.copy_reasons != 0 || plan.scan_bools;
-    out->copy_reasons = plan.copy_reasons;
-    out->scan_bools = plan.scan_bools;
-    out->copy_bytes = may_copy ? plan.copy_bytes : 0;
-    out->copy_alignment = may_copy ? plan.copy_alignment : 0;
-    dlxi_assign_if(&out->shared, &plan.shared, plan.copy_reasons == 0);
-    dlxi_assign_if(&out->copy, &plan.copy, may_copy);
-    dlxi_assign_if(&out->copy_from, &plan.copy_from, may_copy);
-    dlxi_assign_if(&out->copy_to, &plan.copy_to, may_copy);
-    return DLX_OK;
-}
-
-/* ---- src/tensor.h ---------------------------------------------------------------------------- */
-
-/* Tensors: ownership, and carrying a plan out on the CPU. */
+/* Making a tensor, and letting go of it. */
 
 static const dlx_owner dlxi_no_owner = {NULL, NULL};
 
@@ -4714,6 +4875,10 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
     dlxi_adopt(out, &view, owner);
     return DLX_OK;
 }
+
+/* ---- src/tensor/conform.h -------------------------------------------------------------------- */
+
+/* dlx_conform: carrying a plan out on the CPU. */
 
 /* A conformed tensor, before anything has happened to its source. */
 typedef struct dlxi_result {
@@ -4784,10 +4949,12 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
     return DLX_OK;
 }
 
-/* ---- src/managed.h --------------------------------------------------------------------------- */
+/* ---- src/tensor/managed.h -------------------------------------------------------------------- */
 
 /* Mirrors of DLPack's structs. The real ones are read and written by memcpy alone: a pointer cast
  * breaks the aliasing rules, and does miscompile. */
+
+#include <string.h>
 
 #define DLXI_DLPACK_MAJOR 1
 #define DLXI_DLPACK_MINOR 3
@@ -4838,9 +5005,11 @@ static void dlxi_release_legacy(void *managed) {
     dlx_delete_legacy((struct DLManagedTensor *)managed);
 }
 
-/* ---- src/import.h ---------------------------------------------------------------------------- */
+/* ---- src/tensor/import.h --------------------------------------------------------------------- */
 
 /* From DLPack's structs. */
+
+#include <string.h>
 
 /* Some producers divide a negative byte stride by the item size as unsigned. No real stride is that
  * large, so the one that was meant can be had back. */
@@ -4914,7 +5083,7 @@ DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src,
     return DLX_OK;
 }
 
-/* ---- src/export.h ---------------------------------------------------------------------------- */
+/* ---- src/tensor/export.h --------------------------------------------------------------------- */
 
 /* To DLPack's structs. */
 
@@ -5105,9 +5274,11 @@ DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
     return dlx_to_legacy(out, &tensor, needs, env, err);
 }
 
-/* ---- src/capsule.h --------------------------------------------------------------------------- */
+/* ---- src/tensor/capsule.h -------------------------------------------------------------------- */
 
 /* The array API's protocol: requests and capsule names. */
+
+#include <string.h>
 
 #define DLXI_LEGACY_CAPSULE "dltensor"
 #define DLXI_VERSIONED_CAPSULE "dltensor_versioned"
@@ -5164,68 +5335,6 @@ DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
         dlxi_release_versioned(pointer);
     else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE))
         dlxi_release_legacy(pointer);
-}
-
-/* ---- src/presets.h --------------------------------------------------------------------------- */
-
-/* What real consumers need. tests/frameworks measures each field against the consumer itself. */
-
-DLX_API dlx_needs dlx_needs_tensorflow(void) {
-    dlx_needs needs = DLX_ZERO;
-    needs.layout = DLX_LAYOUT_ROW_MAJOR;
-    needs.alignment = 64; /* it takes less, and aborts at the next op */
-    needs.clean_bools = true;
-    needs.host_as_cpu = true;
-    needs.writable = true; /* its in-place ops write to imported memory */
-    needs.one_lane = true; /* it takes more, and ignores them */
-    return needs;
-}
-
-DLX_API dlx_needs dlx_needs_jax(void) {
-    dlx_needs needs = DLX_ZERO;
-    needs.layout = DLX_LAYOUT_DENSE;
-    needs.alignment = 64; /* it would make this copy itself */
-    needs.clean_bools = true;
-    needs.host_as_cpu = true;
-    needs.packed = true; /* it ignores the padded flag */
-    needs.one_lane = true;
-    return needs;
-}
-
-DLX_API dlx_needs dlx_needs_pytorch(void) {
-    dlx_needs needs = DLX_ZERO;
-    needs.layout = DLX_LAYOUT_FORWARD;
-    needs.aligned_elements = true;
-    needs.writable = true; /* it ignores the read-only flag */
-    needs.host_as_cpu = true;
-    needs.one_lane = true;
-    needs.float4_pairs = true;
-    return needs;
-}
-
-DLX_API dlx_needs dlx_needs_numpy(void) {
-    dlx_needs needs = DLX_ZERO;
-    needs.one_lane = true;
-    return needs;
-}
-
-DLX_API dlx_needs dlx_needs_numpy1(void) {
-    dlx_needs needs = dlx_needs_numpy();
-    needs.bools = DLX_BOOLS_AS_UINT8;
-    needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
-    needs.trust_no_writes = true; /* it marks every import read-only */
-    needs.max_ndim = 32;
-    return needs;
-}
-
-DLX_API dlx_needs dlx_needs_pyarrow(void) {
-    dlx_needs needs = DLX_ZERO;
-    needs.layout = DLX_LAYOUT_FORWARD;
-    needs.host_as_cpu = true;
-    needs.bools = DLX_BOOLS_AS_UINT8;
-    needs.clean_bools = true;
-    needs.one_lane = true;
-    return needs;
 }
 
 #endif /* DLX_IMPLEMENTATION */

@@ -6,7 +6,7 @@
 #endif
 
 #define DLX_VERSION_MAJOR 0
-#define DLX_VERSION_MINOR 1
+#define DLX_VERSION_MINOR 2
 #define DLX_VERSION_PATCH 0
 
 /* Two frameworks in one process each vendor their own dlx, so no symbol leaves its module. */

@@ -1,0 +1,55 @@
+/* Allocating through the caller's allocator, or by default through malloc. */
+#pragma once
+#include "../api/types.h"
+#include "compiler.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+#define DLXI_HUGE_PAGE ((size_t)2 << 20)
+
+#if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
+/* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
+extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
+
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
+    const int madv_hugepage = 14;
+    (void)dlxi_madvise(memory, size - size % DLXI_HUGE_PAGE, madv_hugepage);
+}
+#else
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
+#endif
+
+/* Enough for dlx's own records, and no more than malloc gives. */
+#define DLXI_RECORD_ALIGNMENT 8
+
+/* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
+static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+    const bool huge = size >= 2 * DLXI_HUGE_PAGE;
+    if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
+    void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
+    if (block == NULL) return NULL;
+    dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
+    memcpy(memory - sizeof block, &block, sizeof block);
+    if (huge) dlxi_ask_for_huge_pages(memory, size);
+    return memory;
+}
+
+DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, size_t alignment) {
+    if (allocator->allocate != NULL)
+        return allocator->allocate(allocator->context, size, alignment);
+    return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
+}
+
+/* The allocator comes by value, since it is often kept in the memory that goes. */
+DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
+                                 size_t alignment) {
+    if (allocator.deallocate != NULL) {
+        allocator.deallocate(allocator.context, memory, size, alignment);
+        return;
+    }
+    if (alignment > DLXI_RECORD_ALIGNMENT)
+        memcpy(&memory, (dlxi_byte *)memory - sizeof memory, sizeof memory);
+    free(memory);
+}

@@ -1,0 +1,37 @@
+/* Integer arithmetic that cannot overflow unnoticed. */
+#pragma once
+#include "compiler.h"
+
+/* Sets *product to a * b, wrapped if need be, and says whether it is at most INT64_MAX. */
+DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
+#if DLXI_GNU
+    return !__builtin_mul_overflow(a, b, product) && *product <= INT64_MAX;
+#else
+    *product = a * b;
+    return (a | b) >> 31 == 0 || b == 0 || a <= (uint64_t)INT64_MAX / b;
+#endif
+}
+
+/* Unsigned, so that INT64_MIN has one. */
+DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
+DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
+
+/* whole / part, rounded up. */
+DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
+    return (whole + part - 1) / part;
+}
+
+DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* By way of an integer, since a device's pointer points into no object that C knows of. */
+DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
+    return (void *)((uintptr_t)base + (uintptr_t)offset);
+}
+
+DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uintptr_t)address; }

@@ -1,0 +1,47 @@
+/* A view in words. Nothing here trusts the view. */
+#pragma once
+#include "../api/types.h"
+#include "device.h"
+#include "dtype.h"
+#include "text.h"
+
+/* Room for any dtype's or device's name. */
+#define DLXI_NAME_SIZE 32
+
+/* Above `most` numbers, "..." stands for those before the last. */
+static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
+                                int32_t most) {
+    for (int32_t i = 0; i < count; i++) {
+        if (count > most && i == most - 1) {
+            dlxi_append(text, "...,");
+            i = count - 1;
+        }
+        dlxi_append(text, "%lld%s", (long long)numbers[i], i + 1 < count ? "," : "");
+    }
+}
+
+static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most) {
+    dlxi_append_dtype(text, view->dtype);
+    if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
+        dlxi_append(text, "[?]");
+    } else {
+        dlxi_append(text, "[");
+        dlxi_append_numbers(text, view->shape, view->ndim, most);
+        dlxi_append(text, "] strides (");
+        dlxi_append_numbers(text, view->strides, view->ndim, most);
+        dlxi_append(text, ")");
+    }
+    dlxi_append(text, " on ");
+    dlxi_append_device(text, view->device);
+}
+
+/* With as many axes as leave a message room for its cause and its way out. */
+static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
+    int32_t most = 12;
+    for (; most > 1; most--) {
+        dlxi_text trial = dlxi_text_in(NULL, 0);
+        dlxi_append_view(&trial, view, most);
+        if (trial.length <= 90) break;
+    }
+    dlxi_append_view(text, view, most);
+}

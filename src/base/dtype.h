@@ -1,0 +1,75 @@
+/* Element types: their sizes and names. */
+#pragma once
+#include "../api/types.h"
+#include "compiler.h"
+#include "text.h"
+
+/* In the order of their codes. A name with bits 0 is followed by the number of bits. */
+static const struct dlxi_dtype_kind {
+    const char *name;
+    uint8_t bits;
+} dlxi_dtype_kinds[] = {{"int", 0},
+                        {"uint", 0},
+                        {"float", 0},
+                        {"handle", 0},
+                        {"bfloat", 0},
+                        {"complex", 0},
+                        {"bool", 8},
+                        {"float8_e3m4", 8},
+                        {"float8_e4m3", 8},
+                        {"float8_e4m3b11fnuz", 8},
+                        {"float8_e4m3fn", 8},
+                        {"float8_e4m3fnuz", 8},
+                        {"float8_e5m2", 8},
+                        {"float8_e5m2fnuz", 8},
+                        {"float8_e8m0fnu", 8},
+                        {"float6_e2m3fn", 6},
+                        {"float6_e3m2fn", 6},
+                        {"float4_e2m1fn", 4},
+                        {"bcomplex", 0}};
+
+/* DLPack fixes the bits of float6 and float4 alone. */
+DLXI_INLINE bool dlxi_dtype_is_valid(dlx_dtype dtype) {
+    if (dtype.code >= DLX_DTYPE_FLOAT6_E2M3FN && dtype.code <= DLX_DTYPE_FLOAT4_E2M1FN &&
+        dtype.bits != dlxi_dtype_kinds[dtype.code].bits)
+        return false;
+    return dtype.bits != 0 && dtype.lanes != 0;
+}
+
+DLXI_INLINE bool dlxi_same_dtype(dlx_dtype a, dlx_dtype b) {
+    return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
+}
+
+DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8;
+}
+
+/* Whether values of one can stand as values of the other without arithmetic, lanes apart. */
+DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
+    if (a.bits != b.bits) return false;
+    return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
+           (dlxi_is_bool(b) && a.code <= DLX_DTYPE_UINT);
+}
+
+DLXI_INLINE uint32_t dlxi_element_bits(dlx_dtype dtype) {
+    return (uint32_t)dtype.bits * dtype.lanes;
+}
+
+/* Rounded up: the size of a sub-byte element when it is padded. */
+DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
+    return (dlxi_element_bits(dtype) + 7) / 8;
+}
+
+DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
+
+static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+    const struct dlxi_dtype_kind *kind =
+        dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
+    if (kind != NULL && kind->bits == 0)
+        dlxi_append(text, "%s%d", kind->name, dtype.bits);
+    else if (kind != NULL && kind->bits == dtype.bits)
+        dlxi_append(text, "%s", kind->name);
+    else
+        dlxi_append(text, "code%d_%d", dtype.code, dtype.bits);
+    if (dtype.lanes != 1) dlxi_append(text, "x%d", dtype.lanes);
+}

@@ -1,0 +1,168 @@
+/* The planner: the one place that decides whether to copy. It reads metadata only. */
+#pragma once
+#include "../api/functions.h"
+#include "../base/compiler.h"
+#include "../base/describe.h"
+#include "../base/device.h"
+#include "../base/dtype.h"
+#include "../base/error.h"
+#include "../view/lanes.h"
+#include "../view/layout.h"
+#include "../view/validate.h"
+#include "../view/view.h"
+#include "needs.h"
+
+#define DLXI_COPY_ALIGNMENT 256
+
+DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype) {
+    if (needs->dtype.bits != 0) return needs->dtype;
+    if (dlxi_is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
+        dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
+    if (needs->float4_pairs && dtype.code == DLX_DTYPE_FLOAT4_E2M1FN)
+        dtype.lanes = 2;
+    else if (needs->one_lane)
+        dtype.lanes = 1;
+    return dtype;
+}
+
+/* Each dlxi_meet function relabels `result` as needed, and gives the reason if that is not enough.
+ */
+
+DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) {
+    const dlx_device from = result->device;
+    if (needs->device.type == 0) {
+        if (needs->host_as_cpu && dlxi_is_host(from)) result->device = dlxi_cpu;
+        return 0;
+    }
+    result->device = needs->device;
+    if (needs->device.type == DLX_DEVICE_CPU && dlxi_is_host(from)) return 0;
+    return from.type == needs->device.type && from.id == needs->device.id ? 0 : DLX_REASON_DEVICE;
+}
+
+DLXI_INLINE uint32_t dlxi_meet_writable(dlx_view *result, const dlx_needs *needs) {
+    if (!needs->writable || (result->flags & DLX_FLAG_READ_ONLY) == 0) return 0;
+    result->flags &= ~DLX_FLAG_READ_ONLY;
+    return needs->trust_no_writes ? 0 : DLX_REASON_READ_ONLY;
+}
+
+DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs) {
+    const bool was_packed = dlxi_is_packed(result);
+    if (needs->packed) result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (needs->padded && was_packed) result->flags |= DLX_FLAG_SUBBYTE_PADDED;
+    return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
+}
+
+/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
+static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+    if (!dlxi_same_values(view->dtype, dtype)) {
+        char name[DLXI_NAME_SIZE];
+        (void)dlx_dtype_name(name, sizeof name, dtype);
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
+    }
+    if (dtype.lanes != view->dtype.lanes)
+        DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
+    result->dtype = dtype;
+    return DLX_OK;
+}
+
+/* Works out the copy from plan->shared, which has every label of the result. */
+static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                 bool empty, dlx_error *err) {
+    dlx_view *copy = &plan->copy;
+    dlxi_assign(copy, &plan->shared);
+    dlxi_lay_out(copy, needs->layout);
+    copy->data = NULL;
+    copy->byte_offset = 0;
+    copy->flags = (copy->flags & ~DLX_FLAG_READ_ONLY) | DLX_FLAG_IS_COPIED;
+    if (needs->device.type == 0 && dlxi_is_host(copy->device)) copy->device = dlxi_cpu;
+    const int64_t bytes = dlx_nbytes(copy);
+    if (bytes < 0)
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
+                         "needs a copy that is too large for any memory; pass it on in parts");
+    plan->copy_bytes = (uint64_t)bytes;
+    plan->copy_alignment = dlxi_needed_alignment(needs, copy->dtype);
+    if (plan->copy_alignment < DLXI_COPY_ALIGNMENT) plan->copy_alignment = DLXI_COPY_ALIGNMENT;
+
+    if (dlxi_is_pairing(view, copy->dtype)) {
+        DLXI_TRY(dlxi_split_pairs(&plan->copy_from, view, empty, err));
+        return dlxi_split_pairs(&plan->copy_to, copy, empty, err);
+    }
+    dlxi_assign(&plan->copy_to, copy);
+    if (view->dtype.lanes != copy->dtype.lanes)
+        return dlxi_unfold(&plan->copy_from, view, empty, err);
+    dlxi_assign(&plan->copy_from, view);
+    return DLX_OK;
+}
+
+/* For a valid view and valid needs. It writes to *plan even when it fails. */
+static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                            bool empty, dlx_error *err) {
+    dlx_view *result = &plan->shared;
+    bool in_place = true;
+    dlxi_assign(result, view);
+    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    if (!dlxi_same_dtype(dtype, view->dtype))
+        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
+    if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
+        return DLXI_FAIL(
+            DLX_ERROR_UNSUPPORTED, err, view,
+            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
+            (int)result->ndim, (int)needs->max_ndim);
+
+    uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
+    if (!in_place) reasons |= DLX_REASON_PACKING;
+    if (!empty && !dlxi_has_layout(in_place ? result : view, needs->layout))
+        reasons |= DLX_REASON_LAYOUT;
+    if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
+        reasons |= DLX_REASON_ALIGNMENT;
+    if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has extents whose size overflows int64_t once padded; keep it packed");
+    if (empty) reasons = 0; /* all of those are about elements */
+    reasons |= dlxi_meet_device(result, needs);
+    if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
+        reasons |= DLX_REASON_REQUESTED;
+
+    const bool must_be_clean =
+        dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(result->dtype);
+    plan->copy_reasons = reasons;
+    plan->scan_bools = reasons == 0 && must_be_clean && !needs->trust_bools && !empty;
+    if (reasons != 0 || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
+    if (reasons != 0 && needs->copy == DLX_COPY_NEVER) {
+        dlxi_report_copy_needed(err, view, needs, plan);
+        return DLX_ERROR_COPY_NEEDED;
+    }
+    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
+        dlxi_tidy_strides(result, needs->layout, empty);
+    return DLX_OK;
+}
+
+static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
+    if (filled)
+        dlxi_assign(to, from);
+    else
+        dlxi_invalidate(to);
+}
+
+DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    if (needs == NULL) needs = &dlxi_no_needs;
+    dlxi_span span;
+    dlx_plan plan;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlxi_plan(&plan, view, needs, span.count == 0, err));
+    const bool may_copy = plan.copy_reasons != 0 || plan.scan_bools;
+    out->copy_reasons = plan.copy_reasons;
+    out->scan_bools = plan.scan_bools;
+    out->copy_bytes = may_copy ? plan.copy_bytes : 0;
+    out->copy_alignment = may_copy ? plan.copy_alignment : 0;
+    dlxi_assign_if(&out->shared, &plan.shared, plan.copy_reasons == 0);
+    dlxi_assign_if(&out->copy, &plan.copy, may_copy);
+    dlxi_assign_if(&out->copy_from, &plan.copy_from, may_copy);
+    dlxi_assign_if(&out->copy_to, &plan.copy_to, may_copy);
+    return DLX_OK;
+}

@@ -1,0 +1,45 @@
+/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
+#pragma once
+#include "../api/types.h"
+#include "../base/compiler.h"
+#include "../base/describe.h"
+#include "../base/dtype.h"
+#include "../base/error.h"
+#include "../base/text.h"
+
+DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                  const char *cause) {
+    char other[128];
+    dlxi_text text = dlxi_text_in(other, sizeof other);
+    dlxi_append_short_view(&text, dst);
+    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    bool same_shape = dst->ndim == src->ndim;
+    int32_t broadcast = -1;
+    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
+        same_shape = dst->shape[axis] == src->shape[axis];
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
+    }
+    if (!same_shape) {
+        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
+        return DLX_ERROR_ARGUMENT;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
+        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
+                         "is read-only, so it cannot be a destination; conform it with `writable` "
+                         "first");
+    if (!empty && broadcast >= 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                         "has a zero stride on axis %d, so it cannot be a destination; give each "
+                         "element its own memory",
+                         (int)broadcast);
+    return DLX_OK;
+}

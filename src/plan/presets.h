@@ -1,0 +1,61 @@
+/* What real consumers need. tests/frameworks measures each field against the consumer itself. */
+#pragma once
+#include "../api/presets.h"
+
+DLX_API dlx_needs dlx_needs_tensorflow(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_ROW_MAJOR;
+    needs.alignment = 64; /* it takes less, and aborts at the next op */
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.writable = true; /* its in-place ops write to imported memory */
+    needs.one_lane = true; /* it takes more, and ignores them */
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_jax(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_DENSE;
+    needs.alignment = 64; /* it would make this copy itself */
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.packed = true; /* it ignores the padded flag */
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_pytorch(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_FORWARD;
+    needs.aligned_elements = true;
+    needs.writable = true; /* it ignores the read-only flag */
+    needs.host_as_cpu = true;
+    needs.one_lane = true;
+    needs.float4_pairs = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_numpy(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_numpy1(void) {
+    dlx_needs needs = dlx_needs_numpy();
+    needs.bools = DLX_BOOLS_AS_UINT8;
+    needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
+    needs.trust_no_writes = true; /* it marks every import read-only */
+    needs.max_ndim = 32;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_pyarrow(void) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = DLX_LAYOUT_FORWARD;
+    needs.host_as_cpu = true;
+    needs.bools = DLX_BOOLS_AS_UINT8;
+    needs.clean_bools = true;
+    needs.one_lane = true;
+    return needs;
+}

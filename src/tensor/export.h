@@ -1,0 +1,204 @@
+/* To DLPack's structs. */
+#pragma once
+#include "../api/functions.h"
+#include "../base/allocator.h"
+#include "../base/arithmetic.h"
+#include "../base/compiler.h"
+#include "../base/device.h"
+#include "../base/dtype.h"
+#include "../base/env.h"
+#include "../base/error.h"
+#include "../view/validate.h"
+#include "../view/view.h"
+#include "../plan/conform.h"
+#include "../plan/needs.h"
+#include "conform.h"
+#include "managed.h"
+#include "owner.h"
+
+/* One allocation: this, then the shape, then the strides. */
+typedef struct dlxi_export {
+    union {
+        dlxi_legacy legacy;
+        dlxi_versioned versioned;
+    } managed;
+    dlx_owner owner;
+    dlx_allocator allocator;
+    uint64_t size;
+} dlxi_export;
+
+/* Frees the export, and leaves what it kept alive to the caller. */
+DLXI_INLINE dlx_owner dlxi_dissolve(void *context) {
+    dlxi_export *block = (dlxi_export *)context;
+    const dlx_owner owner = block->owner;
+    dlxi_deallocate(block->allocator, block, (size_t)block->size, DLXI_RECORD_ALIGNMENT);
+    return owner;
+}
+
+static void dlxi_versioned_deleter(struct DLManagedTensorVersioned *self) {
+    void *block = NULL;
+    if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_versioned, manager_ctx);
+    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+}
+
+static void dlxi_legacy_deleter(struct DLManagedTensor *self) {
+    void *block = NULL;
+    if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_legacy, manager_ctx);
+    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+}
+
+/* An owner that is one of this dlx's own exports gives way to the owner inside it. Otherwise each
+ * round trip would add a block, and a stack frame to the deleter. */
+DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+    void *block = NULL;
+    if (owner.release == dlxi_release_versioned) {
+        void (*deleter)(struct DLManagedTensorVersioned *) = NULL;
+        DLXI_READ_FIELD(&deleter, owner.context, dlxi_versioned, deleter);
+        if (deleter == dlxi_versioned_deleter)
+            DLXI_READ_FIELD(&block, owner.context, dlxi_versioned, manager_ctx);
+    } else if (owner.release == dlxi_release_legacy) {
+        void (*deleter)(struct DLManagedTensor *) = NULL;
+        DLXI_READ_FIELD(&deleter, owner.context, dlxi_legacy, deleter);
+        if (deleter == dlxi_legacy_deleter)
+            DLXI_READ_FIELD(&block, owner.context, dlxi_legacy, manager_ctx);
+    }
+    return block != NULL ? dlxi_dissolve(block) : owner;
+}
+
+/* Several consumers refuse or ignore byte_offset, so it goes into data wherever it can. */
+DLXI_INLINE void dlxi_write_dltensor(void *dltensor, const dlx_view *view, const int64_t *shape,
+                                     const int64_t *strides) {
+    void *data = view->data;
+    uint64_t byte_offset = view->byte_offset;
+    if (dlxi_has_addresses(view->device)) {
+        if (data != NULL) data = dlxi_address(data, byte_offset);
+        byte_offset = 0;
+    }
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, data, &data);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, device, &view->device);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, ndim, &view->ndim);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, dtype, &view->dtype);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, shape, &shape);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, strides, &strides);
+    DLXI_WRITE_FIELD(dltensor, dlxi_dltensor, byte_offset, &byte_offset);
+}
+
+DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(dltensor, err);
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    if (dlxi_is_subbyte(view->dtype) && !dlxi_is_packed(view))
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has padded elements, which a DLTensor cannot say; conform it with "
+                         "`packed` first");
+    dlxi_write_dltensor(dltensor, view, view->shape, view->strides);
+    return DLX_OK;
+}
+
+DLXI_INLINE void dlxi_fill_export(dlxi_export *block, const dlx_view *view, bool versioned) {
+    int64_t *shape = (int64_t *)(void *)(block + 1);
+    int64_t *strides = shape + view->ndim;
+    void *managed = block;
+    dlxi_copy_axes(shape, strides, view->shape, view->strides, view->ndim);
+    if (versioned) {
+        const uint32_t version[2] = {DLXI_DLPACK_MAJOR, DLXI_DLPACK_MINOR};
+        void (*deleter)(struct DLManagedTensorVersioned *) = dlxi_versioned_deleter;
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, major, &version);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, manager_ctx, &managed);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, deleter, &deleter);
+        DLXI_WRITE_FIELD(managed, dlxi_versioned, flags, &view->flags);
+        dlxi_write_dltensor(&block->managed.versioned.dl_tensor, view, shape, strides);
+    } else {
+        void (*deleter)(struct DLManagedTensor *) = dlxi_legacy_deleter;
+        DLXI_WRITE_FIELD(managed, dlxi_legacy, manager_ctx, &managed);
+        DLXI_WRITE_FIELD(managed, dlxi_legacy, deleter, &deleter);
+        dlxi_write_dltensor(managed, view, shape, strides);
+    }
+}
+
+/* Conforms and exports. What *spent then holds is for the caller to release, as its last act. */
+static dlx_status dlxi_export_tensor(void **out, dlx_owner *spent, dlx_tensor *tensor,
+                                     const dlx_needs *needs, bool versioned, const dlx_env *env,
+                                     dlx_error *err) {
+    dlxi_result result;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs, env, err));
+    const size_t size = sizeof(dlxi_export) + 2 * sizeof(int64_t) * (size_t)result.view->ndim;
+    dlxi_export *block = (dlxi_export *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
+    if (block == NULL) {
+        dlxi_let_go(result.owner);
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, &tensor->view,
+                         "needs %d bytes for its DLPack struct, which could not be allocated; free "
+                         "some memory",
+                         (int)size);
+    }
+    dlxi_fill_export(block, result.view, versioned);
+    block->allocator = env->allocator;
+    block->size = size;
+    tensor->copy_reasons |= result.plan.copy_reasons;
+    const dlx_owner source = dlxi_disown(tensor);
+    const bool copied = result.plan.copy_reasons != 0;
+    block->owner = copied ? result.owner : dlxi_unnest(source);
+    *spent = copied ? source : dlxi_no_owner;
+    *out = block;
+    return DLX_OK;
+}
+
+/* Adds to `given` what a struct without flags takes for granted. */
+static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
+                                    dlx_error *err) {
+    *out = given != NULL ? *given : dlxi_no_needs;
+    out->writable = true;
+    if (!out->padded || out->packed) {
+        out->packed = true;
+    } else if (dlxi_is_subbyte(dlxi_needed_dtype(out, view->dtype))) {
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "is needed padded, which a legacy struct cannot say; export a versioned "
+                         "one");
+    }
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,
+                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(tensor, err);
+    void *block = NULL;
+    dlx_owner spent;
+    if (needs == NULL) needs = &dlxi_no_needs;
+    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, needs, true, env, err));
+    *out = (struct DLManagedTensorVersioned *)block;
+    dlxi_let_go(spent);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tensor,
+                                 const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(tensor, err);
+    void *block = NULL;
+    dlx_owner spent;
+    dlx_needs implied;
+    DLXI_TRY(dlxi_legacy_needs(&implied, needs, &tensor->view, err));
+    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, &implied, false, env, err));
+    *out = (struct DLManagedTensor *)block;
+    dlxi_let_go(spent);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+                                           struct DLManagedTensor *src, const dlx_needs *needs,
+                                           const dlx_env *env, dlx_error *err) {
+    dlx_tensor tensor;
+    DLXI_TRY(dlx_from_legacy(&tensor, src, err));
+    return dlx_to_versioned(out, &tensor, needs, env, err);
+}
+
+DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+                                           struct DLManagedTensorVersioned *src,
+                                           const dlx_needs *needs, const dlx_env *env,
+                                           dlx_error *err) {
+    dlx_tensor tensor;
+    DLXI_TRY(dlx_from_versioned(&tensor, src, err));
+    return dlx_to_legacy(out, &tensor, needs, env, err);
+}

@@ -1,0 +1,85 @@
+/* From DLPack's structs. */
+#pragma once
+#include "../api/functions.h"
+#include "../base/arithmetic.h"
+#include "../base/compiler.h"
+#include "../base/dtype.h"
+#include "../base/error.h"
+#include "../view/init.h"
+#include "../view/validate.h"
+#include "../view/view.h"
+#include "managed.h"
+
+#include <string.h>
+
+/* Some producers divide a negative byte stride by the item size as unsigned. No real stride is that
+ * large, so the one that was meant can be had back. */
+DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
+    const uint64_t size = dlxi_element_bytes(view->dtype);
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        /* No item reaches 2^21 bytes, so this spares ordinary strides the division. */
+        if (view->strides[axis] < INT64_C(1) << 42) continue;
+        if (size < 2 || !dlxi_is_power_of_two(size) || dlxi_is_packed(view)) return;
+        const int64_t half = (int64_t)((UINT64_C(1) << 63) / size);
+        const int64_t excess = view->strides[axis] - half;
+        if (excess >= 0 && excess < half) view->strides[axis] = excess - half;
+    }
+}
+
+/* Writes to *view even when it fails. */
+DLXI_INLINE dlx_status dlxi_read_dltensor(dlx_view *view, const void *dltensor, uint64_t flags,
+                                          dlx_error *err) {
+    dlxi_dltensor in;
+    dlxi_span span;
+    memcpy(&in, dltensor, sizeof in);
+    DLXI_TRY(dlxi_fill_view(view, in.data, in.dtype, in.ndim, in.shape, in.strides, err));
+    view->byte_offset = in.byte_offset;
+    view->device = in.device;
+    view->flags = flags;
+    dlxi_repair_strides(view);
+    return dlxi_validate(&span, view, err);
+}
+
+static dlx_status dlxi_import(dlx_view *out, const void *dltensor, uint64_t flags, dlx_error *err) {
+    dlx_view view;
+    DLXI_TRY(dlxi_read_dltensor(&view, dltensor, flags, err));
+    dlxi_assign(out, &view);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlxi_view_from_dltensor(dlx_view *out, const void *dltensor, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(dltensor, err);
+    return dlxi_import(out, dltensor, 0, err);
+}
+
+DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVersioned *src,
+                                      dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(src, err);
+    uint32_t version[2];
+    DLXI_READ_FIELD(&version, src, dlxi_versioned, major);
+    if (version[0] != DLXI_DLPACK_MAJOR)
+        return DLXI_FAIL(DLX_ERROR_VERSION, err, NULL,
+                         "the tensor has DLPack version %lu.%lu, but only major version 1 can be "
+                         "read; ask its producer for that, and dlx_delete_versioned this one",
+                         (unsigned long)version[0], (unsigned long)version[1]);
+    uint64_t flags = 0;
+    DLXI_READ_FIELD(&flags, src, dlxi_versioned, flags);
+    DLXI_TRY(dlxi_import(&out->view, (dlxi_byte *)src + offsetof(dlxi_versioned, dl_tensor), flags,
+                         err));
+    out->owner.release = dlxi_release_versioned;
+    out->owner.context = src;
+    out->copy_reasons = 0;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(src, err);
+    DLXI_TRY(dlxi_import(&out->view, src, 0, err));
+    out->owner.release = dlxi_release_legacy;
+    out->owner.context = src;
+    out->copy_reasons = 0;
+    return DLX_OK;
+}

@@ -1,0 +1,60 @@
+/* Making a tensor, and letting go of it. */
+#pragma once
+#include "../api/functions.h"
+#include "../base/compiler.h"
+#include "../base/env.h"
+#include "../base/error.h"
+#include "../base/storage.h"
+#include "../view/init.h"
+#include "../view/validate.h"
+#include "../view/view.h"
+#include "../plan/conform.h"
+
+static const dlx_owner dlxi_no_owner = {NULL, NULL};
+
+DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
+    if (owner.release != NULL) owner.release(owner.context);
+}
+
+DLXI_INLINE void dlxi_adopt(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
+    dlxi_assign(&out->view, view);
+    out->owner = owner;
+    out->copy_reasons = 0;
+}
+
+/* Leaves the tensor invalid, and its owner to the caller. */
+DLXI_INLINE dlx_owner dlxi_disown(dlx_tensor *tensor) {
+    const dlx_owner owner = tensor->owner;
+    tensor->owner = dlxi_no_owner;
+    dlxi_invalidate(&tensor->view);
+    return owner;
+}
+
+DLX_API void dlx_release(dlx_tensor *tensor) {
+    /* The owner goes last, since it may free the very struct that *tensor is part of. */
+    if (tensor != NULL) dlxi_let_go(dlxi_disown(tensor));
+}
+
+DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
+                            dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    dlxi_adopt(out, view, owner);
+    out->view.flags &= ~DLX_FLAG_IS_COPIED;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                const int64_t *shape, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    dlx_view view;
+    dlxi_span span;
+    dlx_owner owner;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_fill_view(&view, NULL, dtype, ndim, shape, NULL, err));
+    DLXI_TRY(dlxi_validate_metadata(&span, &view, err));
+    DLXI_TRY(dlxi_new_storage(&view, &owner, span.ahead, DLXI_COPY_ALIGNMENT, env, err));
+    dlxi_adopt(out, &view, owner);
+    return DLX_OK;
+}

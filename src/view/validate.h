@@ -1,0 +1,137 @@
+/* Validating views. Whatever passes can be indexed in int64_t without overflow. */
+#pragma once
+#include "../api/types.h"
+#include "../base/arithmetic.h"
+#include "../base/compiler.h"
+#include "../base/device.h"
+#include "../base/dtype.h"
+#include "../base/error.h"
+#include "view.h"
+
+/* What validation learns. An empty view has count 0 and no span. */
+typedef struct dlxi_span {
+    uint64_t count;  /* elements */
+    uint64_t behind; /* bytes that the view reaches before its first element... */
+    uint64_t ahead;  /* ...and from there on */
+} dlxi_span;
+
+DLXI_INLINE dlx_status dlxi_check_rank(int32_t ndim, dlx_error *err) {
+    if (ndim < 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
+                         "the tensor's ndim is %ld, which is negative: it is malformed, or was "
+                         "already released or exported",
+                         (long)ndim);
+    if (ndim > DLX_MAX_NDIM)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, NULL,
+                         "the tensor's ndim is %ld, above DLX_MAX_NDIM (%d); merge or drop axes",
+                         (long)ndim, DLX_MAX_NDIM);
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
+    const dlx_dtype dtype = view->dtype;
+    if (dtype.bits == 0 || dtype.lanes == 0)
+        dlxi_report(err, view, "has dtype.%s 0, which must be at least 1",
+                    dtype.bits == 0 ? "bits" : "lanes");
+    else
+        dlxi_report(err, view, "has dtype.bits %d, but %s must have %d", dtype.bits,
+                    dlxi_dtype_kinds[dtype.code].name, dlxi_dtype_kinds[dtype.code].bits);
+}
+
+/* Checks the rank, the dtype and the extents, and counts the elements. */
+DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+    DLXI_TRY(dlxi_check_rank(view->ndim, err));
+    if (!dlxi_dtype_is_valid(view->dtype)) {
+        dlxi_report_dtype(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
+    }
+    uint64_t product = 1;
+    bool fits = true;
+    bool empty = false;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const int64_t extent = view->shape[axis];
+        if (extent > 0)
+            fits &= dlxi_multiply(&product, product, (uint64_t)extent);
+        else if (extent == 0)
+            empty = true;
+        else
+            return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                             "has shape[%d] %lld, but an extent cannot be negative", (int)axis,
+                             (long long)extent);
+    }
+    uint64_t bytes = 0;
+    if (!fits || !dlxi_dense_bytes(&bytes, view, product))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has a shape whose size in bytes overflows int64_t");
+    *count = empty ? 0 : product;
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
+    int32_t largest = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->shape[axis] > 1 &&
+            (view->shape[largest] == 1 ||
+             dlxi_magnitude(view->strides[axis]) > dlxi_magnitude(view->strides[largest])))
+            largest = axis;
+    dlxi_report(err, view, "has strides[%d] %lld, with which its address range overflows",
+                (int)largest, (long long)view->strides[largest]);
+}
+
+/* Finds how far the strides of a view with elements reach; false if int64_t cannot say. */
+DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
+    uint64_t total = 1;
+    uint64_t behind = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const int64_t stride = view->strides[axis];
+        uint64_t reach = 0;
+        if (!dlxi_multiply(&reach, dlxi_magnitude(stride), (uint64_t)view->shape[axis] - 1) ||
+            reach > INT64_MAX - total)
+            return false;
+        total += reach;
+        if (stride < 0) behind += reach;
+    }
+    /* Packed elements are reckoned in bits. */
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
+    if (!dlxi_multiply(&total, total, unit)) return false;
+    behind *= unit;
+    span->behind = packed ? (behind + 7) / 8 : behind;
+    span->ahead = packed ? (total - behind + 7) / 8 : total - behind;
+    return true;
+}
+
+DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
+    if (view->byte_offset > UINT64_MAX - span->ahead) return false;
+    if (!dlxi_has_addresses(view->device)) return true;
+    /* Without data a flip moves nothing, so the span has to fit whichever way it lies. */
+    if (view->data == NULL) return view->byte_offset + span->ahead <= UINT64_MAX - span->behind;
+    const uintptr_t data = (uintptr_t)view->data;
+    return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
+           span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
+}
+
+/* For work on metadata alone, where data may be NULL. */
+static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(view, err);
+    span->behind = span->ahead = 0;
+    DLXI_TRY(dlxi_check_shape(&span->count, view, err));
+    if (span->count == 0) return DLX_OK;
+    if (!dlxi_find_span(span, view)) {
+        dlxi_report_strides(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
+    }
+    if (!dlxi_span_fits(view, span))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has data %p and byte_offset %llu, with which its address range overflows",
+                         view->data, (unsigned long long)view->byte_offset);
+    return DLX_OK;
+}
+
+DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_TRY(dlxi_validate_metadata(span, view, err));
+    if (view->data == NULL && span->count > 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view, "has data NULL, but %llu elements",
+                         (unsigned long long)span->count);
+    return DLX_OK;
+}

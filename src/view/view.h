@@ -1,0 +1,61 @@
+/* Small facts about a view, and assigning one. */
+#pragma once
+#include "../api/types.h"
+#include "../base/arithmetic.h"
+#include "../base/compiler.h"
+#include "../base/device.h"
+#include "../base/dtype.h"
+
+/* Whether elements share bytes. */
+DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
+    return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
+}
+
+/* From one element to the next at stride 1. */
+DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
+    return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
+                                : 8 * dlxi_element_bytes(view->dtype);
+}
+
+/* The bytes that `count` dense elements take; false if that is above INT64_MAX. */
+DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+    if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
+    const uint32_t bits = dlxi_element_bits(view->dtype);
+    const bool fits = dlxi_multiply(bytes, count / 8, bits);
+    *bytes += (count % 8 * bits + 7) / 8;
+    return fits && *bytes <= INT64_MAX;
+}
+
+/* Where the first element is, as a number. A handle counts as 0, which has every alignment. */
+DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
+    return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
+}
+
+/* Kept a plain loop: for a few axes, the calls of memmove or the vector code that compilers would
+ * make of it cost more than it does. */
+DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
+                                  const int64_t *strides, int32_t ndim) {
+#ifdef __clang__
+#pragma clang loop vectorize(disable) unroll(disable)
+#endif
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        to_shape[axis] = shape[axis];
+        to_strides[axis] = strides[axis];
+    }
+}
+
+/* Assignment that spares the unused axes, which are most of the struct. `to` may be `from`. */
+DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
+    to->data = from->data;
+    to->byte_offset = from->byte_offset;
+    to->device = from->device;
+    to->dtype = from->dtype;
+    to->ndim = from->ndim;
+    to->flags = from->flags;
+    dlxi_copy_axes(to->shape, to->strides, from->shape, from->strides, from->ndim);
+}
+
+DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
+    view->data = NULL;
+    view->ndim = -1;
+}
