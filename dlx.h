@@ -998,15 +998,21 @@ DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error
 
 /* Checking the caller's dlx_env. */
 
+/* An allocator must have both of its functions, or neither. `name` is for the message. */
+DLXI_INLINE dlx_status dlxi_check_allocator(bool has_allocate, bool has_deallocate,
+                                            const char *name, dlx_error *err) {
+    if (has_allocate == has_deallocate) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                     "%s has only one of allocate and deallocate; set both or neither", name);
+}
+
 /* Checks *env, and replaces NULL with the default. */
 DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
     static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
     if (*env == NULL) *env = &zero;
-    if (((*env)->allocator.allocate == NULL) != ((*env)->allocator.deallocate == NULL))
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
-                         "env->allocator has only one of allocate and deallocate; set both or "
-                         "neither");
-    return DLX_OK;
+    const dlx_allocator *allocator = &(*env)->allocator;
+    return dlxi_check_allocator(allocator->allocate != NULL, allocator->deallocate != NULL,
+                                "env->allocator", err);
 }
 
 /* ---- src/base/allocator.h -------------------------------------------------------------------- */
@@ -1105,6 +1111,10 @@ static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t by
     owner->release = dlxi_release_storage;
     owner->context = storage;
     return DLX_OK;
+}
+
+DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
+    if (owner.release != NULL) owner.release(owner.context);
 }
 
 /* ---- src/view/view.h ------------------------------------------------------------------------- */
@@ -1741,6 +1751,66 @@ DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, co
 
 /* Checking a dlx_needs, and saying in words where a tensor falls short of one. */
 
+/* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
+
+/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
+
+DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                  const char *cause) {
+    char other[128];
+    dlxi_text text = dlxi_text_in(other, sizeof other);
+    dlxi_append_short_view(&text, dst);
+    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    bool same_shape = dst->ndim == src->ndim;
+    int32_t broadcast = -1;
+    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
+        same_shape = dst->shape[axis] == src->shape[axis];
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
+    }
+    if (!same_shape) {
+        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
+        return DLX_ERROR_ARGUMENT;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
+        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
+                         "is read-only, so it cannot be a destination; conform it with `writable` "
+                         "first");
+    if (!empty && broadcast >= 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                         "has a zero stride on axis %d, so it cannot be a destination; give each "
+                         "element its own memory",
+                         (int)broadcast);
+    return DLX_OK;
+}
+
+/* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */
+DLXI_COLD void dlxi_report_copy_forbidden(dlx_error *err, const dlx_view *view,
+                                          const dlx_plan *plan, const char *cause,
+                                          const char *way_out) {
+    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
+                (unsigned long long)plan->copy_bytes, way_out);
+}
+
+/* A scan of `view` has found a byte above 1. Makes that the plan's reason to copy, and fails if
+ * `needs` forbids a copy. */
+static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
+                                         const dlx_needs *needs, dlx_error *err) {
+    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
+    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
+    dlxi_report_copy_forbidden(err, view, plan,
+                               "holds bytes other than 0 and 1 but clean bools are needed", "");
+    return DLX_ERROR_COPY_NEEDED;
+}
+
 #define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
 
 static const dlx_needs dlxi_no_needs = DLX_ZERO;
@@ -1809,8 +1879,6 @@ static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, cons
     } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
         dlxi_append(text, "is read-only but writable memory is needed");
         return " or set trust_no_writes";
-    } else {
-        dlxi_append(text, "holds bytes other than 0 and 1 but clean bools are needed");
     }
     return "";
 }
@@ -1821,8 +1889,7 @@ DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, con
     dlxi_text text = dlxi_text_in(cause, sizeof cause);
     const char *way_out =
         dlxi_append_cause(&text, view, needs, plan->copy_reasons, plan->copy.dtype);
-    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
-                (unsigned long long)plan->copy_bytes, way_out);
+    dlxi_report_copy_forbidden(err, view, plan, cause, way_out);
 }
 
 /* ---- src/plan/presets.h ---------------------------------------------------------------------- */
@@ -2172,47 +2239,6 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
     nest->src += dlxi_start(src);
     nest->dst += dlxi_start(dst);
     return true;
-}
-
-/* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
-
-/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
-
-DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
-                                  const char *cause) {
-    char other[128];
-    dlxi_text text = dlxi_text_in(other, sizeof other);
-    dlxi_append_short_view(&text, dst);
-    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
-}
-
-/* Checks that the valid view `src` can be copied to the valid view `dst`. */
-DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
-                                       dlx_error *err) {
-    bool same_shape = dst->ndim == src->ndim;
-    int32_t broadcast = -1;
-    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
-        same_shape = dst->shape[axis] == src->shape[axis];
-        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
-    }
-    if (!same_shape) {
-        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
-        return DLX_ERROR_ARGUMENT;
-    }
-    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
-        return DLX_ERROR_UNSUPPORTED;
-    }
-    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
-        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
-                         "is read-only, so it cannot be a destination; conform it with `writable` "
-                         "first");
-    if (!empty && broadcast >= 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
-                         "has a zero stride on axis %d, so it cannot be a destination; give each "
-                         "element its own memory",
-                         (int)broadcast);
-    return DLX_OK;
 }
 
 /* ---- src/cpu/copy.h -------------------------------------------------------------------------- */
@@ -4829,10 +4855,6 @@ DLX_API dlx_executor dlx_executor_openmp(void) {
 
 static const dlx_owner dlxi_no_owner = {NULL, NULL};
 
-DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
-    if (owner.release != NULL) owner.release(owner.context);
-}
-
 DLXI_INLINE void dlxi_adopt(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
     dlxi_assign(&out->view, view);
     out->owner = owner;
@@ -4895,10 +4917,7 @@ static dlx_status dlxi_settle_scan(dlx_plan *plan, const dlx_view *view, const d
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
                          "there; set trust_bools, or use dlx_cuda_conform");
     if (dlxi_bools_are_clean(view, env)) return DLX_OK;
-    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
-    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
-    dlxi_report_copy_needed(err, view, needs, plan);
-    return DLX_ERROR_COPY_NEEDED;
+    return dlxi_require_bool_copy(plan, view, needs, err);
 }
 
 static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool empty,

@@ -44,3 +44,7 @@ static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t by
     owner->context = storage;
     return DLX_OK;
 }
+
+DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
+    if (owner.release != NULL) owner.release(owner.context);
+}

@@ -43,3 +43,22 @@ DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src,
                          (int)broadcast);
     return DLX_OK;
 }
+
+/* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */
+DLXI_COLD void dlxi_report_copy_forbidden(dlx_error *err, const dlx_view *view,
+                                          const dlx_plan *plan, const char *cause,
+                                          const char *way_out) {
+    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
+                (unsigned long long)plan->copy_bytes, way_out);
+}
+
+/* A scan of `view` has found a byte above 1. Makes that the plan's reason to copy, and fails if
+ * `needs` forbids a copy. */
+static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
+                                         const dlx_needs *needs, dlx_error *err) {
+    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
+    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
+    dlxi_report_copy_forbidden(err, view, plan,
+                               "holds bytes other than 0 and 1 but clean bools are needed", "");
+    return DLX_ERROR_COPY_NEEDED;
+}

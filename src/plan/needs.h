@@ -8,6 +8,7 @@
 #include "../base/text.h"
 #include "../view/layout.h"
 #include "../view/view.h"
+#include "copy_checks.h"
 
 #define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
 
@@ -77,8 +78,6 @@ static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, cons
     } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
         dlxi_append(text, "is read-only but writable memory is needed");
         return " or set trust_no_writes";
-    } else {
-        dlxi_append(text, "holds bytes other than 0 and 1 but clean bools are needed");
     }
     return "";
 }
@@ -89,6 +88,5 @@ DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, con
     dlxi_text text = dlxi_text_in(cause, sizeof cause);
     const char *way_out =
         dlxi_append_cause(&text, view, needs, plan->copy_reasons, plan->copy.dtype);
-    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
-                (unsigned long long)plan->copy_bytes, way_out);
+    dlxi_report_copy_forbidden(err, view, plan, cause, way_out);
 }

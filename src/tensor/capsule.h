@@ -2,10 +2,10 @@
 #pragma once
 #include "../api/functions.h"
 #include "../base/error.h"
+#include "../base/storage.h"
 #include "../plan/needs.h"
 #include "export.h"
 #include "managed.h"
-#include "owner.h"
 
 #include <string.h>
 

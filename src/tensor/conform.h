@@ -10,6 +10,7 @@
 #include "../view/validate.h"
 #include "../view/view.h"
 #include "../plan/conform.h"
+#include "../plan/copy_checks.h"
 #include "../plan/needs.h"
 #include "../cpu/copy.h"
 #include "../cpu/scan.h"
@@ -30,10 +31,7 @@ static dlx_status dlxi_settle_scan(dlx_plan *plan, const dlx_view *view, const d
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
                          "there; set trust_bools, or use dlx_cuda_conform");
     if (dlxi_bools_are_clean(view, env)) return DLX_OK;
-    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
-    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
-    dlxi_report_copy_needed(err, view, needs, plan);
-    return DLX_ERROR_COPY_NEEDED;
+    return dlxi_require_bool_copy(plan, view, needs, err);
 }
 
 static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool empty,

@@ -8,6 +8,7 @@
 #include "../base/dtype.h"
 #include "../base/env.h"
 #include "../base/error.h"
+#include "../base/storage.h"
 #include "../view/validate.h"
 #include "../view/view.h"
 #include "../plan/conform.h"

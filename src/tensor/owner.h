@@ -12,10 +12,6 @@
 
 static const dlx_owner dlxi_no_owner = {NULL, NULL};
 
-DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
-    if (owner.release != NULL) owner.release(owner.context);
-}
-
 DLXI_INLINE void dlxi_adopt(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
     dlxi_assign(&out->view, view);
     out->owner = owner;
