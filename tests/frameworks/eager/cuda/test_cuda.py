@@ -14,6 +14,7 @@ from isolate import isolated
 from structs import IS_COPIED, READ_ONLY, Dtype, Struct
 
 cuda = ctypes.CDLL(eager.__file__)
+cuda.standin_expect_fault.argtypes = [ctypes.c_bool]
 cuda.standin_fault.restype = ctypes.c_char_p
 LEGACY, NON_BLOCKING, ANY_DIRECTION = 1, 1, 4
 
@@ -73,7 +74,7 @@ class Producer:
 
 @pytest.fixture(autouse=True)
 def no_fault():
-    cuda.standin_expect_fault()
+    cuda.standin_expect_fault(True)  # so that a fault fails the test, and does not abort
     yield
     cuda.standin_drain()
     assert cuda.standin_fault() == b""
@@ -96,13 +97,13 @@ def test_the_consumers_stream_waits_for_the_producers(number):
 
 def test_stream_minus_one_does_not_wait():
     def race(stream):
-        cuda.standin_expect_fault()
+        cuda.standin_expect_fault(True)
         capsule = eager.from_dlpack(Producer()).__dlpack__(stream=stream, max_version=(1, 0))
         values = download(structs.address_in(capsule), 10, new_stream())
         cuda.standin_drain()
         return values, cuda.standin_fault()
 
-    [(values, fault)] = isolated(race, [-1])  # a fault stays for the life of the process
+    [(values, fault)] = isolated(race, [-1])  # in a child, so that no_fault does not see it
     assert values != list(range(10)) and b"stream" in fault
 
 
