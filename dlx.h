@@ -1,45 +1,69 @@
 /* Generated from src/ by tools/join.py: edit the sources, not this file. */
-/* dlx.h: hands a DLPack tensor from any producer to any consumer. C99 or C++11, libc only.
- * MIT licence: see the end of this file.
+/* dlx.h: hands a DLPack tensor from any producer to any consumer. It is C99 or C++11, and needs
+ * only libc. It is under the MIT licence: see the end of this file.
  *
- * In one source file:   #define DLX_IMPLEMENTATION
- *                       #include "dlx.h"
+ * Include it wherever you use it. In exactly one source file, also compile its implementation:
  *
- * Import a tensor, say what the consumer needs, and export it. dlx passes the same memory on when
- * that is enough, makes one fused copy when it is not, and says which it did and why.
+ *     #define DLX_IMPLEMENTATION
+ *     #include "dlx.h"
+ *
+ * You import a tensor, say what the consumer needs, and export it. dlx passes the same memory on if
+ * that meets the needs. If not, it makes one copy that meets them all, and tells you why.
+ *
+ *     DLManagedTensorVersioned --+                               +--> DLManagedTensorVersioned
+ *     DLManagedTensor -----------+--> dlx_tensor --> relabel ----+--> DLManagedTensor
+ *     DLTensor, your own memory -+    (validated)    or copy     +--> dlx_view, DLTensor
+ *                                                       ^
+ *                                                   dlx_needs
+ *
+ * A dlx_view describes memory, and a dlx_tensor is a view plus the owner of that memory. A "legacy"
+ * struct is DLPack's DLManagedTensor, and a "versioned" one is its DLManagedTensorVersioned. This
+ * turns the struct `versioned` into a row-major legacy one:
  *
  *     dlx_tensor tensor;
  *     dlx_error err;
  *     struct DLManagedTensor *legacy;
  *     dlx_needs needs = DLX_ZERO;
  *     needs.layout = DLX_LAYOUT_ROW_MAJOR;
- *     if (dlx_from_versioned(&tensor, versioned, &err))
- *         return fail(err.message);                    // `versioned` is still yours
- *     if (dlx_to_legacy(&legacy, &tensor, &needs, NULL, &err)) {
- *         dlx_release(&tensor);                        // and so is `tensor`
+ *     if (dlx_from_versioned(&tensor, versioned, &err)) {
+ *         dlx_delete_versioned(versioned);     // the import failed, so it is still yours
  *         return fail(err.message);
- *     }                                                // tensor.copy_reasons is 0 if it was free
+ *     }
+ *     if (dlx_to_legacy(&legacy, &tensor, &needs, NULL, &err)) {
+ *         dlx_release(&tensor);                // the export failed, so it is still yours
+ *         return fail(err.message);
+ *     }
+ *     // Give `legacy` to the consumer. tensor.copy_reasons is 0 if nothing was copied.
  *
  * The rules
- *   1. A failed call changes nothing: no output is written, no ownership moves, no deleter runs.
- *   2. Ownership moves, and is never shared. Every deleter runs exactly once.
- *   3. Zero means default: a NULL or zeroed needs, env, owner or err is valid.
- *   4. There is no copy without a reason, and DLX_COPY_NEVER turns a copy into an error.
- *   5. Import takes all that real producers emit; export emits what every consumer handles.
- *   6. There is no hidden state, thread, printing or abort. Calls on different tensors are safe
- *      from any thread, and take at most 48 KiB of stack in an optimised build.
- *   7. No DLPack name is defined here: any dlpack.h may come before, after or not at all.
+ *   1. A failed call changes nothing. It writes no output, moves no ownership and runs no deleter.
+ *   2. Memory has one owner at a time, and each deleter runs exactly once.
+ *   3. Zero means the default. `needs` and `env` may be NULL or zeroed, an owner may be zeroed, and
+ *      `err` may be NULL.
+ *   4. dlx copies only when a need requires it, and DLX_COPY_NEVER turns that copy into an error.
+ *   5. An import accepts everything that real producers emit. An export uses only the forms of the
+ *      struct that every consumer handles.
+ *   6. dlx keeps no hidden state, starts no threads, prints nothing and never aborts. Calls on
+ *      different tensors may run on any threads at once. A call takes at most 48 KiB of stack in an
+ *      optimised build.
+ *   7. This file defines no DLPack name, so dlpack.h may come before it, after it or not at all.
+ *   8. Two libraries that each contain dlx must pass each other only DLPack structs. A library must
+ *      stay loaded until the structs that it exported have been deleted.
  *
- * Switches, defined before the include
- *   DLX_STATIC    every function is static (use it in a static archive)
- *   DLX_API       your own linkage for the functions, in place of hidden visibility
- *   DLX_NO_SIMD   portable C only, in place of SSE2, AVX2 or NEON chosen at run time
- *
- * Only DLPack structs may cross between two vendored copies of dlx, and a module must stay loaded
- * while its exports live. Names that start with dlxi_ or DLXI_ are private.
+ * Switches, which you define before the include
+ *   DLX_IMPLEMENTATION     Compiles the implementation into this source file.
+ *   DLX_STATIC             Makes every function static. Use it if dlx goes into a static archive.
+ *   DLX_API                Your own linkage for the functions, in place of hidden visibility.
+ *   DLX_NO_SIMD            Copies in portable C, without the SSE2, AVX2 and NEON kernels.
+ *   DLX_SMALL              Copies with plain loops: no vector kernels, tiles or threads. The API
+ *                          and the results are the same. The code is smaller, and copies slower.
+ *   DLX_ASSERT(condition)  Checks dlx's internal invariants: define it as assert(condition), for
+ *                          example. By default it does nothing. Your input is checked either way.
  */
 #ifndef DLX_INTERFACE_INCLUDED
 #define DLX_INTERFACE_INCLUDED
+
+/* ---- src/api/types.h ------------------------------------------------------------------------- */
 
 /* ---- src/api/config.h ------------------------------------------------------------------------ */
 
@@ -49,11 +73,29 @@
 #include <stdbool.h>
 #endif
 
+/* ---- Compatibility */
+
+/* A program written against one release keeps compiling and working with every later one. That
+ * covers the functions, types, fields and macros that start with dlx_ or DLX_, and the Meson
+ * options. Names that start with dlxi_ or DLXI_ are private.
+ *
+ *   - Structs may gain fields at their end, whose zero value means "as before". Start each struct
+ *     that you fill by hand with DLX_ZERO, or with designated initialisers.
+ *   - Enums may gain values at their end, so give a switch on one a default case. Sets of bits,
+ *     such as the reasons for a copy, may gain bits.
+ *   - The promise is for source code, not for binaries. Two libraries that each contain dlx must
+ *     pass each other DLPack structs, never dlx's own.
+ *   - The presets' values follow their frameworks, the wording of messages may improve, and a wrong
+ *     result may be corrected. */
+
+/* The version of this header, as numbers that `#if` can compare. */
 #define DLX_VERSION_MAJOR 0
 #define DLX_VERSION_MINOR 2
 #define DLX_VERSION_PATCH 0
 
-/* Two frameworks in one process each vendor their own dlx, so no symbol leaves its module. */
+/* The linkage of every public function. By default the functions are hidden from other shared
+ * libraries, so that two frameworks in one process can each contain their own version of dlx.
+ * Define it before the include to choose another linkage. */
 #ifndef DLX_API
 #if defined(DLX_STATIC) && (defined(__GNUC__) || defined(__clang__))
 #define DLX_API static __attribute__((unused))
@@ -66,7 +108,10 @@
 #endif
 #endif
 
-/* Start every struct that you fill by hand with this: later releases append fields. */
+/* An initialiser that zeroes any dlx struct, in C and in C++. That gives every field its default,
+ * including the fields that later releases add.
+ *
+ *     dlx_needs needs = DLX_ZERO; */
 /* clang-format off */
 #ifdef __cplusplus
 #define DLX_ZERO {}
@@ -75,223 +120,143 @@
 #endif
 /* clang-format on */
 
-#define DLX_MAX_NDIM 64
+/* ---- src/api/errors.h ------------------------------------------------------------------------ */
 
-/* ---- src/api/types.h ------------------------------------------------------------------------- */
+/* ---- Errors */
 
-/* Declared and never defined, so any dlpack.h may come before, after or not at all. */
+/* These rules hold for every function that returns a dlx_status. Each function's own comment lists
+ * only its other failures.
+ *
+ *   - A failed call changes nothing, except that it writes a message to `err`.
+ *   - `needs`, `env` and `err` may be NULL. Any other NULL argument is DLX_ERROR_ARGUMENT, unless
+ *     the function says otherwise.
+ *   - Every view is validated. A malformed one (see dlx_view) is DLX_ERROR_INVALID_TENSOR, and a
+ *     rank above DLX_MAX_NDIM is DLX_ERROR_UNSUPPORTED.
+ *   - An invalid dlx_needs or dlx_env is DLX_ERROR_ARGUMENT.
+ *   - `out` need not be initialised. It is overwritten, so release what it holds beforehand. */
+
+/* The outcome of a call. Success is 0, so `if (dlx_conform(...))` tests for failure. */
+typedef enum dlx_status {
+    DLX_OK = 0,               /* Success. */
+    DLX_ERROR_ARGUMENT,       /* The call is wrong: a NULL, a bad axis or name, unequal shapes. */
+    DLX_ERROR_INVALID_TENSOR, /* The tensor is malformed, or was already released or exported. */
+    DLX_ERROR_VERSION,        /* The DLPack struct's major version is not 1. */
+    DLX_ERROR_UNSUPPORTED,    /* The call is valid, but dlx cannot do it: a cast, for example. */
+    DLX_ERROR_COPY_NEEDED,    /* Only a copy would meet the needs, and DLX_COPY_NEVER forbids it. */
+    DLX_ERROR_READ_ONLY,      /* The destination of a copy is read-only. */
+    DLX_ERROR_DEVICE,         /* The function cannot reach that memory, or the device failed. */
+    DLX_ERROR_NO_MEMORY       /* An allocation failed, or would be above PTRDIFF_MAX bytes. */
+} dlx_status;
+
+/* Receives the explanation of a failure. A successful call leaves it untouched. The message names
+ * the tensor, the cause, and what you can do about it:
+ *
+ *     float32[5,2] strides (1,5) on cpu:0 is column-major but row-major is needed, and copy is
+ *     DLX_COPY_NEVER; allow a copy (40 bytes) or use dlx_canonicalize */
+typedef struct dlx_error {
+    char message[256]; /* A NUL-terminated string. */
+} dlx_error;
+
+/* ---- src/api/codes.h ------------------------------------------------------------------------- */
+
+/* DLPack's two managed structs. dlx only declares them, so any version of dlpack.h may be included
+ * before or after this header, or not at all. */
 struct DLManagedTensor;
 struct DLManagedTensorVersioned;
 
-typedef enum dlx_status {
-    DLX_OK = 0,
-    DLX_ERROR_ARGUMENT,       /* the call is wrong: NULL, bad axis, shapes differ, bad needs */
-    DLX_ERROR_INVALID_TENSOR, /* the tensor is malformed, released or exported */
-    DLX_ERROR_VERSION,        /* unknown major version */
-    DLX_ERROR_UNSUPPORTED,    /* well formed, but the needs cannot be met (dtype, rank) */
-    DLX_ERROR_COPY_NEEDED,    /* only a copy would do, and copy is DLX_COPY_NEVER */
-    DLX_ERROR_READ_ONLY,      /* the destination is read-only */
-    DLX_ERROR_DEVICE,         /* this function cannot reach that memory, or the device failed */
-    DLX_ERROR_NO_MEMORY
-} dlx_status;
+/* ---- Devices */
 
-/* The tensor, the cause and the way out. Written on failure only. */
-typedef struct dlx_error {
-    char message[256];
-} dlx_error;
-
-/* DLPack's device types. Other numbers pass through. */
+/* DLPack's device types, with DLPack's numbers. Numbers that are not listed pass through unchanged.
+ * There are three kinds of memory:
+ *
+ *   - Host memory: the CPU can read it, and every function works on it. dlx.h never synchronises
+ *     with a device, so the device must have finished writing. Copies are made in CPU memory.
+ *   - Device memory: `data` is an address that the CPU cannot read. Whatever needs only the
+ *     metadata works, including the planning of a copy.
+ *   - Handles, which includes every unlisted type: `data` is opaque. The same functions work as on
+ *     device memory, and dlx never does arithmetic on the handle. */
 enum {
-    DLX_DEVICE_CPU = 1,
-    DLX_DEVICE_CUDA = 2,
-    DLX_DEVICE_CUDA_HOST = 3,
-    DLX_DEVICE_OPENCL = 4,
-    DLX_DEVICE_VULKAN = 7,
-    DLX_DEVICE_METAL = 8,
-    DLX_DEVICE_VPI = 9,
-    DLX_DEVICE_ROCM = 10,
-    DLX_DEVICE_ROCM_HOST = 11,
-    DLX_DEVICE_EXT_DEV = 12,
-    DLX_DEVICE_CUDA_MANAGED = 13,
-    DLX_DEVICE_ONEAPI = 14,
-    DLX_DEVICE_WEBGPU = 15,
-    DLX_DEVICE_HEXAGON = 16,
-    DLX_DEVICE_MAIA = 17,
-    DLX_DEVICE_TRN = 18,
-    DLX_DEVICE_TPU = 19,
-    DLX_DEVICE_TPU_HOST = 20,
-    DLX_DEVICE_ASCEND = 21
+    DLX_DEVICE_CPU = 1,           /* "cpu": host memory. */
+    DLX_DEVICE_CUDA = 2,          /* "cuda": device memory. */
+    DLX_DEVICE_CUDA_HOST = 3,     /* "cuda_host": host memory, pinned by CUDA. */
+    DLX_DEVICE_OPENCL = 4,        /* "opencl": a handle. */
+    DLX_DEVICE_VULKAN = 7,        /* "vulkan": a handle. */
+    DLX_DEVICE_METAL = 8,         /* "metal": a handle. */
+    DLX_DEVICE_VPI = 9,           /* "vpi": a handle. */
+    DLX_DEVICE_ROCM = 10,         /* "rocm": device memory. */
+    DLX_DEVICE_ROCM_HOST = 11,    /* "rocm_host": host memory, pinned by ROCm. */
+    DLX_DEVICE_EXT_DEV = 12,      /* "ext_dev": a handle. */
+    DLX_DEVICE_CUDA_MANAGED = 13, /* "cuda_managed": host memory, from cudaMallocManaged. */
+    DLX_DEVICE_ONEAPI = 14,       /* "oneapi": device memory. */
+    DLX_DEVICE_WEBGPU = 15,       /* "webgpu": a handle. */
+    DLX_DEVICE_HEXAGON = 16,      /* "hexagon": a handle. */
+    DLX_DEVICE_MAIA = 17,         /* "maia": a handle. */
+    DLX_DEVICE_TRN = 18,          /* "trn": a handle. */
+    DLX_DEVICE_TPU = 19,          /* "tpu": a handle. */
+    DLX_DEVICE_TPU_HOST = 20,     /* "tpu_host": a handle. */
+    DLX_DEVICE_ASCEND = 21        /* "ascend": a handle. */
 };
 
-/* DLPack's dtype codes. Other numbers pass through. */
-enum {
-    DLX_DTYPE_INT = 0,
-    DLX_DTYPE_UINT = 1,
-    DLX_DTYPE_FLOAT = 2,
-    DLX_DTYPE_OPAQUE_HANDLE = 3,
-    DLX_DTYPE_BFLOAT = 4,
-    DLX_DTYPE_COMPLEX = 5,
-    DLX_DTYPE_BOOL = 6,
-    DLX_DTYPE_FLOAT8_E3M4 = 7,
-    DLX_DTYPE_FLOAT8_E4M3 = 8,
-    DLX_DTYPE_FLOAT8_E4M3B11FNUZ = 9,
-    DLX_DTYPE_FLOAT8_E4M3FN = 10,
-    DLX_DTYPE_FLOAT8_E4M3FNUZ = 11,
-    DLX_DTYPE_FLOAT8_E5M2 = 12,
-    DLX_DTYPE_FLOAT8_E5M2FNUZ = 13,
-    DLX_DTYPE_FLOAT8_E8M0FNU = 14,
-    DLX_DTYPE_FLOAT6_E2M3FN = 15,
-    DLX_DTYPE_FLOAT6_E3M2FN = 16,
-    DLX_DTYPE_FLOAT4_E2M1FN = 17,
-    DLX_DTYPE_BCOMPLEX = 18
-};
-
-/* DLPack's flags. Other bits pass through. */
-#define DLX_FLAG_READ_ONLY UINT64_C(1)
-#define DLX_FLAG_IS_COPIED UINT64_C(2)      /* nobody else has this memory */
-#define DLX_FLAG_SUBBYTE_PADDED UINT64_C(4) /* each element is rounded up to whole bytes */
-
-/* Why a copy was made. */
-#define DLX_REASON_LAYOUT UINT32_C(1)
-#define DLX_REASON_ALIGNMENT UINT32_C(2)
-#define DLX_REASON_READ_ONLY UINT32_C(4)
-#define DLX_REASON_BOOL_VALUES UINT32_C(8)
-#define DLX_REASON_PACKING UINT32_C(16)
-#define DLX_REASON_DEVICE UINT32_C(32)
-#define DLX_REASON_REQUESTED UINT32_C(64)
-
+/* Where memory is. It has the same fields as DLPack's DLDevice. */
 typedef struct dlx_device {
-    int32_t type; /* DLX_DEVICE_* */
-    int32_t id;
+    int32_t type; /* A device type, such as DLX_DEVICE_CUDA. */
+    int32_t id;   /* Which device of that type: the 1 in cuda:1. */
 } dlx_device;
 
-/* An element is `lanes` values of `bits` bits each. */
+/* ---- Dtypes */
+
+/* DLPack's dtype codes, with DLPack's numbers. Numbers that are not listed pass through unchanged.
+ *
+ * The small floats are named for their format: "e4m3" has 4 exponent bits and 3 mantissa bits, "fn"
+ * has no infinity, "uz" has no negative zero, and "b11" has an exponent bias of 11. */
+enum {
+    DLX_DTYPE_INT = 0,                /* Signed integers, such as "int32". */
+    DLX_DTYPE_UINT = 1,               /* Unsigned integers, such as "uint8". */
+    DLX_DTYPE_FLOAT = 2,              /* IEEE 754 floats, such as "float32". */
+    DLX_DTYPE_OPAQUE_HANDLE = 3,      /* Opaque values, such as "handle64". */
+    DLX_DTYPE_BFLOAT = 4,             /* "bfloat16": the upper half of a float32. */
+    DLX_DTYPE_COMPLEX = 5,            /* Two floats: "complex64" is two float32. */
+    DLX_DTYPE_BOOL = 6,               /* "bool", which has 8 bits. */
+    DLX_DTYPE_FLOAT8_E3M4 = 7,        /* "float8_e3m4". */
+    DLX_DTYPE_FLOAT8_E4M3 = 8,        /* "float8_e4m3". */
+    DLX_DTYPE_FLOAT8_E4M3B11FNUZ = 9, /* "float8_e4m3b11fnuz". */
+    DLX_DTYPE_FLOAT8_E4M3FN = 10,     /* "float8_e4m3fn". */
+    DLX_DTYPE_FLOAT8_E4M3FNUZ = 11,   /* "float8_e4m3fnuz". */
+    DLX_DTYPE_FLOAT8_E5M2 = 12,       /* "float8_e5m2". */
+    DLX_DTYPE_FLOAT8_E5M2FNUZ = 13,   /* "float8_e5m2fnuz". */
+    DLX_DTYPE_FLOAT8_E8M0FNU = 14,    /* "float8_e8m0fnu": a power of two, with no sign. */
+    DLX_DTYPE_FLOAT6_E2M3FN = 15,     /* "float6_e2m3fn", which must have 6 bits. */
+    DLX_DTYPE_FLOAT6_E3M2FN = 16,     /* "float6_e3m2fn", which must have 6 bits. */
+    DLX_DTYPE_FLOAT4_E2M1FN = 17,     /* "float4_e2m1fn", which must have 4 bits. */
+    DLX_DTYPE_BCOMPLEX = 18           /* Two bfloats: "bcomplex32" is two bfloat16. */
+};
+
+/* The type of an element, with the same fields as DLPack's DLDataType. An element is `lanes` values
+ * of `bits` bits each: float32 is {DLX_DTYPE_FLOAT, 32, 1}, and int8x4 is {DLX_DTYPE_INT, 8, 4}.
+ *
+ * An element that is not a whole number of bytes, such as int4, is called sub-byte. */
 typedef struct dlx_dtype {
-    uint8_t code; /* DLX_DTYPE_* */
-    uint8_t bits;
-    uint16_t lanes;
+    uint8_t code;   /* A dtype code, such as DLX_DTYPE_FLOAT. */
+    uint8_t bits;   /* The bits in one lane: at least 1. */
+    uint16_t lanes; /* 1, or more for a vector type. */
 } dlx_dtype;
 
-/* Describes memory. It owns nothing and points into no other struct, so it may be assigned. */
-typedef struct dlx_view {
-    void *data;           /* an address on CPU, CUDA, ROCm and oneAPI; elsewhere a handle */
-    uint64_t byte_offset; /* from data to the element whose indices are all 0 */
-    dlx_device device;
-    dlx_dtype dtype;
-    int32_t ndim;
-    uint64_t flags;                /* DLX_FLAG_* */
-    int64_t shape[DLX_MAX_NDIM];   /* only the first ndim entries are ever read or written */
-    int64_t strides[DLX_MAX_NDIM]; /* in elements, always filled; negative and zero are legal */
-} dlx_view;
+/* ---- Flags */
 
-/* release(context) runs exactly once, on whichever thread lets go. Zeroed: borrowed memory. */
-typedef struct dlx_owner {
-    void (*release)(void *context);
-    void *context;
-} dlx_owner;
+/* DLPack's flags, with DLPack's values. Bits that are not listed pass through unchanged. A
+ * versioned struct carries the flags, and a legacy struct has none. */
 
-/* A view and what keeps it alive. Assignment moves it: release only one of the two. */
-typedef struct dlx_tensor {
-    dlx_view view;
-    dlx_owner owner;
-    uint32_t copy_reasons; /* DLX_REASON_* since import, kept after export; 0: the same memory */
-} dlx_tensor;
+/* The memory must not be written. */
+#define DLX_FLAG_READ_ONLY UINT64_C(1)
 
-/* Axes of extent 1 never count, and an empty tensor has every layout. */
-typedef enum dlx_layout {
-    DLX_LAYOUT_ANY = 0,
-    DLX_LAYOUT_FORWARD,     /* no negative stride (PyTorch) */
-    DLX_LAYOUT_DENSE,       /* row-major under some order of the axes (JAX) */
-    DLX_LAYOUT_ROW_MAJOR,   /* (TensorFlow) */
-    DLX_LAYOUT_COLUMN_MAJOR /* (BLAS, cuDF) */
-} dlx_layout;
+/* The memory is a copy that nobody else has. Every copy that dlx makes to meet a need has it. */
+#define DLX_FLAG_IS_COPIED UINT64_C(2)
 
-typedef enum dlx_copy_mode {
-    DLX_COPY_IF_NEEDED = 0,
-    DLX_COPY_NEVER,
-    DLX_COPY_ALWAYS /* already met by a tensor with DLX_FLAG_IS_COPIED */
-} dlx_copy_mode;
+/* Each sub-byte element is padded to whole bytes, with its value in the low bits. Without this flag
+ * the elements are packed, from the low bits up: two int4 share one byte. */
+#define DLX_FLAG_SUBBYTE_PADDED UINT64_C(4)
 
-typedef enum dlx_bools { DLX_BOOLS_KEEP = 0, DLX_BOOLS_AS_INT8, DLX_BOOLS_AS_UINT8 } dlx_bools;
-
-/* What a consumer needs. Zeroed, or a NULL pointer to it: anything will do. */
-typedef struct dlx_needs {
-    dlx_layout layout;
-    size_t alignment;      /* of the first element, in bytes: a power of two, at most 2^30 */
-    bool aligned_elements; /* and to the largest power of two dividing the element's size */
-    dlx_copy_mode copy;
-    dlx_device device;    /* type 0: wherever it is */
-    bool host_as_cpu;     /* without a device: pinned, managed and CPU memory is labelled cpu:0 */
-    dlx_dtype dtype;      /* bits 0: whatever it is */
-    dlx_bools bools;      /* what a bool tensor becomes when dtype is not set */
-    bool clean_bools;     /* a bool source's bytes must arrive as exactly 0 or 1 */
-    bool trust_bools;     /* the caller vouches that they are: never scan */
-    bool writable;        /* the read-only flag must be clear */
-    bool trust_no_writes; /* nobody will write: read-only memory passes as if it were writable */
-    bool packed;          /* sub-byte elements must be packed, not padded to a byte each */
-    bool padded;          /* sub-byte elements must be padded to a byte each */
-    bool one_lane;        /* without a dtype: vector lanes unfold into a new last axis */
-    bool float4_pairs;    /* without a dtype: float4 has 2 lanes, and half the last extent */
-    int32_t max_ndim;     /* the highest rank that the consumer takes; 0: any */
-} dlx_needs;
-
-/* What dlx_conform would do. To carry it out on any device: if there is a reason to copy, allocate
- * copy_bytes, point copy_to and copy at them, and copy copy_from into copy_to. */
-typedef struct dlx_plan {
-    uint32_t copy_reasons; /* 0: no copy, unless a scan finds a byte above 1 */
-    bool scan_bools;       /* only ever set while copy_reasons is 0 */
-    dlx_view shared;       /* the result without a copy; filled when copy_reasons is 0 */
-    dlx_view copy;         /* the result of a copy, data NULL; filled when one may be made */
-    uint64_t copy_bytes;
-    size_t copy_alignment;
-    /* Filled with copy: the source, and the memory of copy, as dlx_copy takes them. Their shapes
-     * are equal even where the lanes change. */
-    dlx_view copy_from;
-    dlx_view copy_to;
-} dlx_plan;
-
-/* Host memory. Set both functions or neither. `context` must outlive every result, and
- * deallocate runs on any thread. allocate returns NULL on failure, and is never asked for 0. */
-typedef struct dlx_allocator {
-    void *(*allocate)(void *context, size_t size, size_t alignment);
-    void (*deallocate)(void *context, void *memory, size_t size, size_t alignment);
-    void *context;
-} dlx_allocator;
-
-/* The host's thread pool: run calls task(arg, 0) to task(arg, count - 1), in any order and on any
- * threads, and returns when all have. count is at most `threads`; below 2, run is not used. */
-typedef struct dlx_executor {
-    void (*run)(void *context, size_t count, void (*task)(void *arg, size_t index), void *arg);
-    void *context;
-    size_t threads;
-} dlx_executor;
-
-/* Zeroed, or a NULL pointer to it: malloc, and the calling thread. It need not outlive a call. */
-typedef struct dlx_env {
-    dlx_allocator allocator;
-    dlx_executor executor;
-} dlx_env;
-
-/* Undoes dlx_canonicalize: dlx_permute by order, then dlx_flip each axis i with flipped[i]. */
-typedef struct dlx_axes {
-    int32_t order[DLX_MAX_NDIM];
-    bool flipped[DLX_MAX_NDIM];
-} dlx_axes;
-
-/* The keywords of the array API's __dlpack__. Zero stands for None. */
-typedef struct dlx_request {
-    uint32_t max_version[2]; /* major 0 asks for the legacy struct */
-    dlx_device device;       /* dl_device */
-    dlx_copy_mode copy;      /* True: DLX_COPY_ALWAYS; False: DLX_COPY_NEVER */
-} dlx_request;
-
-/* What a Python capsule holds: a DLPack struct of the kind that its name gives. */
-typedef struct dlx_capsule {
-    void *pointer;
-    const char *name; /* "dltensor" or "dltensor_versioned" */
-} dlx_capsule;
-
-/* Private: DLTensor's layout, for the size check in the two DLTensor macros. */
+/* Private: the layout of DLPack's DLTensor. */
 typedef struct dlxi_dltensor {
     void *data;
     dlx_device device;
@@ -302,47 +267,493 @@ typedef struct dlxi_dltensor {
     uint64_t byte_offset;
 } dlxi_dltensor;
 
+/* ---- src/api/tensors.h ----------------------------------------------------------------------- */
+
+/* ---- Views and tensors */
+
+/* The highest rank of a view. */
+#define DLX_MAX_NDIM 64
+
+/* Describes a tensor's memory. A view owns nothing and holds its own shape and strides, so you may
+ * copy it by assignment and write any field. Only the first `ndim` entries of `shape` and `strides`
+ * are ever read or written. The "first element" is the one whose indices are all 0.
+ *
+ * A view is malformed if it has:
+ *
+ *   - a negative rank or extent;
+ *   - a dtype with 0 bits or 0 lanes, or a float6 or float4 with another number of bits;
+ *   - a size in bytes or a range of addresses that overflows;
+ *   - elements, but NULL `data`. The functions that use only the metadata allow this. */
+typedef struct dlx_view {
+    void *data;                    /* The memory's address; on some devices, a handle. */
+    uint64_t byte_offset;          /* The bytes from `data` to the first element. */
+    dlx_device device;             /* Where the memory is. */
+    dlx_dtype dtype;               /* The type of the elements. */
+    int32_t ndim;                  /* The rank: from 0, for a scalar, to DLX_MAX_NDIM. */
+    uint64_t flags;                /* A set of flags, such as DLX_FLAG_READ_ONLY. */
+    int64_t shape[DLX_MAX_NDIM];   /* The extent of each axis. If any is 0, the view is empty. */
+    int64_t strides[DLX_MAX_NDIM]; /* In elements, not bytes. They may be negative or zero. */
+} dlx_view;
+
+/* A condition on a view's strides. The stride of an axis of extent 1 is ignored, and an empty view
+ * has every layout. */
+typedef enum dlx_layout {
+    DLX_LAYOUT_ANY = 0,     /* Any strides. */
+    DLX_LAYOUT_FORWARD,     /* No stride is negative, as PyTorch needs. */
+    DLX_LAYOUT_DENSE,       /* Row-major once the axes are put in some order, as JAX needs. */
+    DLX_LAYOUT_ROW_MAJOR,   /* No gaps, and the last axis has stride 1, as TensorFlow needs. */
+    DLX_LAYOUT_COLUMN_MAJOR /* No gaps, and the first axis has stride 1, as in BLAS and cuDF. */
+} dlx_layout;
+
+/* Keeps memory alive. When the memory is no longer used, dlx calls `release(context)` exactly once.
+ * That may happen on any thread, because a consumer may delete an exported struct on any thread.
+ *
+ * A zeroed owner means that the memory is borrowed: you keep it alive for as long as it is used. */
+typedef struct dlx_owner {
+    void (*release)(void *context); /* Frees the memory or drops a reference to it. May be NULL. */
+    void *context;                  /* The argument of `release`. */
+} dlx_owner;
+
+/* A view, and the owner that keeps its memory alive. A tensor's life ends with dlx_release or with
+ * an export. Assigning a tensor moves it: use and release only one of the two structs. */
+typedef struct dlx_tensor {
+    dlx_view view;   /* After a release or an export, its `ndim` is -1 and its `data` NULL. */
+    dlx_owner owner; /* Zeroed for borrowed memory. */
+    /* The reasons, such as DLX_REASON_LAYOUT, for all copies since the tensor was made or imported.
+     * 0 means that it is still the original memory. It can still be read after an export. */
+    uint32_t copy_reasons;
+} dlx_tensor;
+
+/* The reasons for a copy, as bits of `copy_reasons`. One copy may have several. */
+#define DLX_REASON_LAYOUT UINT32_C(1)      /* The strides did not have the needed layout. */
+#define DLX_REASON_ALIGNMENT UINT32_C(2)   /* The first element was not aligned as needed. */
+#define DLX_REASON_READ_ONLY UINT32_C(4)   /* Read-only memory was needed writable. */
+#define DLX_REASON_BOOL_VALUES UINT32_C(8) /* A scan found a byte other than 0 and 1. */
+#define DLX_REASON_PACKING UINT32_C(16)    /* Sub-byte elements were packed, padded or paired. */
+#define DLX_REASON_DEVICE UINT32_C(32)     /* The tensor was needed on another device. */
+#define DLX_REASON_REQUESTED UINT32_C(64)  /* DLX_COPY_ALWAYS asked for it. */
+
+/* ---- src/api/needs.h ------------------------------------------------------------------------- */
+
+/* ---- Needs */
+
+/* Whether a tensor may be copied, or must be. */
+typedef enum dlx_copy_mode {
+    /* Copy only if a need cannot be met in the same memory. */
+    DLX_COPY_IF_NEEDED = 0,
+    /* Fail with DLX_ERROR_COPY_NEEDED instead of copying. */
+    DLX_COPY_NEVER,
+    /* The result must be memory that nobody else has. A tensor with DLX_FLAG_IS_COPIED already is,
+     * and any other is copied (DLX_REASON_REQUESTED). */
+    DLX_COPY_ALWAYS
+} dlx_copy_mode;
+
+/* The dtype that a bool tensor is given. Only the label changes, so this never causes a copy. */
+typedef enum dlx_bools {
+    DLX_BOOLS_KEEP = 0, /* It stays bool. */
+    DLX_BOOLS_AS_INT8,  /* It becomes int8. */
+    DLX_BOOLS_AS_UINT8  /* It becomes uint8. */
+} dlx_bools;
+
+/* What a consumer needs of a tensor. A zeroed field asks for nothing, so a zeroed struct, or a NULL
+ * pointer to one, accepts any tensor. To "conform" a tensor is to make it meet the needs.
+ *
+ * dlx meets a need by relabelling, which changes only the view, wherever it can. Otherwise one copy
+ * meets all the needs together. An empty tensor is copied only for `device` or `copy`.
+ *
+ * The needs are invalid if an enum field has an unknown value, `alignment` or `dtype` is not as
+ * described here, `packed` and `padded` are both set, or `max_ndim` is negative. */
+typedef struct dlx_needs {
+    /* The result has this layout. A tensor that does not is copied (DLX_REASON_LAYOUT). */
+    dlx_layout layout;
+    /* The first element's address is a multiple of so many bytes: a power of two up to 2^30, or 0
+     * for any address. A tensor that starts elsewhere is copied (DLX_REASON_ALIGNMENT). */
+    size_t alignment;
+    /* The first element is also aligned to the largest power of two that divides its size: to 8
+     * bytes for float64, and to 4 for float32x3. */
+    bool aligned_elements;
+    /* Whether the tensor may be copied, or must be. */
+    dlx_copy_mode copy;
+    /* The result is on this device; type 0 leaves it where it is. Host memory that is needed on the
+     * CPU is relabelled. Any other move is a copy (DLX_REASON_DEVICE). */
+    dlx_device device;
+    /* If `device` is not set: host memory, pinned and managed included, is relabelled cpu:0. */
+    bool host_as_cpu;
+    /* The result has this valid dtype; 0 bits keep the tensor's. dlx does no arithmetic casts. It
+     * can change bool to and from int8 or uint8, and change lanes as `one_lane` and `float4_pairs`
+     * do. Any other dtype is DLX_ERROR_UNSUPPORTED. Integers that become bool are always cleaned,
+     * as by `clean_bools`. */
+    dlx_dtype dtype;
+    /* If `dtype` is not set: the dtype that a bool tensor is given. */
+    dlx_bools bools;
+    /* If the tensor is bool, each byte of the result is 0 or 1. dlx scans the bytes, and copies if
+     * it finds another value (DLX_REASON_BOOL_VALUES). */
+    bool clean_bools;
+    /* You promise that the bytes are 0 or 1 already, so dlx never scans them. */
+    bool trust_bools;
+    /* The result does not have DLX_FLAG_READ_ONLY. A tensor that has it is copied
+     * (DLX_REASON_READ_ONLY). */
+    bool writable;
+    /* You promise that nobody will write to the result, so `writable` clears the flag without a
+     * copy. */
+    bool trust_no_writes;
+    /* Sub-byte elements are packed. Padded ones are copied (DLX_REASON_PACKING). */
+    bool packed;
+    /* Sub-byte elements are padded to whole bytes. Packed ones are copied (DLX_REASON_PACKING). */
+    bool padded;
+    /* If `dtype` is not set: the lanes become a new last axis, so float32x4[N] is relabelled
+     * float32[N,4]. float4 pairs are the exception, and undo `float4_pairs`. */
+    bool one_lane;
+    /* If `dtype` is not set: float4 gets two lanes, as in PyTorch, whatever `one_lane` says. So
+     * float4_e2m1fn[M,8] becomes float4_e2m1fnx2[M,4]. In either direction, this takes a copy
+     * (DLX_REASON_PACKING) unless the memory already fits the new shape. */
+    bool float4_pairs;
+    /* The highest rank that the consumer takes, or 0 for any. A result of a higher rank is
+     * DLX_ERROR_UNSUPPORTED. */
+    int32_t max_ndim;
+} dlx_needs;
+
+/* ---- src/api/env.h --------------------------------------------------------------------------- */
+
+/* ---- Allocators and threads */
+
+/* The source of all host memory that dlx uses. Set both functions, or neither for malloc and free.
+ * Each result keeps a copy of this struct, and frees its memory through that copy. */
+typedef struct dlx_allocator {
+    /* Returns `size` bytes at a multiple of `alignment`, or NULL on failure. `size` is never 0, and
+     * `alignment` is a power of two. */
+    void *(*allocate)(void *context, size_t size, size_t alignment);
+    /* Frees a block, given the size and alignment that it was allocated with. It may be called on
+     * any thread. */
+    void (*deallocate)(void *context, void *memory, size_t size, size_t alignment);
+    /* The first argument of both functions. It must outlive every result. */
+    void *context;
+} dlx_allocator;
+
+/* Your thread pool, which dlx uses for large copies. dlx starts no threads of its own. */
+typedef struct dlx_executor {
+    /* Calls `task(arg, 0)` to `task(arg, count - 1)`, in any order and on any threads, and returns
+     * when all have finished. It cannot fail: if no thread is free, run the task yourself. */
+    void (*run)(void *context, size_t count, void (*task)(void *arg, size_t index), void *arg);
+    /* The first argument of `run`. */
+    void *context;
+    /* The largest `count` that dlx may ask for. If it is below 2, `run` is never called. */
+    size_t threads;
+} dlx_executor;
+
+/* The memory and the threads that a call may use. It need not outlive the call. A zeroed struct, or
+ * a NULL pointer to one, means malloc and the calling thread. It is invalid if the allocator has
+ * only one of its two functions. */
+typedef struct dlx_env {
+    dlx_allocator allocator; /* For copies, exported structs and scratch memory. */
+    dlx_executor executor;   /* For large copies. */
+} dlx_env;
+
 /* ---- src/api/functions.h --------------------------------------------------------------------- */
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* For every function: a failed call changes nothing; `needs`, `env` and `err` may be NULL, and any
- * other NULL is DLX_ERROR_ARGUMENT unless stated; a malformed view is DLX_ERROR_INVALID_TENSOR, and
- * a rank above DLX_MAX_NDIM is DLX_ERROR_UNSUPPORTED; `out` is overwritten, never released. */
+/* ---- src/api/lifetime.h ---------------------------------------------------------------------- */
 
-/* In. These validate, and allocate nothing. */
+/* ---- Importing and making tensors */
 
-/* Takes `src`: releasing `out` runs its deleter. Any 1.x version is accepted; another major is
- * DLX_ERROR_VERSION, and dlx_delete_versioned still works on it. */
+/* An import validates the struct, and neither allocates nor reads an element. It accepts NULL
+ * strides (meaning row-major), a NULL deleter, any `byte_offset`, and device types, dtype codes and
+ * flags that dlx does not know. A NULL shape is malformed, except at rank 0.
+ *
+ * It also repairs one bug of producers: a negative stride in bytes that was divided by the element
+ * size as an unsigned number. If the size n is a power of two and 2^63 <= stride * n < 2^64, dlx
+ * subtracts 2^64 / n. So a float32 stride of 2^62 - 1 is read as -1. */
+
+/* Imports a versioned struct of any DLPack version 1.x, with its flags. On success `out` owns
+ * `src`, and releasing `out` runs the struct's deleter. On failure `src` is still yours.
+ *
+ * Fails with DLX_ERROR_VERSION if the major version is not 1. You can still free such a struct with
+ * dlx_delete_versioned. */
 DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVersioned *src,
                                       dlx_error *err);
 
-/* Takes `src`. A legacy struct has no flags, so the result counts as writable. JAX's and
- * TensorFlow's memory is not: for theirs, set DLX_FLAG_READ_ONLY in out->view.flags afterwards. */
+/* Imports a legacy struct. On success `out` owns `src`, and releasing `out` runs the struct's
+ * deleter. On failure `src` is still yours.
+ *
+ * A legacy struct has no flags, so the result counts as writable. JAX's and TensorFlow's memory
+ * must not be written: for theirs, set DLX_FLAG_READ_ONLY in `out->view.flags` afterwards. */
 DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err);
 
-/* Takes `owner`, which keeps the memory of `view` alive. Clears DLX_FLAG_IS_COPIED, since the
- * caller still has that memory. `view` may be &out->view. */
+/* Makes a tensor of your own memory, from a view and the owner that keeps it alive. On success
+ * `out` has the owner, and will release it. On failure the owner is still yours. `view` may be
+ * `&out->view`.
+ *
+ * The result does not have DLX_FLAG_IS_COPIED, because you may still be using the memory. */
 DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner, dlx_error *err);
 
-/* Describes writable memory on cpu:0. Strides are in elements; NULL strides mean row-major. */
+/* Allocates a row-major tensor on cpu:0, aligned to 256 bytes. Its elements are not initialised,
+ * and sub-byte ones are packed. `out` owns the memory. `shape` may be NULL at rank 0.
+ *
+ * Fails with DLX_ERROR_INVALID_TENSOR if the dtype, rank and shape would make a malformed view, and
+ * with DLX_ERROR_NO_MEMORY. */
+DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                const int64_t *shape, const dlx_env *env, dlx_error *err);
+
+/* ---- Releasing */
+
+/* Releases the tensor's owner, and marks its view invalid. It is harmless to pass NULL, or a tensor
+ * that is zeroed, released or exported, so one call can end every path through a function. */
+DLX_API void dlx_release(dlx_tensor *tensor);
+
+/* Frees a versioned struct that you own, of any version, by running its deleter. Does nothing if
+ * `managed` or its deleter is NULL. */
+DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed);
+
+/* Frees a legacy struct that you own, by running its deleter. Does nothing if `managed` or its
+ * deleter is NULL. */
+DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);
+
+/* ---- src/api/conform.h ----------------------------------------------------------------------- */
+
+/* ---- Conforming */
+
+/* Makes `tensor` meet `needs`, with at most one copy. Without a copy, only its view changes. With
+ * one, the tensor owns the copy, its old owner is released, and the reasons are added to
+ * `tensor->copy_reasons`.
+ *
+ * A copy is in CPU memory, writable, aligned to at least 256 bytes, and has DLX_FLAG_IS_COPIED. It
+ * is row-major or column-major if that is needed, and otherwise dense in the source's order of
+ * axes. Fails with:
+ *
+ *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
+ *   - DLX_ERROR_UNSUPPORTED if the dtype would take an arithmetic cast, the lanes cannot change as
+ *     needed, the rank is above `needs->max_ndim`, or an empty tensor's extents are too large to
+ *     count once padded;
+ *   - DLX_ERROR_DEVICE if it would have to scan or copy memory that the CPU cannot read, or copy to
+ *     a device other than the CPU;
+ *   - DLX_ERROR_NO_MEMORY if the copy cannot be allocated. */
+DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
+                               dlx_error *err);
+
+/* What it takes to conform a view. A view in the plan that does not apply has `ndim` -1. To carry a
+ * plan out yourself, on any device:
+ *
+ *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
+ *   2. If there is no reason to copy, the result is `shared`.
+ *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
+ *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. */
+typedef struct dlx_plan {
+    /* Why a copy is needed, or 0 if the metadata gives no reason. */
+    uint32_t copy_reasons;
+    /* The need for a copy depends on the bool values. Only set when `copy_reasons` is 0. */
+    bool scan_bools;
+    /* The result in the source's own memory. Filled when `copy_reasons` is 0. */
+    dlx_view shared;
+    /* The result of the copy, with NULL `data`. This field and those below are filled when
+     * `copy_reasons` is not 0 or `scan_bools` is set. */
+    dlx_view copy;
+    /* The size of the copy. */
+    uint64_t copy_bytes;
+    /* The alignment that the copy needs, in bytes: at least 256. */
+    size_t copy_alignment;
+    /* The source, with the same shape as `copy_to` even where the lanes change. */
+    dlx_view copy_from;
+    /* The memory of `copy`, described as the destination for `copy_from`. */
+    dlx_view copy_to;
+} dlx_plan;
+
+/* Works out whether conforming `view` takes a copy, why, and how large. It uses only the metadata,
+ * so it works for any device, and `view->data` may be NULL. It allocates nothing.
+ *
+ * Fails with DLX_ERROR_COPY_NEEDED and DLX_ERROR_UNSUPPORTED as dlx_conform does, except that it
+ * leaves a scan of bools to you. Fails with DLX_ERROR_NO_MEMORY if the copy's size overflows. */
+DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err);
+
+/* ---- src/api/presets.h ----------------------------------------------------------------------- */
+
+/* ---- Presets */
+
+/* The needs of real consumers, to pass as they are or to change first. Their values follow those
+ * frameworks from release to release. */
+
+/* Returns what TensorFlow needs: row-major, aligned to 64 bytes, writable, clean bools, one lane,
+ * and host memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_tensorflow(void);
+
+/* Returns what JAX needs: dense, aligned to 64 bytes, clean bools, packed, one lane, and host
+ * memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_jax(void);
+
+/* Returns what PyTorch needs: no negative stride, aligned elements, writable, one lane (but float4
+ * in pairs), and host memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_pytorch(void);
+
+/* Returns what NumPy 2 needs: one lane. */
+DLX_API dlx_needs dlx_needs_numpy(void);
+
+/* Returns what NumPy 1.24 needs: one lane, clean bools as uint8, and a rank of at most 32. It also
+ * sets `trust_no_writes`, because NumPy 1.24 marks every import read-only. */
+DLX_API dlx_needs dlx_needs_numpy1(void);
+
+/* Returns what `pyarrow.Tensor` needs: no negative stride, clean bools as uint8, one lane, and host
+ * memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_pyarrow(void);
+
+/* ---- src/api/export.h ------------------------------------------------------------------------ */
+
+/* ---- Exporting */
+
+/* An export conforms a tensor and makes a new DLPack struct of the result, as one step. The struct
+ * takes one allocation. Its shape, strides and deleter are never NULL, and its `byte_offset` is 0
+ * unless `data` is a handle. Whoever receives it must call its deleter once, on any thread. The
+ * deleter is code in your module, so the module must stay loaded until then. */
+
+/* Conforms `tensor` to `needs`, and exports it as a versioned struct of DLPack 1.3.
+ *
+ * On success `*out` owns the memory, and the tensor is invalid: only `tensor->copy_reasons` is
+ * still of use. If there was a copy, the source has been released. On failure the tensor is
+ * unchanged, and still yours to release.
+ *
+ * Fails as dlx_conform does, and with DLX_ERROR_NO_MEMORY if the struct cannot be allocated. */
+DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,
+                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* Conforms `tensor` to `needs`, and exports it as a legacy struct. Ownership moves as it does in
+ * dlx_to_versioned.
+ *
+ * A legacy struct has no flags, so `writable` and `packed` are added to the needs. Read-only memory
+ * is therefore copied, unless you set `trust_no_writes`.
+ *
+ * Fails as dlx_to_versioned does, and with DLX_ERROR_UNSUPPORTED if `needs->padded` is set and the
+ * result would have sub-byte elements. */
+DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tensor,
+                                 const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* Turns a legacy struct into a versioned one that meets `needs`. It is dlx_from_legacy followed by
+ * dlx_to_versioned, and fails as they do. On success `*out` is yours and `src` is not: never use or
+ * delete `src` again. On failure `src` is still yours. */
+DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+                                           struct DLManagedTensor *src, const dlx_needs *needs,
+                                           const dlx_env *env, dlx_error *err);
+
+/* Turns a versioned struct into a legacy one that meets `needs`. It is dlx_from_versioned followed
+ * by dlx_to_legacy, and fails as they do. On success `*out` is yours and `src` is not: never use or
+ * delete `src` again. On failure `src` is still yours. */
+DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+                                           struct DLManagedTensorVersioned *src,
+                                           const dlx_needs *needs, const dlx_env *env,
+                                           dlx_error *err);
+
+/* ---- src/api/capsules.h ---------------------------------------------------------------------- */
+
+/* ---- Python capsules */
+
+/* In Python, a DLPack struct travels in a PyCapsule, whose name tells which kind of struct it is.
+ * These functions implement that protocol of the array API. They take and return the capsule's
+ * pointer and name, so dlx needs no Python.h. */
+
+/* The keyword arguments of a call of `__dlpack__`. A zeroed field stands for None. */
+typedef struct dlx_request {
+    /* The highest major and minor version that the consumer reads. A major version of 0 gets a
+     * legacy struct, and any other gets a versioned one. */
+    uint32_t max_version[2];
+    /* The `dl_device` argument. */
+    dlx_device device;
+    /* The `copy` argument: DLX_COPY_ALWAYS for True, and DLX_COPY_NEVER for False. */
+    dlx_copy_mode copy;
+} dlx_request;
+
+/* The pointer and the name to pass to PyCapsule_New. */
+typedef struct dlx_capsule {
+    void *pointer;    /* A DLManagedTensor or a DLManagedTensorVersioned. */
+    const char *name; /* "dltensor" or "dltensor_versioned" to match: a string literal. */
+} dlx_capsule;
+
+/* Answers a call of `__dlpack__`: conforms `tensor`, and exports it as the kind of struct that
+ * `request` asks for. A NULL request stands for a call without arguments. Where the request sets
+ * `device` or `copy`, its value replaces the one in `needs`.
+ *
+ * Ownership and failures are those of dlx_to_versioned or dlx_to_legacy. If you then cannot create
+ * the Python capsule, free the struct with dlx_delete_capsule. */
+DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
+                                  const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* Imports the struct in a capsule, given the capsule's pointer and name.
+ *
+ * On success `out` owns the struct. You must then rename the capsule to `*used_name`, a string
+ * literal, or its destructor will free the struct too. `used_name` may be NULL. On failure the
+ * capsule still owns the struct.
+ *
+ * Fails as dlx_from_versioned or dlx_from_legacy does, and with DLX_ERROR_ARGUMENT if the name is
+ * not DLPack's, or says that the capsule was already used. */
+DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, void *pointer,
+                                    const char *name, dlx_error *err);
+
+/* Does the work of a capsule's destructor. If `name` is "dltensor" or "dltensor_versioned", no
+ * consumer has taken the struct, and this runs its deleter. It does nothing for any other name, or
+ * if `name`, `pointer` or the deleter is NULL. */
+DLX_API void dlx_delete_capsule(void *pointer, const char *name);
+
+/* ---- src/api/copy.h -------------------------------------------------------------------------- */
+
+/* ---- Copying */
+
+/* Copies each element of `src` to the element of `dst` that has the same indices. Both views may
+ * have any strides. No byte outside their elements is read or written, so other threads may use the
+ * gaps between them.
+ *
+ * The dtypes must be equal, except that one may be bool and the other int8 or uint8. A copy from or
+ * to bool writes 1 for every byte that is not 0. Sub-byte elements may be packed in one view and
+ * padded in the other.
+ *
+ * If the two views overlap, the result is as if `src` had been read in full first. If elements of
+ * `dst` overlap each other, each byte gets one of the values meant for it. Fails with:
+ *
+ *   - DLX_ERROR_ARGUMENT if the shapes differ, or `dst` has elements and a zero stride on an axis
+ *     longer than 1;
+ *   - DLX_ERROR_UNSUPPORTED if the dtypes differ in any other way than above;
+ *   - DLX_ERROR_READ_ONLY if `dst` has DLX_FLAG_READ_ONLY;
+ *   - DLX_ERROR_DEVICE if there are elements, and either view is not in host memory;
+ *   - DLX_ERROR_NO_MEMORY if the views may overlap, and a temporary copy cannot be allocated. */
+DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
+                            dlx_error *err);
+
+/* Returns an executor for `env->executor` that runs on OpenMP's threads: as many as
+ * omp_get_max_threads gives at this call. If the file that defines DLX_IMPLEMENTATION was compiled
+ * without OpenMP, it returns a zeroed executor, and copies run on the calling thread. */
+DLX_API dlx_executor dlx_executor_openmp(void);
+
+/* ---- src/api/views.h ------------------------------------------------------------------------- */
+
+/* ---- Making views */
+
+/* Makes a view of writable memory on cpu:0, whose first element is at `data`. For other memory, set
+ * `out->device` and `out->flags` afterwards. The memory stays yours, and `shape` and `strides` are
+ * copied. Strides are in elements, and NULL strides mean row-major. `shape` may be NULL at rank 0,
+ * and `data` if the view is empty.
+ *
+ * Fails with DLX_ERROR_INVALID_TENSOR if the view would be malformed. */
 DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int32_t ndim,
                                  const int64_t *shape, const int64_t *strides, dlx_error *err);
 
-/* dlx_status dlx_view_from_dltensor(dlx_view *out, const DLTensor *dltensor, dlx_error *err)
- * Describes the same memory as `dltensor`, with no flags. Ownership stays where it is. */
+/* Makes a view, with no flags, of the memory that a DLTensor describes. It accepts what an import
+ * accepts, and takes no ownership. It is a macro, called like this function:
+ *
+ *     dlx_status dlx_view_from_dltensor(dlx_view *out, const DLTensor *dltensor, dlx_error *err) */
 #define dlx_view_from_dltensor(out, dltensor, err)                                                 \
     dlxi_view_from_dltensor((out), DLXI_DLTENSOR(dltensor), (err))
 
-/* dlx_status dlx_view_to_dltensor(DLTensor *dltensor, const dlx_view *view, dlx_error *err)
- * The result's shape and strides point into *view. A DLTensor has no flags: read-only is dropped,
- * and padded sub-byte elements are DLX_ERROR_UNSUPPORTED. */
+/* Fills a DLTensor that describes the memory of `view`. Its shape and strides point into `*view`,
+ * which must outlive it. It is a macro, called like this function:
+ *
+ *     dlx_status dlx_view_to_dltensor(DLTensor *dltensor, const dlx_view *view, dlx_error *err)
+ *
+ * A DLTensor has no flags. So DLX_FLAG_READ_ONLY is lost, and a view of padded sub-byte elements
+ * fails with DLX_ERROR_UNSUPPORTED. */
 #define dlx_view_to_dltensor(dltensor, view, err)                                                  \
     dlxi_view_to_dltensor(DLXI_DLTENSOR(dltensor), (view), (err))
 
-/* Private. DLTensor has no tag to declare, so its fields and size are checked at the call. */
+/* Private. DLTensor is a typedef of an unnamed struct, which cannot be declared ahead. So these
+ * functions take void *, and the macro checks the pointer's type by its fields and its size. */
 #define DLXI_DLTENSOR(p)                                                                           \
     ((void)sizeof((p)->device.device_type), (void)sizeof((p)->strides[0]),                         \
      (void)sizeof((p)->byte_offset),                                                               \
@@ -350,177 +761,118 @@ DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int
 DLX_API dlx_status dlxi_view_from_dltensor(dlx_view *out, const void *dltensor, dlx_error *err);
 DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, dlx_error *err);
 
-/* Decide, and act. */
+/* ---- Changing views */
 
-/* Says what dlx_conform would do, for any device, without touching the elements (data may be NULL).
- * Fails as dlx_conform does, with DLX_ERROR_UNSUPPORTED or DLX_ERROR_COPY_NEEDED. */
-DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err);
+/* These functions change a view in place, and move no element. They use only the metadata, so they
+ * work for any device, and `data` may be NULL. A negative axis counts from the end: -1 is the last
+ * one. */
 
-/* Makes `tensor` meet `needs`, with at most one copy; tensor->copy_reasons says why there was one.
- * A copy is on cpu:0, writable, aligned to at least 256 bytes and flagged DLX_FLAG_IS_COPIED, and
- * its source is released. Fails with DLX_ERROR_COPY_NEEDED under DLX_COPY_NEVER, with
- * DLX_ERROR_UNSUPPORTED for an arithmetic cast or too high a rank, and with DLX_ERROR_DEVICE where
- * it would have to touch memory that the CPU cannot. */
-DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
-                               dlx_error *err);
-
-/* Copies the elements of `src` into those of `dst`, and touches no other byte. The shapes are
- * equal; so are the dtypes, or one is bool and the other int8 or uint8. A copy from or to bool
- * writes only 0 and 1. Any strides will do, but a zero stride in `dst` is DLX_ERROR_ARGUMENT.
- * Views that overlap go through a temporary, which alone can give DLX_ERROR_NO_MEMORY. Also fails
- * with DLX_ERROR_READ_ONLY, DLX_ERROR_UNSUPPORTED (dtypes) and DLX_ERROR_DEVICE. */
-DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
-                            dlx_error *err);
-
-/* Makes a row-major tensor on cpu:0, aligned to 256 bytes, whose elements are not initialised. */
-DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
-                                const int64_t *shape, const dlx_env *env, dlx_error *err);
-
-/* Out: conform and export, as one step. */
-
-/* Conforms `tensor` and moves its owner into a new DLPack 1.3 struct, whose deleter the consumer
- * calls once, on any thread. Afterwards only tensor->copy_reasons is of use. Fails as dlx_conform
- * does, and the tensor is then still the caller's, unchanged. */
-DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,
-                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err);
-
-/* The same for a legacy struct, which has no flags: `writable` and `packed` are implied. */
-DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tensor,
-                                 const dlx_needs *needs, const dlx_env *env, dlx_error *err);
-
-/* dlx_from_legacy, then dlx_to_versioned. On failure `src` is still the caller's. */
-DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
-                                           struct DLManagedTensor *src, const dlx_needs *needs,
-                                           const dlx_env *env, dlx_error *err);
-
-/* dlx_from_versioned, then dlx_to_legacy. On failure `src` is still the caller's. */
-DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
-                                           struct DLManagedTensorVersioned *src,
-                                           const dlx_needs *needs, const dlx_env *env,
-                                           dlx_error *err);
-
-/* The array API's protocol, without Python. */
-
-/* Answers a whole __dlpack__ request (NULL: no keywords): exports `tensor` as the struct asked for,
- * and gives the capsule's name, a string literal. The request's device and copy, where set, replace
- * those of `needs`. Ownership and failures are those of dlx_to_versioned and dlx_to_legacy. */
-DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
-                                  const dlx_needs *needs, const dlx_env *env, dlx_error *err);
-
-/* Takes the struct in a capsule, and sets *used_name (a string literal; `used_name` may be NULL) to
- * what the capsule must now be renamed. A used or unknown name is DLX_ERROR_ARGUMENT. */
-DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, void *pointer,
-                                    const char *name, dlx_error *err);
-
-/* Let go. Each accepts NULL, and a NULL deleter. */
-
-/* Runs the owner's release and invalidates the view. Does nothing to a tensor that is zeroed,
- * released or exported. */
-DLX_API void dlx_release(dlx_tensor *tensor);
-
-/* Runs the struct's deleter, whatever its version. */
-DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed);
-
-/* Runs the struct's deleter. */
-DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);
-
-/* A capsule's destructor: runs the struct's deleter, unless the name is used or unknown. */
-DLX_API void dlx_delete_capsule(void *pointer, const char *name);
-
-/* Views: metadata only, on any device. `data` may be NULL. */
-
-/* Axis i becomes what axis order[i] was, as in numpy.transpose: negative axes count from the end,
- * and a NULL order reverses the axes. */
+/* Reorders the axes, as `numpy.transpose` does: new axis i is old axis `order[i]`. For example, the
+ * order {0, 2, 3, 1} turns NCHW into NHWC. A NULL order reverses the order of the axes.
+ *
+ * Fails with DLX_ERROR_ARGUMENT unless the `view->ndim` entries of `order` name each axis once. */
 DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err);
 
-/* Reverses an axis (negative: from the end), moving `data`, or `byte_offset` where data is a
- * handle. A start before the handle, or in the middle of a byte, is DLX_ERROR_UNSUPPORTED. */
+/* Reverses the elements along one axis, as `numpy.flip` does. It negates the stride, and moves
+ * `data` to the new first element. Where `data` is a handle, it moves `byte_offset` instead. Fails
+ * with:
+ *
+ *   - DLX_ERROR_ARGUMENT if there is no such axis;
+ *   - DLX_ERROR_UNSUPPORTED if the new first element would lie before the start of the handle's
+ *     memory, or, for packed sub-byte elements, in the middle of a byte. */
 DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err);
 
-/* Flips and reorders axes so that strides are non-negative and descending: any dense tensor becomes
- * row-major for free. Ties, broadcast axes and axes of extent 1 keep their place. `undo` may be
- * NULL. Fails as dlx_flip does. */
+/* Says how to undo dlx_canonicalize. First call dlx_permute with `order`, and then dlx_flip for
+ * each axis that is marked in `flipped`. Only the first `ndim` entries are written. */
+typedef struct dlx_axes {
+    int32_t order[DLX_MAX_NDIM]; /* Original axis i became axis `order[i]`. */
+    bool flipped[DLX_MAX_NDIM];  /* Whether original axis i was reversed. */
+} dlx_axes;
+
+/* Flips each axis that has a negative stride, and then sorts the axes by descending stride. That
+ * makes any view without gaps or repeats row-major, with no copy: shape [5,2] with strides (1,5)
+ * becomes shape [2,5] with strides (5,1). Axes with equal strides keep their order, and axes of
+ * stride 0 or extent 1 keep their place.
+ *
+ * `*undo` receives the way back, unless `undo` is NULL. Fails with DLX_ERROR_UNSUPPORTED as
+ * dlx_flip does. */
 DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err);
 
-/* A kernel's check of its argument `name` (plain text, or NULL): DLX_ERROR_ARGUMENT unless the view
- * has this dtype, rank and shape. Bits 0, rank -1, a NULL shape and an extent of -1 mean any. */
+/* ---- src/api/queries.h ----------------------------------------------------------------------- */
+
+/* ---- Asking about views */
+
+/* These functions use only the metadata, so they work for any device, and `data` may be NULL. Those
+ * that return no status treat a NULL view, or one above DLX_MAX_NDIM, as malformed. */
+
+/* Checks that a kernel's argument has this dtype, rank and shape. A dtype with 0 bits accepts any
+ * dtype, a rank of -1 any rank and shape, a NULL shape any shape, and an extent of -1 any extent.
+ * The message calls the argument `name`, which is plain text and may be NULL. For example, this
+ * accepts a float32 matrix with 3 columns:
+ *
+ *     const int64_t shape[] = {-1, 3};
+ *     status = dlx_check(view, "points", dlx_dtype_of(DLX_DTYPE_FLOAT, 32), 2, shape, &err);
+ *
+ * Fails with DLX_ERROR_ARGUMENT if the view does not match, or if `ndim` is below -1 or above
+ * DLX_MAX_NDIM. */
 DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
                              const int64_t *shape, dlx_error *err);
 
-/* The number of elements; -1 for a malformed view. */
+/* Returns the number of elements, or -1 if the view is malformed. */
 DLX_API int64_t dlx_numel(const dlx_view *view);
 
-/* The bytes in a dense copy; -1 for a malformed view. */
+/* Returns the bytes that the elements would take in a dense copy, or -1 if the view is malformed.
+ * The strides do not matter, and packed elements are rounded up to a whole byte in total. */
 DLX_API int64_t dlx_nbytes(const dlx_view *view);
 
-/* The extent of an axis (negative: from the end); -1 if there is none, or the view is malformed. */
+/* Returns the extent of an axis; a negative axis counts from the end. Returns -1 if there is no
+ * such axis, or the view is malformed. */
 DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis);
 
-/* Whether the view has that layout; false for a malformed view. */
+/* Returns whether the view has that layout. Returns false if the view is malformed, or `layout` is
+ * not a dlx_layout. */
 DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout);
 
-/* The first element's address; NULL where data is NULL or a handle, or the view is malformed. */
+/* Returns the address of the first element, which is `data` plus `byte_offset`. Returns NULL if
+ * `data` is NULL or a handle, or the view is malformed. */
 DLX_API void *dlx_data(const dlx_view *view);
 
-/* Names. The writers work as snprintf does: they return the full length, and cut to fit. */
+/* ---- src/api/names.h ------------------------------------------------------------------------- */
 
-/* "float32[5,2] strides (1,5) on cpu:0", in full. A malformed view is described too. */
+/* ---- Names */
+
+/* The functions that take a buffer work as snprintf does. They write at most `size` bytes,
+ * including a terminating NUL, and return the length of the whole text, even if it was cut short.
+ * Pass a NULL buffer to learn only the length. */
+
+/* Writes a description of the view with all its axes, such as "float32[5,2] strides (1,5) on
+ * cpu:0". It describes a malformed view too, and a NULL view as "NULL". */
 DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view);
 
-/* "float32", "bool", "float8_e4m3fn", "int8x4"; without a name, "code200_16" (code and bits). */
+/* Writes the dtype's name, such as "float32", "bool", "float8_e4m3fn", or "int8x4" for four lanes.
+ * A dtype that has no name is written as its code and its bits: "code200_16". */
 DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype);
 
-/* "cpu:0", "cuda:1"; without a name, "device99:0". */
+/* Writes the device's name, such as "cpu:0" or "cuda:1". A type that has no name is written as its
+ * number: "device99:0". */
 DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device);
 
-/* Reads what dlx_dtype_name writes, and PyTorch's "_x2" for "x2". Else DLX_ERROR_ARGUMENT. */
+/* Reads the name of a valid dtype, as dlx_dtype_name writes it. It also accepts PyTorch's
+ * underscore before the lanes, as in "float4_e2m1fn_x2". Fails with DLX_ERROR_ARGUMENT for any
+ * other text. */
 DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err);
 
-/* Reads what dlx_device_name writes; the id may be left out for 0. Else DLX_ERROR_ARGUMENT. */
+/* Reads the name of a device, as dlx_device_name writes it. An id of 0 may be left out, as in
+ * "cuda". Fails with DLX_ERROR_ARGUMENT for any other text. */
 DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error *err);
 
-/* The enumerator's name, such as "DLX_ERROR_VERSION": a string literal, never NULL. */
+/* Returns the status's name as a string literal, such as "DLX_ERROR_VERSION". For a value that is
+ * not a status, it returns "unknown dlx_status". */
 DLX_API const char *dlx_status_name(dlx_status status);
 
-/* A dtype with one lane. */
+/* Returns the dtype with that code, so many bits and one lane, without checking it. For example,
+ * `dlx_dtype_of(DLX_DTYPE_FLOAT, 32)` is float32. */
 DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
-
-/* Threads. */
-
-/* Runs large copies on OpenMP's threads. Where the implementation was compiled without OpenMP, it
- * is the zeroed executor: the calling thread. */
-DLX_API dlx_executor dlx_executor_openmp(void);
-
-#ifdef __cplusplus
-}
-#endif
-
-/* ---- src/api/presets.h ----------------------------------------------------------------------- */
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-
-/* What real consumers need. The values follow those frameworks from release to release. */
-
-/* Row-major, 64-byte aligned, clean bools, writable, one lane, host memory as cpu:0. */
-DLX_API dlx_needs dlx_needs_tensorflow(void);
-
-/* Dense, 64-byte aligned, clean bools, packed, one lane, host memory as cpu:0. */
-DLX_API dlx_needs dlx_needs_jax(void);
-
-/* No negative strides, aligned elements, writable, one lane (float4: two), host memory as cpu:0. */
-DLX_API dlx_needs dlx_needs_pytorch(void);
-
-/* NumPy 2: one lane. */
-DLX_API dlx_needs dlx_needs_numpy(void);
-
-/* NumPy 1.24: one lane, clean bools as uint8, rank 32 at most; read-only memory is not copied. */
-DLX_API dlx_needs dlx_needs_numpy1(void);
-
-/* pyarrow.Tensor: no negative strides, clean bools as uint8, one lane, host memory as cpu:0. */
-DLX_API dlx_needs dlx_needs_pyarrow(void);
 
 #ifdef __cplusplus
 }

@@ -1,48 +1,68 @@
-/* dlx.h: hands a DLPack tensor from any producer to any consumer. C99 or C++11, libc only.
- * MIT licence: see the end of this file.
+/* dlx.h: hands a DLPack tensor from any producer to any consumer. It is C99 or C++11, and needs
+ * only libc. It is under the MIT licence: see the end of this file.
  *
- * In one source file:   #define DLX_IMPLEMENTATION
- *                       #include "dlx.h"
+ * Include it wherever you use it. In exactly one source file, also compile its implementation:
  *
- * Import a tensor, say what the consumer needs, and export it. dlx passes the same memory on when
- * that is enough, makes one fused copy when it is not, and says which it did and why.
+ *     #define DLX_IMPLEMENTATION
+ *     #include "dlx.h"
+ *
+ * You import a tensor, say what the consumer needs, and export it. dlx passes the same memory on if
+ * that meets the needs. If not, it makes one copy that meets them all, and tells you why.
+ *
+ *     DLManagedTensorVersioned --+                               +--> DLManagedTensorVersioned
+ *     DLManagedTensor -----------+--> dlx_tensor --> relabel ----+--> DLManagedTensor
+ *     DLTensor, your own memory -+    (validated)    or copy     +--> dlx_view, DLTensor
+ *                                                       ^
+ *                                                   dlx_needs
+ *
+ * A dlx_view describes memory, and a dlx_tensor is a view plus the owner of that memory. A "legacy"
+ * struct is DLPack's DLManagedTensor, and a "versioned" one is its DLManagedTensorVersioned. This
+ * turns the struct `versioned` into a row-major legacy one:
  *
  *     dlx_tensor tensor;
  *     dlx_error err;
  *     struct DLManagedTensor *legacy;
  *     dlx_needs needs = DLX_ZERO;
  *     needs.layout = DLX_LAYOUT_ROW_MAJOR;
- *     if (dlx_from_versioned(&tensor, versioned, &err))
- *         return fail(err.message);                    // `versioned` is still yours
- *     if (dlx_to_legacy(&legacy, &tensor, &needs, NULL, &err)) {
- *         dlx_release(&tensor);                        // and so is `tensor`
+ *     if (dlx_from_versioned(&tensor, versioned, &err)) {
+ *         dlx_delete_versioned(versioned);     // the import failed, so it is still yours
  *         return fail(err.message);
- *     }                                                // tensor.copy_reasons is 0 if it was free
+ *     }
+ *     if (dlx_to_legacy(&legacy, &tensor, &needs, NULL, &err)) {
+ *         dlx_release(&tensor);                // the export failed, so it is still yours
+ *         return fail(err.message);
+ *     }
+ *     // Give `legacy` to the consumer. tensor.copy_reasons is 0 if nothing was copied.
  *
  * The rules
- *   1. A failed call changes nothing: no output is written, no ownership moves, no deleter runs.
- *   2. Ownership moves, and is never shared. Every deleter runs exactly once.
- *   3. Zero means default: a NULL or zeroed needs, env, owner or err is valid.
- *   4. There is no copy without a reason, and DLX_COPY_NEVER turns a copy into an error.
- *   5. Import takes all that real producers emit; export emits what every consumer handles.
- *   6. There is no hidden state, thread, printing or abort. Calls on different tensors are safe
- *      from any thread, and take at most 48 KiB of stack in an optimised build.
- *   7. No DLPack name is defined here: any dlpack.h may come before, after or not at all.
+ *   1. A failed call changes nothing. It writes no output, moves no ownership and runs no deleter.
+ *   2. Memory has one owner at a time, and each deleter runs exactly once.
+ *   3. Zero means the default. `needs` and `env` may be NULL or zeroed, an owner may be zeroed, and
+ *      `err` may be NULL.
+ *   4. dlx copies only when a need requires it, and DLX_COPY_NEVER turns that copy into an error.
+ *   5. An import accepts everything that real producers emit. An export uses only the forms of the
+ *      struct that every consumer handles.
+ *   6. dlx keeps no hidden state, starts no threads, prints nothing and never aborts. Calls on
+ *      different tensors may run on any threads at once. A call takes at most 48 KiB of stack in an
+ *      optimised build.
+ *   7. This file defines no DLPack name, so dlpack.h may come before it, after it or not at all.
+ *   8. Two libraries that each contain dlx must pass each other only DLPack structs. A library must
+ *      stay loaded until the structs that it exported have been deleted.
  *
- * Switches, defined before the include
- *   DLX_STATIC    every function is static (use it in a static archive)
- *   DLX_API       your own linkage for the functions, in place of hidden visibility
- *   DLX_NO_SIMD   portable C only, in place of SSE2, AVX2 or NEON chosen at run time
- *
- * Only DLPack structs may cross between two vendored copies of dlx, and a module must stay loaded
- * while its exports live. Names that start with dlxi_ or DLXI_ are private.
+ * Switches, which you define before the include
+ *   DLX_IMPLEMENTATION     Compiles the implementation into this source file.
+ *   DLX_STATIC             Makes every function static. Use it if dlx goes into a static archive.
+ *   DLX_API                Your own linkage for the functions, in place of hidden visibility.
+ *   DLX_NO_SIMD            Copies in portable C, without the SSE2, AVX2 and NEON kernels.
+ *   DLX_SMALL              Copies with plain loops: no vector kernels, tiles or threads. The API
+ *                          and the results are the same. The code is smaller, and copies slower.
+ *   DLX_ASSERT(condition)  Checks dlx's internal invariants: define it as assert(condition), for
+ *                          example. By default it does nothing. Your input is checked either way.
  */
 #ifndef DLX_INTERFACE_INCLUDED
 #define DLX_INTERFACE_INCLUDED
-#include "api/config.h"
 #include "api/types.h"
 #include "api/functions.h"
-#include "api/presets.h"
 #endif /* DLX_INTERFACE_INCLUDED */
 
 #if defined(DLX_IMPLEMENTATION) && !defined(DLXI_IMPLEMENTATION_INCLUDED)

@@ -20,6 +20,8 @@ if test_python.found()
                           check: false).returncode() == 0
   test('headers are fresh', test_python, args: [files('../tools/join.py'), '--check'],
        suite: 'python')
+  test('reference is fresh', test_python, args: [files('../tools/reference.py'), '--check'],
+       suite: 'python')
 endif
 
 dlpack_dep = dependency('', required: false)

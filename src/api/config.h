@@ -5,11 +5,29 @@
 #include <stdbool.h>
 #endif
 
+/* ---- Compatibility */
+
+/* A program written against one release keeps compiling and working with every later one. That
+ * covers the functions, types, fields and macros that start with dlx_ or DLX_, and the Meson
+ * options. Names that start with dlxi_ or DLXI_ are private.
+ *
+ *   - Structs may gain fields at their end, whose zero value means "as before". Start each struct
+ *     that you fill by hand with DLX_ZERO, or with designated initialisers.
+ *   - Enums may gain values at their end, so give a switch on one a default case. Sets of bits,
+ *     such as the reasons for a copy, may gain bits.
+ *   - The promise is for source code, not for binaries. Two libraries that each contain dlx must
+ *     pass each other DLPack structs, never dlx's own.
+ *   - The presets' values follow their frameworks, the wording of messages may improve, and a wrong
+ *     result may be corrected. */
+
+/* The version of this header, as numbers that `#if` can compare. */
 #define DLX_VERSION_MAJOR 0
 #define DLX_VERSION_MINOR 2
 #define DLX_VERSION_PATCH 0
 
-/* Two frameworks in one process each vendor their own dlx, so no symbol leaves its module. */
+/* The linkage of every public function. By default the functions are hidden from other shared
+ * libraries, so that two frameworks in one process can each contain their own version of dlx.
+ * Define it before the include to choose another linkage. */
 #ifndef DLX_API
 #if defined(DLX_STATIC) && (defined(__GNUC__) || defined(__clang__))
 #define DLX_API static __attribute__((unused))
@@ -22,7 +40,10 @@
 #endif
 #endif
 
-/* Start every struct that you fill by hand with this: later releases append fields. */
+/* An initialiser that zeroes any dlx struct, in C and in C++. That gives every field its default,
+ * including the fields that later releases add.
+ *
+ *     dlx_needs needs = DLX_ZERO; */
 /* clang-format off */
 #ifdef __cplusplus
 #define DLX_ZERO {}
@@ -30,5 +51,3 @@
 #define DLX_ZERO {0}
 #endif
 /* clang-format on */
-
-#define DLX_MAX_NDIM 64

@@ -1,30 +1,30 @@
 #pragma once
 #include "types.h"
 
-#ifdef __cplusplus
-extern "C" {
-#endif
+/* ---- Presets */
 
-/* What real consumers need. The values follow those frameworks from release to release. */
+/* The needs of real consumers, to pass as they are or to change first. Their values follow those
+ * frameworks from release to release. */
 
-/* Row-major, 64-byte aligned, clean bools, writable, one lane, host memory as cpu:0. */
+/* Returns what TensorFlow needs: row-major, aligned to 64 bytes, writable, clean bools, one lane,
+ * and host memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_tensorflow(void);
 
-/* Dense, 64-byte aligned, clean bools, packed, one lane, host memory as cpu:0. */
+/* Returns what JAX needs: dense, aligned to 64 bytes, clean bools, packed, one lane, and host
+ * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_jax(void);
 
-/* No negative strides, aligned elements, writable, one lane (float4: two), host memory as cpu:0. */
+/* Returns what PyTorch needs: no negative stride, aligned elements, writable, one lane (but float4
+ * in pairs), and host memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_pytorch(void);
 
-/* NumPy 2: one lane. */
+/* Returns what NumPy 2 needs: one lane. */
 DLX_API dlx_needs dlx_needs_numpy(void);
 
-/* NumPy 1.24: one lane, clean bools as uint8, rank 32 at most; read-only memory is not copied. */
+/* Returns what NumPy 1.24 needs: one lane, clean bools as uint8, and a rank of at most 32. It also
+ * sets `trust_no_writes`, because NumPy 1.24 marks every import read-only. */
 DLX_API dlx_needs dlx_needs_numpy1(void);
 
-/* pyarrow.Tensor: no negative strides, clean bools as uint8, one lane, host memory as cpu:0. */
+/* Returns what `pyarrow.Tensor` needs: no negative stride, clean bools as uint8, one lane, and host
+ * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_pyarrow(void);
-
-#ifdef __cplusplus
-}
-#endif

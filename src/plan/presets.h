@@ -1,6 +1,6 @@
 /* What real consumers need. tests/frameworks measures each field against the consumer itself. */
 #pragma once
-#include "../api/presets.h"
+#include "../api/functions.h"
 
 DLX_API dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;

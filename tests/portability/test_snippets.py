@@ -16,6 +16,7 @@ STANDARDS = {"c": "c99", "cpp": "c++17", "c++": "c++17"}
 
 def snippets():
     pages = [*ROOT.glob("README.md"), *sorted(ROOT.glob("docs/*.md"))]
+    pages.remove(ROOT / "docs/api.md")  # its blocks are the headers' own declarations
     for block in (block for page in pages for block in code_blocks(page)):
         if block.language in STANDARDS:
             marks = [needs_cuda] if "cuda" in block.text else []

@@ -1,0 +1,36 @@
+#pragma once
+
+/* ---- Errors */
+
+/* These rules hold for every function that returns a dlx_status. Each function's own comment lists
+ * only its other failures.
+ *
+ *   - A failed call changes nothing, except that it writes a message to `err`.
+ *   - `needs`, `env` and `err` may be NULL. Any other NULL argument is DLX_ERROR_ARGUMENT, unless
+ *     the function says otherwise.
+ *   - Every view is validated. A malformed one (see dlx_view) is DLX_ERROR_INVALID_TENSOR, and a
+ *     rank above DLX_MAX_NDIM is DLX_ERROR_UNSUPPORTED.
+ *   - An invalid dlx_needs or dlx_env is DLX_ERROR_ARGUMENT.
+ *   - `out` need not be initialised. It is overwritten, so release what it holds beforehand. */
+
+/* The outcome of a call. Success is 0, so `if (dlx_conform(...))` tests for failure. */
+typedef enum dlx_status {
+    DLX_OK = 0,               /* Success. */
+    DLX_ERROR_ARGUMENT,       /* The call is wrong: a NULL, a bad axis or name, unequal shapes. */
+    DLX_ERROR_INVALID_TENSOR, /* The tensor is malformed, or was already released or exported. */
+    DLX_ERROR_VERSION,        /* The DLPack struct's major version is not 1. */
+    DLX_ERROR_UNSUPPORTED,    /* The call is valid, but dlx cannot do it: a cast, for example. */
+    DLX_ERROR_COPY_NEEDED,    /* Only a copy would meet the needs, and DLX_COPY_NEVER forbids it. */
+    DLX_ERROR_READ_ONLY,      /* The destination of a copy is read-only. */
+    DLX_ERROR_DEVICE,         /* The function cannot reach that memory, or the device failed. */
+    DLX_ERROR_NO_MEMORY       /* An allocation failed, or would be above PTRDIFF_MAX bytes. */
+} dlx_status;
+
+/* Receives the explanation of a failure. A successful call leaves it untouched. The message names
+ * the tensor, the cause, and what you can do about it:
+ *
+ *     float32[5,2] strides (1,5) on cpu:0 is column-major but row-major is needed, and copy is
+ *     DLX_COPY_NEVER; allow a copy (40 bytes) or use dlx_canonicalize */
+typedef struct dlx_error {
+    char message[256]; /* A NUL-terminated string. */
+} dlx_error;

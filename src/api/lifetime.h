@@ -1,0 +1,56 @@
+#pragma once
+#include "types.h"
+
+/* ---- Importing and making tensors */
+
+/* An import validates the struct, and neither allocates nor reads an element. It accepts NULL
+ * strides (meaning row-major), a NULL deleter, any `byte_offset`, and device types, dtype codes and
+ * flags that dlx does not know. A NULL shape is malformed, except at rank 0.
+ *
+ * It also repairs one bug of producers: a negative stride in bytes that was divided by the element
+ * size as an unsigned number. If the size n is a power of two and 2^63 <= stride * n < 2^64, dlx
+ * subtracts 2^64 / n. So a float32 stride of 2^62 - 1 is read as -1. */
+
+/* Imports a versioned struct of any DLPack version 1.x, with its flags. On success `out` owns
+ * `src`, and releasing `out` runs the struct's deleter. On failure `src` is still yours.
+ *
+ * Fails with DLX_ERROR_VERSION if the major version is not 1. You can still free such a struct with
+ * dlx_delete_versioned. */
+DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVersioned *src,
+                                      dlx_error *err);
+
+/* Imports a legacy struct. On success `out` owns `src`, and releasing `out` runs the struct's
+ * deleter. On failure `src` is still yours.
+ *
+ * A legacy struct has no flags, so the result counts as writable. JAX's and TensorFlow's memory
+ * must not be written: for theirs, set DLX_FLAG_READ_ONLY in `out->view.flags` afterwards. */
+DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err);
+
+/* Makes a tensor of your own memory, from a view and the owner that keeps it alive. On success
+ * `out` has the owner, and will release it. On failure the owner is still yours. `view` may be
+ * `&out->view`.
+ *
+ * The result does not have DLX_FLAG_IS_COPIED, because you may still be using the memory. */
+DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner, dlx_error *err);
+
+/* Allocates a row-major tensor on cpu:0, aligned to 256 bytes. Its elements are not initialised,
+ * and sub-byte ones are packed. `out` owns the memory. `shape` may be NULL at rank 0.
+ *
+ * Fails with DLX_ERROR_INVALID_TENSOR if the dtype, rank and shape would make a malformed view, and
+ * with DLX_ERROR_NO_MEMORY. */
+DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                const int64_t *shape, const dlx_env *env, dlx_error *err);
+
+/* ---- Releasing */
+
+/* Releases the tensor's owner, and marks its view invalid. It is harmless to pass NULL, or a tensor
+ * that is zeroed, released or exported, so one call can end every path through a function. */
+DLX_API void dlx_release(dlx_tensor *tensor);
+
+/* Frees a versioned struct that you own, of any version, by running its deleter. Does nothing if
+ * `managed` or its deleter is NULL. */
+DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed);
+
+/* Frees a legacy struct that you own, by running its deleter. Does nothing if `managed` or its
+ * deleter is NULL. */
+DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);

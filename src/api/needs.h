@@ -1,0 +1,82 @@
+#pragma once
+#include "codes.h"
+#include "config.h"
+#include "tensors.h"
+
+/* ---- Needs */
+
+/* Whether a tensor may be copied, or must be. */
+typedef enum dlx_copy_mode {
+    /* Copy only if a need cannot be met in the same memory. */
+    DLX_COPY_IF_NEEDED = 0,
+    /* Fail with DLX_ERROR_COPY_NEEDED instead of copying. */
+    DLX_COPY_NEVER,
+    /* The result must be memory that nobody else has. A tensor with DLX_FLAG_IS_COPIED already is,
+     * and any other is copied (DLX_REASON_REQUESTED). */
+    DLX_COPY_ALWAYS
+} dlx_copy_mode;
+
+/* The dtype that a bool tensor is given. Only the label changes, so this never causes a copy. */
+typedef enum dlx_bools {
+    DLX_BOOLS_KEEP = 0, /* It stays bool. */
+    DLX_BOOLS_AS_INT8,  /* It becomes int8. */
+    DLX_BOOLS_AS_UINT8  /* It becomes uint8. */
+} dlx_bools;
+
+/* What a consumer needs of a tensor. A zeroed field asks for nothing, so a zeroed struct, or a NULL
+ * pointer to one, accepts any tensor. To "conform" a tensor is to make it meet the needs.
+ *
+ * dlx meets a need by relabelling, which changes only the view, wherever it can. Otherwise one copy
+ * meets all the needs together. An empty tensor is copied only for `device` or `copy`.
+ *
+ * The needs are invalid if an enum field has an unknown value, `alignment` or `dtype` is not as
+ * described here, `packed` and `padded` are both set, or `max_ndim` is negative. */
+typedef struct dlx_needs {
+    /* The result has this layout. A tensor that does not is copied (DLX_REASON_LAYOUT). */
+    dlx_layout layout;
+    /* The first element's address is a multiple of so many bytes: a power of two up to 2^30, or 0
+     * for any address. A tensor that starts elsewhere is copied (DLX_REASON_ALIGNMENT). */
+    size_t alignment;
+    /* The first element is also aligned to the largest power of two that divides its size: to 8
+     * bytes for float64, and to 4 for float32x3. */
+    bool aligned_elements;
+    /* Whether the tensor may be copied, or must be. */
+    dlx_copy_mode copy;
+    /* The result is on this device; type 0 leaves it where it is. Host memory that is needed on the
+     * CPU is relabelled. Any other move is a copy (DLX_REASON_DEVICE). */
+    dlx_device device;
+    /* If `device` is not set: host memory, pinned and managed included, is relabelled cpu:0. */
+    bool host_as_cpu;
+    /* The result has this valid dtype; 0 bits keep the tensor's. dlx does no arithmetic casts. It
+     * can change bool to and from int8 or uint8, and change lanes as `one_lane` and `float4_pairs`
+     * do. Any other dtype is DLX_ERROR_UNSUPPORTED. Integers that become bool are always cleaned,
+     * as by `clean_bools`. */
+    dlx_dtype dtype;
+    /* If `dtype` is not set: the dtype that a bool tensor is given. */
+    dlx_bools bools;
+    /* If the tensor is bool, each byte of the result is 0 or 1. dlx scans the bytes, and copies if
+     * it finds another value (DLX_REASON_BOOL_VALUES). */
+    bool clean_bools;
+    /* You promise that the bytes are 0 or 1 already, so dlx never scans them. */
+    bool trust_bools;
+    /* The result does not have DLX_FLAG_READ_ONLY. A tensor that has it is copied
+     * (DLX_REASON_READ_ONLY). */
+    bool writable;
+    /* You promise that nobody will write to the result, so `writable` clears the flag without a
+     * copy. */
+    bool trust_no_writes;
+    /* Sub-byte elements are packed. Padded ones are copied (DLX_REASON_PACKING). */
+    bool packed;
+    /* Sub-byte elements are padded to whole bytes. Packed ones are copied (DLX_REASON_PACKING). */
+    bool padded;
+    /* If `dtype` is not set: the lanes become a new last axis, so float32x4[N] is relabelled
+     * float32[N,4]. float4 pairs are the exception, and undo `float4_pairs`. */
+    bool one_lane;
+    /* If `dtype` is not set: float4 gets two lanes, as in PyTorch, whatever `one_lane` says. So
+     * float4_e2m1fn[M,8] becomes float4_e2m1fnx2[M,4]. In either direction, this takes a copy
+     * (DLX_REASON_PACKING) unless the memory already fits the new shape. */
+    bool float4_pairs;
+    /* The highest rank that the consumer takes, or 0 for any. A result of a higher rank is
+     * DLX_ERROR_UNSUPPORTED. */
+    int32_t max_ndim;
+} dlx_needs;
