@@ -12,14 +12,13 @@ A field, an enumerator or one macro of a group is explained by the comment above
 In a comment, a paragraph that is indented by four spaces is an example.
 """
 
-import os
 import re
 import sys
 import textwrap
 from dataclasses import dataclass, field
+from pathlib import Path
 
-from join import ENTRIES, INCLUDE, ROOT, paste
-
+ROOT = Path(__file__).resolve().parent.parent
 PAGE = ROOT / "docs" / "api.md"
 COMMENT = r"/\*(?:(?!\*/)[\s\S])*\*/"
 PUBLIC = r"\b(?:dlx|DLX)_\w+"
@@ -75,12 +74,23 @@ def read_entry(contract: str, code: str) -> Entry | None:
         return None
     if not contract:
         raise ValueError(f"{names[0]} has no contract: write a comment directly above it")
-    title = names[0] if own or len(names) == 1 else os.path.commonprefix(names) + "*"
+    title = names[0] if own or len(names) == 1 else "_".join(names[0].split("_")[:2]) + "_*"
     return Entry(names, title, bare, contract, members)
 
 
+def public_text(path: Path, seen: set[Path]) -> str:
+    """The text of the public parts that `path` includes, directly or not, in their order."""
+    text = ""
+    for name in re.findall(r'(?m)^#include "(.*)"', path.read_text()):
+        part = (path.parent / name).resolve()
+        if "api" in (part.parent.name, part.stem) and part not in seen:
+            seen.add(part)
+            text += public_text(part, seen) + part.read_text() + "\n"
+    return text
+
+
 def read_sections(source: str, first_title: str) -> list[Section]:
-    source = re.sub(r"(?m)^/\* (clang-format \w+|---- \S+ -+) \*/\n", "", source)
+    source = re.sub(r"(?m)^/\* clang-format \w+ \*/\n", "", source)
     # Put a blank line after each heading, and before each comment and declaration that lacks one.
     source = re.sub(r"(?m)^(/\* ---- .* \*/)$", r"\1\n", source)
     source = re.sub(r"(?m)^(?=/\*)|(?<=;\n)(?=DLX_API|typedef|enum|#define)", "\n", source)
@@ -140,15 +150,11 @@ def write_entry(entry: Entry, known: set[str]) -> list[str]:
 
 def write_page() -> str:
     headers: list[tuple[str, str, list[Section]]] = []
-    seen = set(ENTRIES)
-    for header in ENTRIES:
-        source, lines = header.read_text(), []
-        for part in (header.parent / name for name in INCLUDE.findall(source)):
-            if "api" in (part.parent.name, part.stem) and part not in seen:
-                seen.add(part)
-                lines += [*paste(part, seen), ""]
+    seen: set[Path] = set()
+    for header in sorted(ROOT.glob("src/dlx*.h")):
+        source = header.read_text()
         manual = text_of(source[: source.index("*/") + 2])
-        sections = read_sections("\n".join(lines), f"Declarations of {header.name}")
+        sections = read_sections(public_text(header, seen), f"Declarations of {header.name}")
         headers.append((header.name, manual, sections))
 
     entries = [e for _, _, sections in headers for section in sections for e in section.entries()]
