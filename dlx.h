@@ -927,7 +927,7 @@ typedef unsigned char dlxi_byte;
 
 /* Integer arithmetic that cannot overflow unnoticed. */
 
-/* Sets *product to a * b, wrapped if need be, and says whether it is at most INT64_MAX. */
+/* Sets *product to a * b modulo 2^64. Returns false if the true product is above INT64_MAX. */
 DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
 #if DLXI_GNU
     return !__builtin_mul_overflow(a, b, product) && *product <= INT64_MAX;
@@ -937,7 +937,7 @@ DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
 #endif
 }
 
-/* Unsigned, so that INT64_MIN has one. */
+/* The absolute value. It is unsigned, so that it is also right for INT64_MIN. */
 DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
@@ -954,7 +954,8 @@ DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
     return value != 0 && (value & (value - 1)) == 0;
 }
 
-/* By way of an integer, since a device's pointer points into no object that C knows of. */
+/* base + offset. It adds integers, because pointer arithmetic is undefined outside a C object, and
+ * `base` may be an address on a device. */
 DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
     return (void *)((uintptr_t)base + (uintptr_t)offset);
 }
@@ -976,7 +977,7 @@ DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uin
 #define DLXI_PRINTF(at, rest)
 #endif
 
-/* As with snprintf, `length` goes on counting once the buffer is full. */
+/* A string being built. As with snprintf, `length` keeps counting when the buffer is full. */
 typedef struct dlxi_text {
     char *buffer;
     size_t size;
@@ -1006,7 +1007,8 @@ DLXI_PRINTF(2, 3) static void dlxi_append(dlxi_text *text, const char *format, .
 
 /* Element types: their sizes and names. */
 
-/* In the order of their codes. A name with bits 0 is followed by the number of bits. */
+/* Indexed by DLPack's dtype code. If `bits` is 0, the kind comes in any size, and the size is
+ * appended to its name: "int" becomes "int32". */
 static const struct dlxi_dtype_kind {
     const char *name;
     uint8_t bits;
@@ -1030,7 +1032,7 @@ static const struct dlxi_dtype_kind {
                         {"float4_e2m1fn", 4},
                         {"bcomplex", 0}};
 
-/* DLPack fixes the bits of float6 and float4 alone. */
+/* DLPack prescribes the number of bits only for float6 and float4. */
 DLXI_INLINE bool dlxi_dtype_is_valid(dlx_dtype dtype) {
     if (dtype.code >= DLX_DTYPE_FLOAT6_E2M3FN && dtype.code <= DLX_DTYPE_FLOAT4_E2M1FN &&
         dtype.bits != dlxi_dtype_kinds[dtype.code].bits)
@@ -1046,7 +1048,8 @@ DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
     return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8;
 }
 
-/* Whether values of one can stand as values of the other without arithmetic, lanes apart. */
+/* Whether one dtype can become the other without an arithmetic cast: they have the same code, or
+ * one is bool and the other int8 or uint8. The lanes are not compared. */
 DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
     if (a.bits != b.bits) return false;
     return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
@@ -1057,7 +1060,7 @@ DLXI_INLINE uint32_t dlxi_element_bits(dlx_dtype dtype) {
     return (uint32_t)dtype.bits * dtype.lanes;
 }
 
-/* Rounded up: the size of a sub-byte element when it is padded. */
+/* The size of an element. For a sub-byte element, this is its padded size. */
 DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
     return (dlxi_element_bits(dtype) + 7) / 8;
 }
@@ -1086,7 +1089,7 @@ typedef enum dlxi_memory {
     DLXI_MEMORY_HOST
 } dlxi_memory;
 
-/* In the order of their numbers. The first stands for every unknown device. */
+/* Indexed by DLPack's device type. Entry 0 is used for every unknown type. */
 static const struct dlxi_device_kind {
     const char *name;
     dlxi_memory memory;
@@ -1113,6 +1116,7 @@ DLXI_INLINE bool dlxi_is_host(dlx_device device) {
     return dlxi_device_kind_of(device)->memory == DLXI_MEMORY_HOST;
 }
 
+/* Whether `data` is an address, on which arithmetic is allowed, and not a handle. */
 DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
     return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
 }
@@ -1127,12 +1131,13 @@ static void dlxi_append_device(dlxi_text *text, dlx_device device) {
 
 /* ---- src/base/describe.h --------------------------------------------------------------------- */
 
-/* A view in words. Nothing here trusts the view. */
+/* Describing a view as text. This is used for error messages, so the view may be malformed. */
 
 /* Room for any dtype's or device's name. */
 #define DLXI_NAME_SIZE 32
 
-/* Above `most` numbers, "..." stands for those before the last. */
+/* Appends the numbers with commas between them. If there are more than `most`, it leaves out some
+ * before the last: "1,2,...,9". */
 static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
                                 int32_t most) {
     for (int32_t i = 0; i < count; i++) {
@@ -1159,7 +1164,8 @@ static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most
     dlxi_append_device(text, view->device);
 }
 
-/* With as many axes as leave a message room for its cause and its way out. */
+/* Describes a view in at most 90 characters if it can, by leaving out axes. The rest of a dlx_error
+ * is then free for the cause and the advice. */
 static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
     int32_t most = 12;
     for (; most > 1; most--) {
@@ -1176,11 +1182,12 @@ static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
 
 #include <string.h>
 
-/* The message opens with `view`, unless that is NULL. */
+/* Writes a message to *err, if there is one. It starts with a description of `view`, unless that is
+ * NULL, so `format` continues the sentence: "is read-only, so ...". */
 DLXI_PRINTF(3, 4)
 DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *format, ...) {
     if (err == NULL) return;
-    /* Not in place: a caller's text may itself be an earlier message in *err. */
+    /* Built in a separate buffer, because an argument may point into err->message. */
     char message[sizeof err->message];
     dlxi_text text = dlxi_text_in(message, sizeof message);
     if (view != NULL) {
@@ -1194,7 +1201,8 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
     memcpy(err->message, message, strlen(message) + 1);
 }
 
-/* A macro, so that compilers and analysers see which status comes back. */
+/* Writes the message, and evaluates to `status`. It is a macro so that compilers and static
+ * analysers can see which status is returned. */
 #define DLXI_FAIL(status, err, view, ...) (dlxi_report(err, view, __VA_ARGS__), status)
 
 #define DLXI_TRY(call)                                                                             \
@@ -1256,7 +1264,8 @@ DLX_API const char *dlx_status_name(dlx_status status) {
 
 /* ---- src/base/parse.h ------------------------------------------------------------------------ */
 
-/* Reading the names of dtypes and devices. Each reader moves *at only when it succeeds. */
+/* Parsing the names of dtypes and devices. A function that takes a cursor, `const char **at`,
+ * advances it only on success. */
 
 #include <string.h>
 
@@ -1267,7 +1276,8 @@ static bool dlxi_read_word(const char **at, const char *word) {
     return true;
 }
 
-/* Decimal, with no plus sign, space or leading zero, so that a number has one spelling. */
+/* Reads a decimal number from `least` to `most`. A plus sign, a space or a leading zero is refused,
+ * so that each number has only one spelling. */
 static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
     const char *next = *at;
     const bool negative = dlxi_read_word(&next, "-");
@@ -1283,7 +1293,7 @@ static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64
     return true;
 }
 
-/* Reads the rest of a name, after its kind and bits. */
+/* Reads the end of a dtype's name: nothing, or the lanes, as in "x4". */
 static bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
     int64_t lanes = 1;
     if ((dlxi_read_word(&at, "x") || dlxi_read_word(&at, "_x")) &&
@@ -1318,7 +1328,7 @@ DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *
         "\"%.64s\" names no dtype; write one as float32, bool, float8_e4m3fn or int8x4", name);
 }
 
-/* Reads the rest of a name, after its type. */
+/* Reads the end of a device's name: nothing, or the id, as in ":1". */
 static bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
     int64_t id = 0;
     if (dlxi_read_word(&at, ":") && !dlxi_read_number(&id, &at, INT32_MIN, INT32_MAX)) return false;
@@ -1374,11 +1384,13 @@ DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
 #include <stdlib.h>
 #include <string.h>
 
-/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+/* With 4 KiB pages, the page faults of a new large block take longer than the copy that fills it.
+ * So large blocks are aligned to huge pages, and Linux is asked to use them. */
 #define DLXI_HUGE_PAGE ((size_t)2 << 20)
 
 #if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
-/* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
+/* Under -std=c99, <sys/mman.h> does not declare madvise. A feature macro would not help, since the
+ * user may have included system headers already. So it is declared here, under another name. */
 extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
 
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
@@ -1389,10 +1401,11 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
 #endif
 
-/* Enough for dlx's own records, and no more than malloc gives. */
+/* The alignment of dlx's own bookkeeping structs. Plain malloc always provides this much. */
 #define DLXI_RECORD_ALIGNMENT 8
 
-/* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
+/* C99 has no aligned malloc. This allocates `alignment` extra bytes and returns an aligned address
+ * inside the block. The pointer to free is stored just before that address. */
 static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
     const bool huge = size >= 2 * DLXI_HUGE_PAGE;
     if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
@@ -1410,7 +1423,7 @@ DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, siz
     return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
 }
 
-/* The allocator comes by value, since it is often kept in the memory that goes. */
+/* Takes the allocator by value, because it is often stored inside the block that is being freed. */
 DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
                                  size_t alignment) {
     if (allocator.deallocate != NULL) {
@@ -1426,7 +1439,8 @@ DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t s
 
 /* Memory for elements that dlx owns. */
 
-/* It lies behind the elements, so that one allocation holds both and the elements come aligned. */
+/* What it takes to free a block of elements. It is stored in that block, after the elements, so one
+ * allocation is enough and the elements start at its aligned address. */
 typedef struct dlxi_storage {
     dlx_allocator allocator;
     void *memory;
@@ -1439,7 +1453,7 @@ static void dlxi_release_storage(void *context) {
     dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
 }
 
-/* Points view->data at `bytes` new bytes, which *owner releases. */
+/* Allocates `bytes` bytes. Sets view->data to them, and *owner to an owner that frees them. */
 static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
                                    size_t alignment, const dlx_env *env, dlx_error *err) {
     const uint64_t offset =
@@ -1473,18 +1487,18 @@ DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
 
 /* Small facts about a view, and assigning one. */
 
-/* Whether elements share bytes. */
+/* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
 DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
-/* From one element to the next at stride 1. */
+/* The distance in bits between neighbouring elements: 4 for packed int4, and 8 for padded int4. */
 DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }
 
-/* The bytes that `count` dense elements take; false if that is above INT64_MAX. */
+/* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
 DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
@@ -1493,13 +1507,14 @@ DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_
     return fits && *bytes <= INT64_MAX;
 }
 
-/* Where the first element is, as a number. A handle counts as 0, which has every alignment. */
+/* The address of the first element, as an integer. A handle counts as address 0, so its alignment
+ * depends on byte_offset alone. */
 DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
-/* Kept a plain loop: for a few axes, the calls of memmove or the vector code that compilers would
- * make of it cost more than it does. */
+/* Copies a shape and strides. It is kept from being inlined or vectorised: for the usual few axes,
+ * this plain loop is faster than the memmove calls or vector code that it would become. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
 #ifdef __clang__
@@ -1511,7 +1526,7 @@ DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const 
     }
 }
 
-/* Assignment that spares the unused axes, which are most of the struct. `to` may be `from`. */
+/* *to = *from, but without the unused axes, which are most of the struct. `to` may equal `from`. */
 DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
     to->byte_offset = from->byte_offset;
@@ -1529,13 +1544,14 @@ DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
 
 /* ---- src/view/validate.h --------------------------------------------------------------------- */
 
-/* Validating views. Whatever passes can be indexed in int64_t without overflow. */
+/* Validating views. In a valid view, no offset of an element overflows int64_t, and the rest of dlx
+ * relies on that. */
 
-/* What validation learns. An empty view has count 0 and no span. */
+/* The size of a view and the memory that it spans, found while validating. All 0 if it is empty. */
 typedef struct dlxi_span {
     uint64_t count;  /* elements */
-    uint64_t behind; /* bytes that the view reaches before its first element... */
-    uint64_t ahead;  /* ...and from there on */
+    uint64_t behind; /* bytes before the first element, which negative strides reach */
+    uint64_t ahead;  /* bytes from the first element to the end of the highest one */
 } dlxi_span;
 
 DLXI_INLINE dlx_status dlxi_check_rank(int32_t ndim, dlx_error *err) {
@@ -1601,7 +1617,7 @@ DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
                 (int)largest, (long long)view->strides[largest]);
 }
 
-/* Finds how far the strides of a view with elements reach; false if int64_t cannot say. */
+/* Sets span->behind and span->ahead for a view that is not empty. Returns false on overflow. */
 DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
     uint64_t total = 1;
     uint64_t behind = 0;
@@ -1614,7 +1630,7 @@ DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
         total += reach;
         if (stride < 0) behind += reach;
     }
-    /* Packed elements are reckoned in bits. */
+    /* Packed elements are counted in bits, and then rounded up to bytes. */
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
     if (!dlxi_multiply(&total, total, unit)) return false;
@@ -1624,17 +1640,18 @@ DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
     return true;
 }
 
+/* Whether the span, placed at data + byte_offset, lies inside the address space. */
 DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
     if (view->byte_offset > UINT64_MAX - span->ahead) return false;
     if (!dlxi_has_addresses(view->device)) return true;
-    /* Without data a flip moves nothing, so the span has to fit whichever way it lies. */
+    /* A flip cannot move NULL data, so it turns `behind` into `ahead`. Their sum must fit. */
     if (view->data == NULL) return view->byte_offset + span->ahead <= UINT64_MAX - span->behind;
     const uintptr_t data = (uintptr_t)view->data;
     return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
 }
 
-/* For work on metadata alone, where data may be NULL. */
+/* Validates a view whose elements will not be touched, so its data may be NULL. */
 static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
@@ -1663,18 +1680,20 @@ DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_
 
 /* Recognising layouts, and laying views out in them. */
 
-/* Producers put anything in the stride of an axis of extent 1, which is never stepped along. */
-DLXI_INLINE bool dlxi_moves(const dlx_view *view, int32_t axis) {
+/* Whether the axis has a stride that says something about the layout. A broadcast axis does not.
+ * Nor does an axis of extent 1: its stride is never used, and producers put anything there. */
+DLXI_INLINE bool dlxi_has_real_stride(const dlx_view *view, int32_t axis) {
     return view->shape[axis] != 1 && view->strides[axis] != 0;
 }
 
-/* Lists the axes by descending size of stride. Ties, and axes that do not move, stay in place. */
+/* Fills `order` with the axes, from the largest absolute stride to the smallest. Equal strides keep
+ * their order, and an axis without a real stride keeps its place. */
 static void dlxi_axis_order(int32_t *order, const dlx_view *view) {
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         int32_t place = axis;
         const uint64_t stride = dlxi_magnitude(view->strides[axis]);
-        for (int32_t before = axis - 1; before >= 0 && dlxi_moves(view, axis); before--) {
-            if (!dlxi_moves(view, before)) continue;
+        for (int32_t before = axis - 1; before >= 0 && dlxi_has_real_stride(view, axis); before--) {
+            if (!dlxi_has_real_stride(view, before)) continue;
             if (dlxi_magnitude(view->strides[order[before]]) >= stride) break;
             order[place] = order[before];
             place = before;
@@ -1683,14 +1702,15 @@ static void dlxi_axis_order(int32_t *order, const dlx_view *view) {
     }
 }
 
-/* The axis that is `rank` places from the fastest. `order` is read for DLX_LAYOUT_DENSE alone. */
+/* The axis that comes `rank` places after the innermost one in `layout`. Only DLX_LAYOUT_DENSE
+ * reads `order`, which is from dlxi_axis_order. */
 DLXI_INLINE int32_t dlxi_nth_fastest(const dlx_view *view, dlx_layout layout, const int32_t *order,
                                      int32_t rank) {
     if (layout == DLX_LAYOUT_COLUMN_MAJOR) return rank;
     return layout == DLX_LAYOUT_DENSE ? order[view->ndim - 1 - rank] : view->ndim - 1 - rank;
 }
 
-/* For a valid view with elements. */
+/* The view must be valid, and not empty. */
 static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
     if (layout == DLX_LAYOUT_ANY) return true;
     int32_t order[DLX_MAX_NDIM];
@@ -1706,8 +1726,9 @@ static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
     return true;
 }
 
-/* Makes the strides dense: row-major, column-major, or else in the view's own order of axes.
- * Unsigned, because it is also given extents that are yet to be validated. */
+/* Gives the view strides without gaps: row-major or column-major if `layout` says so, and otherwise
+ * in the view's present order of axes. The arithmetic is unsigned, because the extents may not have
+ * been validated yet. */
 static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
     int32_t order[DLX_MAX_NDIM];
     if (layout != DLX_LAYOUT_ROW_MAJOR && layout != DLX_LAYOUT_COLUMN_MAJOR) {
@@ -1722,9 +1743,10 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
     }
 }
 
-/* In a view that has `layout`, other than DLX_LAYOUT_ANY, makes canonical the strides that do not
- * count. */
-static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
+/* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
+ * values that a consumer of `layout` expects. The view must have that layout already, and it must
+ * not be DLX_LAYOUT_ANY. */
+static void dlxi_reset_unused_strides(dlx_view *view, dlx_layout layout, bool empty) {
     if (layout != DLX_LAYOUT_FORWARD || empty) {
         dlxi_lay_out(view, layout);
         return;
@@ -1744,7 +1766,8 @@ static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
 
 /* Making a view from its parts. */
 
-/* Fills a view on cpu:0 from its parts, checking no more than it takes to read them. */
+/* Fills a view on cpu:0. It checks only what is needed to read `shape` and `strides` safely, so the
+ * caller must still validate the result. */
 DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
                                       const int64_t *shape, const int64_t *strides,
                                       dlx_error *err) {
@@ -1789,7 +1812,7 @@ DLX_API int64_t dlx_nbytes(const dlx_view *view) {
     return count >= 0 && dlxi_dense_bytes(&bytes, view, (uint64_t)count) ? (int64_t)bytes : -1;
 }
 
-/* Counts a negative axis from the end; -1 if there is no such axis. */
+/* Returns the axis as an index from 0, counting a negative one from the end; -1 if out of range. */
 static int32_t dlxi_find_axis(const dlx_view *view, int32_t axis) {
     if (axis < -view->ndim || axis >= view->ndim) return -1;
     return axis < 0 ? axis + view->ndim : axis;
@@ -1855,7 +1878,7 @@ DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype d
 
 /* Reordering and reversing axes. */
 
-static void dlxi_reorder(dlx_view *view, const int32_t *order) {
+static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -1878,11 +1901,12 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
                              (int)i, (long)given, (int)view->ndim);
         seen |= UINT64_C(1) << axes[i];
     }
-    dlxi_reorder(view, axes);
+    dlxi_reorder_axes(view, axes);
     return DLX_OK;
 }
 
-/* Makes the element that lies `bytes` from the first one the first. */
+/* Moves the view's first element by `bytes`: through `data`, or through byte_offset if `data` is a
+ * handle. NULL data stays NULL. */
 static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err) {
     if (!dlxi_has_addresses(view->device)) {
         if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
@@ -1890,7 +1914,8 @@ static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err)
                              "would start before its handle if flipped; check its byte_offset");
         view->byte_offset += (uint64_t)bytes;
     } else if (view->data != NULL) {
-        /* Only data and byte_offset together are known to be far enough from address 0. */
+        /* Validation ensures that data + byte_offset + bytes is above 0, but data + bytes may not
+         * be. In that case, fold byte_offset into data first. */
         if (bytes < 0 && dlxi_magnitude(bytes) >= (uintptr_t)view->data) {
             view->data = dlxi_address(view->data, view->byte_offset);
             view->byte_offset = 0;
@@ -1900,8 +1925,8 @@ static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err)
     return DLX_OK;
 }
 
-/* Reverses the axes in the bit set `axes`, or none of them. */
-static dlx_status dlxi_reverse(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
+/* Flips each axis whose bit is set in `axes`. On failure it flips none. */
+static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
     const int64_t bits = dlxi_pitch_bits(view);
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
@@ -1914,7 +1939,8 @@ static dlx_status dlxi_reverse(dlx_view *view, uint64_t axes, bool empty, dlx_er
         bytes += dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
     }
     DLXI_TRY(dlxi_move_start(view, bytes, err));
-    /* INT64_MIN can only be a stride that does not count. */
+    /* INT64_MIN cannot be negated, so it is clamped. That is harmless: validation allows it only on
+     * an axis of extent 1 or in an empty view, where the stride is never used. */
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if ((axes >> axis & 1) != 0)
             view->strides[axis] = -dlxi_max(view->strides[axis], -INT64_MAX);
@@ -1928,7 +1954,7 @@ DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     if (found < 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to flip: its rank is %d",
                          (long)axis, (int)view->ndim);
-    return dlxi_reverse(view, UINT64_C(1) << found, span.count == 0, err);
+    return dlxi_flip_axes(view, UINT64_C(1) << found, span.count == 0, err);
 }
 
 DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
@@ -1937,28 +1963,34 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
     uint64_t backward = 0;
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
-    DLXI_TRY(dlxi_reverse(view, backward, span.count == 0, err));
+    DLXI_TRY(dlxi_flip_axes(view, backward, span.count == 0, err));
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     dlxi_axis_order(order, view);
     for (int32_t axis = 0; undo != NULL && axis < view->ndim; axis++) {
         undo->order[order[axis]] = axis;
         undo->flipped[axis] = (backward >> axis & 1) != 0;
     }
-    dlxi_reorder(view, order);
+    dlxi_reorder_axes(view, order);
     return DLX_OK;
 }
 
 /* ---- src/view/lanes.h ------------------------------------------------------------------------ */
 
-/* Changing the number of lanes. Lanes unfold into a new last axis; but pairs of float4, as PyTorch
- * has them, are neighbours along the existing last axis. */
+/* Changing the number of lanes. There are two ways:
+ *
+ * Unfolding turns the lanes into a new last axis: float32x4[N] becomes float32[N,4].
+ *
+ * Pairing is for float4 alone, and follows PyTorch. It halves or doubles the existing last axis:
+ * float4[M,8] becomes float4x2[M,4], and the other way round. */
 
+/* Whether going to `dtype` takes float4 from one lane to two, or from two to one. */
 static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
     return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
            view->ndim > 0;
 }
 
-/* Strides that do not count may wrap; false if one that does count would. */
+/* Multiplies every stride by `factor`. Returns false on overflow, except in a stride that is never
+ * used: on an axis of extent 1, or in an empty view. */
 static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
     bool fits = true;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -1976,7 +2008,7 @@ static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err
                      "has no room for an axis of lanes; merge or drop an axis first");
 }
 
-/* Gives each lane an index along a new last axis. `out` is not `view`. */
+/* Sets *out to `view` with its lanes as a new last axis. `out` must not be `view`. */
 static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_room_for_lanes(view, err));
     const uint32_t pitch = dlxi_pitch_bits(view);
@@ -1997,7 +2029,8 @@ static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, d
     return DLX_OK;
 }
 
-/* float4 with either number of lanes, as [..., pairs, 2] with one lane. */
+/* Describes float4[M,8] or float4x2[M,4] as float4[M,4,2]. That gives the source and the
+ * destination of a pairing copy the same shape. */
 static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
                                    dlx_error *err) {
     if (view->dtype.lanes == 2) return dlxi_unfold(out, view, empty, err);
@@ -2011,8 +2044,9 @@ static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool emp
     return DLX_OK;
 }
 
-/* These two give `out`, a copy of `view`, the other float4 shape, and clear *in_place unless the
- * memory already lies that way. In that case the strides tell only the order of the axes. */
+/* dlxi_pair and dlxi_unpair take `out` as a copy of `view`, and give it the new shape. They set
+ * *in_place to whether the same memory can have that shape. If it cannot, a copy follows, and the
+ * strides of `out` serve only to choose the copy's order of axes. */
 
 static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
                             dlx_error *err) {
@@ -2041,7 +2075,8 @@ static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *vie
     return DLX_OK;
 }
 
-/* Gives `out`, a copy of `view`, the shape that goes with the different lanes of `dtype`. */
+/* `dtype` has other lanes than `view`. Gives `out`, which starts as a copy of `view`, the shape and
+ * strides for those lanes. Clears *in_place if the elements have to be copied. */
 static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
                                     dlx_dtype dtype, bool empty, dlx_error *err) {
     out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
@@ -2059,10 +2094,11 @@ static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_vie
 
 /* Whether two views may share a byte. */
 
-/* The bytes that a view reaches, modulo `period`: from *first, for the length returned. Axes whose
- * stride is a multiple of the period add nothing. */
-static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi_span *span,
-                               uint64_t period) {
+/* Think of memory as rows of `period` bytes. This finds the columns that a view can touch: it sets
+ * *first to the first one, and returns how many there are. An axis whose stride is a multiple of
+ * the period moves straight down, so it adds no columns. */
+static uint64_t dlxi_touched_columns(uint64_t *first, const dlx_view *view, const dlxi_span *span,
+                                     uint64_t period) {
     const uint64_t size = dlxi_element_bytes(view->dtype);
     uint64_t length = size;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -2073,7 +2109,9 @@ static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi
     return length;
 }
 
-/* Spots views that alternate without meeting, such as two sets of columns of one table. */
+/* Returns true if the views certainly share no byte, although their address ranges overlap: two
+ * sets of columns of one table, for example. It tries each stride of `a` as the length of a row,
+ * and looks for one at which the two views touch different columns. */
 static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
                             const dlxi_span *b_span) {
     if (dlxi_is_packed(a) || dlxi_is_packed(b)) return false;
@@ -2082,8 +2120,8 @@ static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dl
         const uint64_t period = dlxi_magnitude(a->strides[axis]) * dlxi_element_bytes(a->dtype);
         uint64_t a_first = 0;
         uint64_t b_first = 0;
-        const uint64_t a_length = dlxi_footprint(&a_first, a, a_span, period);
-        const uint64_t b_length = dlxi_footprint(&b_first, b, b_span, period);
+        const uint64_t a_length = dlxi_touched_columns(&a_first, a, a_span, period);
+        const uint64_t b_length = dlxi_touched_columns(&b_first, b, b_span, period);
         const uint64_t lead = (b_first + period - a_first) % period;
         if (lead >= a_length && lead + b_length <= period) return true;
     }
@@ -2101,14 +2139,14 @@ DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, co
 
 /* ---- src/plan/needs.h ------------------------------------------------------------------------ */
 
-/* Checking a dlx_needs, and saying in words where a tensor falls short of one. */
+/* Validating a dlx_needs, and explaining why a tensor does not meet one. */
 
 /* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
 
 /* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
 
-DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
-                                  const char *cause) {
+DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                       const char *cause) {
     char other[128];
     dlxi_text text = dlxi_text_in(other, sizeof other);
     dlxi_append_short_view(&text, dst);
@@ -2125,11 +2163,11 @@ DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src,
         if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
     }
     if (!same_shape) {
-        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
+        dlxi_report_cannot_copy(err, dst, src, "the shapes must be equal");
         return DLX_ERROR_ARGUMENT;
     }
     if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
+        dlxi_report_cannot_copy(err, dst, src, "the dtypes differ; cast it first");
         return DLX_ERROR_UNSUPPORTED;
     }
     if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
@@ -2205,7 +2243,8 @@ static const char *dlxi_layout_in_words(const dlx_view *view) {
     return "has gaps or repeats";
 }
 
-/* Writes the first of the reasons as a cause, and returns the way out other than a copy, if any. */
+/* Appends an explanation of one of the reasons. Returns advice on how to avoid the copy, for the
+ * end of the message, or "" if there is none. */
 static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
                                      uint32_t reasons, dlx_dtype dtype) {
     static const char *const layouts[] = {"", "a forward layout", "a dense layout", "row-major",
@@ -2251,18 +2290,18 @@ DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, con
 DLX_API dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
-    needs.alignment = 64; /* it takes less, and aborts at the next op */
+    needs.alignment = 64; /* it accepts a lower alignment, but then aborts at the next op */
     needs.clean_bools = true;
     needs.host_as_cpu = true;
     needs.writable = true; /* its in-place ops write to imported memory */
-    needs.one_lane = true; /* it takes more, and ignores them */
+    needs.one_lane = true; /* it accepts more lanes, but ignores them */
     return needs;
 }
 
 DLX_API dlx_needs dlx_needs_jax(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_DENSE;
-    needs.alignment = 64; /* it would make this copy itself */
+    needs.alignment = 64; /* with a lower alignment, JAX would make the copy itself */
     needs.clean_bools = true;
     needs.host_as_cpu = true;
     needs.packed = true; /* it ignores the padded flag */
@@ -2308,7 +2347,7 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
 
 /* ---- src/plan/conform.h ---------------------------------------------------------------------- */
 
-/* The planner: the one place that decides whether to copy. It reads metadata only. */
+/* The conform planner: the one place that decides whether to copy. It reads only metadata. */
 
 #define DLXI_COPY_ALIGNMENT 256
 
@@ -2323,8 +2362,8 @@ DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype)
     return dtype;
 }
 
-/* Each dlxi_meet function relabels `result` as needed, and gives the reason if that is not enough.
- */
+/* Each dlxi_meet function gives `result` the device or the flags that are needed. It returns 0 if
+ * the same memory can have them, and otherwise the reason for a copy. */
 
 DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) {
     const dlx_device from = result->device;
@@ -2350,7 +2389,8 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
     return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
 }
 
-/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
+/* Gives `result`, which starts as a copy of `view`, another dtype and the shape for its lanes.
+ * Clears *in_place if the elements have to be copied. */
 static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
                                     dlx_dtype dtype, bool empty, dlx_error *err) {
     if (!dlxi_same_values(view->dtype, dtype)) {
@@ -2365,7 +2405,8 @@ static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_
     return DLX_OK;
 }
 
-/* Works out the copy from plan->shared, which has every label of the result. */
+/* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
+ * device and flags. */
 static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
                                  bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
@@ -2394,7 +2435,8 @@ static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx
     return DLX_OK;
 }
 
-/* For a valid view and valid needs. It writes to *plan even when it fails. */
+/* The view and the needs must be valid. Unlike dlx_plan_conform, it writes to *plan on failure
+ * too. */
 static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
                             bool empty, dlx_error *err) {
     dlx_view *result = &plan->shared;
@@ -2418,7 +2460,7 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "has extents whose size overflows int64_t once padded; keep it packed");
-    if (empty) reasons = 0; /* all of those are about elements */
+    if (empty) reasons = 0; /* an empty tensor has no elements to rearrange or protect */
     reasons |= dlxi_meet_device(result, needs);
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
         reasons |= DLX_REASON_REQUESTED;
@@ -2433,7 +2475,7 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
         return DLX_ERROR_COPY_NEEDED;
     }
     if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
-        dlxi_tidy_strides(result, needs->layout, empty);
+        dlxi_reset_unused_strides(result, needs->layout, empty);
     return DLX_OK;
 }
 
@@ -5203,18 +5245,18 @@ DLX_API dlx_executor dlx_executor_openmp(void) {
 
 /* ---- src/tensor/owner.h ---------------------------------------------------------------------- */
 
-/* Making a tensor, and letting go of it. */
+/* Making a tensor, and releasing it. */
 
 static const dlx_owner dlxi_no_owner = {NULL, NULL};
 
-DLXI_INLINE void dlxi_adopt(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
+DLXI_INLINE void dlxi_init_tensor(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
     dlxi_assign(&out->view, view);
     out->owner = owner;
     out->copy_reasons = 0;
 }
 
-/* Leaves the tensor invalid, and its owner to the caller. */
-DLXI_INLINE dlx_owner dlxi_disown(dlx_tensor *tensor) {
+/* Marks the tensor invalid and returns its owner, which the caller must keep or release. */
+DLXI_INLINE dlx_owner dlxi_take_owner(dlx_tensor *tensor) {
     const dlx_owner owner = tensor->owner;
     tensor->owner = dlxi_no_owner;
     dlxi_invalidate(&tensor->view);
@@ -5222,8 +5264,8 @@ DLXI_INLINE dlx_owner dlxi_disown(dlx_tensor *tensor) {
 }
 
 DLX_API void dlx_release(dlx_tensor *tensor) {
-    /* The owner goes last, since it may free the very struct that *tensor is part of. */
-    if (tensor != NULL) dlxi_let_go(dlxi_disown(tensor));
+    /* The owner is released last, because that may free the memory that holds *tensor. */
+    if (tensor != NULL) dlxi_let_go(dlxi_take_owner(tensor));
 }
 
 DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
@@ -5231,7 +5273,7 @@ DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner own
     DLXI_REQUIRE(out, err);
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
-    dlxi_adopt(out, view, owner);
+    dlxi_init_tensor(out, view, owner);
     out->view.flags &= ~DLX_FLAG_IS_COPIED;
     return DLX_OK;
 }
@@ -5246,7 +5288,7 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
     DLXI_TRY(dlxi_fill_view(&view, NULL, dtype, ndim, shape, NULL, err));
     DLXI_TRY(dlxi_validate_metadata(&span, &view, err));
     DLXI_TRY(dlxi_new_storage(&view, &owner, span.ahead, DLXI_COPY_ALIGNMENT, env, err));
-    dlxi_adopt(out, &view, owner);
+    dlxi_init_tensor(out, &view, owner);
     return DLX_OK;
 }
 
@@ -5254,16 +5296,16 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
 
 /* dlx_conform: carrying a plan out on the CPU. */
 
-/* A conformed tensor, before anything has happened to its source. */
+/* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
     dlx_plan plan;
     dlx_view *view;  /* plan.shared or plan.copy */
-    dlx_owner owner; /* of a copy, which there is if plan.copy_reasons is not 0 */
+    dlx_owner owner; /* the copy's owner; zeroed if plan.copy_reasons is 0 */
 } dlxi_result;
 
-/* Turns a plan to scan into one to copy, if the scan finds a byte above 1. */
-static dlx_status dlxi_settle_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                   const dlx_env *env, dlx_error *err) {
+/* Scans the bools. If it finds a byte above 1, the plan becomes a plan to copy. */
+static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                     const dlx_env *env, dlx_error *err) {
     if (!dlxi_is_host(view->device))
         return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
@@ -5291,14 +5333,16 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool
     return DLX_OK;
 }
 
-/* All of conforming that can fail. `needs` and `env` are not NULL. */
-DLXI_INLINE dlx_status dlxi_prepare(dlxi_result *result, const dlx_view *view,
-                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+/* Validates, plans, scans and copies: every step of conforming that can fail. It leaves the source
+ * and its owner untouched. `needs` and `env` must not be NULL. */
+DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
+                                        const dlx_needs *needs, const dlx_env *env,
+                                        dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
-    if (result->plan.scan_bools) DLXI_TRY(dlxi_settle_scan(&result->plan, view, needs, env, err));
+    if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
     result->owner = dlxi_no_owner;
     if (result->plan.copy_reasons == 0) return DLX_OK;
@@ -5310,7 +5354,7 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
     DLXI_REQUIRE(tensor, err);
     dlxi_result result;
     DLXI_TRY(dlxi_resolve_env(&env, err));
-    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
+    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
     dlxi_assign(&tensor->view, result.view);
     if (result.plan.copy_reasons == 0) return DLX_OK;
     const dlx_owner source = tensor->owner;
@@ -5322,8 +5366,9 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
 
 /* ---- src/tensor/managed.h -------------------------------------------------------------------- */
 
-/* Mirrors of DLPack's structs. The real ones are read and written by memcpy alone: a pointer cast
- * breaks the aliasing rules, and does miscompile. */
+/* Private structs with the same layout as DLPack's. The real ones are read and written only with
+ * memcpy: casting their pointers to these types would break the aliasing rules, and compilers do
+ * miscompile that. */
 
 #include <string.h>
 
@@ -5336,7 +5381,7 @@ typedef struct dlxi_legacy {
     void (*deleter)(struct DLManagedTensor *self);
 } dlxi_legacy;
 
-/* Every major version keeps the fields up to the deleter where they are. */
+/* DLPack promises that the fields up to `deleter` stay in place in every major version. */
 typedef struct dlxi_versioned {
     uint32_t major;
     uint32_t minor;
@@ -5346,7 +5391,7 @@ typedef struct dlxi_versioned {
     dlxi_dltensor dl_tensor;
 } dlxi_versioned;
 
-/* These read and write one field of the real struct at `managed`, whose mirror is `type`. */
+/* These read and write one field of the real struct at `managed`. `type` is its private twin. */
 
 #define DLXI_READ_FIELD(out, managed, type, field)                                                 \
     memcpy(out, (const dlxi_byte *)(managed) + offsetof(type, field), sizeof *(out))
@@ -5366,7 +5411,7 @@ DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed) {
     if (deleter != NULL) deleter(managed);
 }
 
-/* The two, as an owner's release. */
+/* The same two functions, with the signature of dlx_owner's `release`. */
 
 static void dlxi_release_versioned(void *managed) {
     dlx_delete_versioned((struct DLManagedTensorVersioned *)managed);
@@ -5378,16 +5423,17 @@ static void dlxi_release_legacy(void *managed) {
 
 /* ---- src/tensor/import.h --------------------------------------------------------------------- */
 
-/* From DLPack's structs. */
+/* Importing DLPack's structs. */
 
 #include <string.h>
 
-/* Some producers divide a negative byte stride by the item size as unsigned. No real stride is that
- * large, so the one that was meant can be had back. */
+/* Some producers divide a negative byte stride by the element size as an unsigned number, so a
+ * float32 stride of -1 arrives as 2^62 - 1. No real stride is that large, so this restores the
+ * negative one. */
 DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
     const uint64_t size = dlxi_element_bytes(view->dtype);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
-        /* No item reaches 2^21 bytes, so this spares ordinary strides the division. */
+        /* Elements are smaller than 2^21 bytes, so a wrapped stride is at least 2^42. */
         if (view->strides[axis] < INT64_C(1) << 42) continue;
         if (size < 2 || !dlxi_is_power_of_two(size) || dlxi_is_packed(view)) return;
         const int64_t half = (int64_t)((UINT64_C(1) << 63) / size);
@@ -5396,7 +5442,7 @@ DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
     }
 }
 
-/* Writes to *view even when it fails. */
+/* Reads and validates a real DLTensor. It writes to *view on failure too. */
 DLXI_INLINE dlx_status dlxi_read_dltensor(dlx_view *view, const void *dltensor, uint64_t flags,
                                           dlx_error *err) {
     dlxi_dltensor in;
@@ -5456,9 +5502,10 @@ DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src,
 
 /* ---- src/tensor/export.h --------------------------------------------------------------------- */
 
-/* To DLPack's structs. */
+/* Exporting a tensor as a DLPack struct. */
 
-/* One allocation: this, then the shape, then the strides. */
+/* An exported struct and what its deleter needs. The shape and then the strides follow it in the
+ * same allocation, of `size` bytes. */
 typedef struct dlxi_export {
     union {
         dlxi_legacy legacy;
@@ -5469,8 +5516,9 @@ typedef struct dlxi_export {
     uint64_t size;
 } dlxi_export;
 
-/* Frees the export, and leaves what it kept alive to the caller. */
-DLXI_INLINE dlx_owner dlxi_dissolve(void *context) {
+/* Frees an export's block. Returns the owner that it held, which the caller must keep or
+ * release. */
+DLXI_INLINE dlx_owner dlxi_free_export(void *context) {
     dlxi_export *block = (dlxi_export *)context;
     const dlx_owner owner = block->owner;
     dlxi_deallocate(block->allocator, block, (size_t)block->size, DLXI_RECORD_ALIGNMENT);
@@ -5480,17 +5528,18 @@ DLXI_INLINE dlx_owner dlxi_dissolve(void *context) {
 static void dlxi_versioned_deleter(struct DLManagedTensorVersioned *self) {
     void *block = NULL;
     if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_versioned, manager_ctx);
-    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+    if (block != NULL) dlxi_let_go(dlxi_free_export(block));
 }
 
 static void dlxi_legacy_deleter(struct DLManagedTensor *self) {
     void *block = NULL;
     if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_legacy, manager_ctx);
-    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+    if (block != NULL) dlxi_let_go(dlxi_free_export(block));
 }
 
-/* An owner that is one of this dlx's own exports gives way to the owner inside it. Otherwise each
- * round trip would add a block, and a stack frame to the deleter. */
+/* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
+ * inside it. Any other owner is returned as it is. Without this, each round of import and export
+ * would add one more block, and one more stack frame to the final deleter call. */
 DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
     void *block = NULL;
     if (owner.release == dlxi_release_versioned) {
@@ -5504,10 +5553,11 @@ DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
         if (deleter == dlxi_legacy_deleter)
             DLXI_READ_FIELD(&block, owner.context, dlxi_legacy, manager_ctx);
     }
-    return block != NULL ? dlxi_dissolve(block) : owner;
+    return block != NULL ? dlxi_free_export(block) : owner;
 }
 
-/* Several consumers refuse or ignore byte_offset, so it goes into data wherever it can. */
+/* Fills a real DLTensor. Several consumers refuse or ignore byte_offset, so it is added to `data`
+ * unless that is a handle. */
 DLXI_INLINE void dlxi_write_dltensor(void *dltensor, const dlx_view *view, const int64_t *shape,
                                      const int64_t *strides) {
     void *data = view->data;
@@ -5558,13 +5608,15 @@ DLXI_INLINE void dlxi_fill_export(dlxi_export *block, const dlx_view *view, bool
     }
 }
 
-/* Conforms and exports. What *spent then holds is for the caller to release, as its last act. */
-static dlx_status dlxi_export_tensor(void **out, dlx_owner *spent, dlx_tensor *tensor,
+/* Conforms and exports. If that took a copy, *to_release is the source's owner, and otherwise it is
+ * zeroed. The caller releases it after writing its outputs, because the release may free the memory
+ * that they are in. */
+static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tensor *tensor,
                                      const dlx_needs *needs, bool versioned, const dlx_env *env,
                                      dlx_error *err) {
     dlxi_result result;
     DLXI_TRY(dlxi_resolve_env(&env, err));
-    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs, env, err));
+    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs, env, err));
     const size_t size = sizeof(dlxi_export) + 2 * sizeof(int64_t) * (size_t)result.view->ndim;
     dlxi_export *block = (dlxi_export *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
     if (block == NULL) {
@@ -5578,15 +5630,16 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *spent, dlx_tensor *t
     block->allocator = env->allocator;
     block->size = size;
     tensor->copy_reasons |= result.plan.copy_reasons;
-    const dlx_owner source = dlxi_disown(tensor);
+    const dlx_owner source = dlxi_take_owner(tensor);
     const bool copied = result.plan.copy_reasons != 0;
     block->owner = copied ? result.owner : dlxi_unnest(source);
-    *spent = copied ? source : dlxi_no_owner;
+    *to_release = copied ? source : dlxi_no_owner;
     *out = block;
     return DLX_OK;
 }
 
-/* Adds to `given` what a struct without flags takes for granted. */
+/* Sets *out to `given` plus the needs of a legacy struct. That has no flags, so its consumer
+ * assumes writable memory and packed elements. */
 static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
                                     dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
@@ -5606,11 +5659,11 @@ DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_t
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(tensor, err);
     void *block = NULL;
-    dlx_owner spent;
+    dlx_owner to_release;
     if (needs == NULL) needs = &dlxi_no_needs;
-    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, needs, true, env, err));
+    DLXI_TRY(dlxi_export_tensor(&block, &to_release, tensor, needs, true, env, err));
     *out = (struct DLManagedTensorVersioned *)block;
-    dlxi_let_go(spent);
+    dlxi_let_go(to_release);
     return DLX_OK;
 }
 
@@ -5619,12 +5672,12 @@ DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tenso
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(tensor, err);
     void *block = NULL;
-    dlx_owner spent;
+    dlx_owner to_release;
     dlx_needs implied;
     DLXI_TRY(dlxi_legacy_needs(&implied, needs, &tensor->view, err));
-    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, &implied, false, env, err));
+    DLXI_TRY(dlxi_export_tensor(&block, &to_release, tensor, &implied, false, env, err));
     *out = (struct DLManagedTensor *)block;
-    dlxi_let_go(spent);
+    dlxi_let_go(to_release);
     return DLX_OK;
 }
 
@@ -5666,13 +5719,14 @@ DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dl
     dlx_needs merged = needs != NULL ? *needs : dlxi_no_needs;
     if (request != NULL && request->device.type != 0) merged.device = request->device;
     if (request != NULL && request->copy != DLX_COPY_IF_NEEDED) merged.copy = request->copy;
-    /* Any later major may have major 1: the consumer checks the struct's own version. */
+    /* A consumer that knows a later major version is given version 1 too. The protocol allows that,
+     * since the consumer checks the version in the struct. */
     const bool versioned = request != NULL && request->max_version[0] >= DLXI_DLPACK_MAJOR;
     if (!versioned) DLXI_TRY(dlxi_legacy_needs(&merged, &merged, &tensor->view, err));
-    dlx_owner spent;
-    DLXI_TRY(dlxi_export_tensor(&out->pointer, &spent, tensor, &merged, versioned, env, err));
+    dlx_owner to_release;
+    DLXI_TRY(dlxi_export_tensor(&out->pointer, &to_release, tensor, &merged, versioned, env, err));
     out->name = versioned ? DLXI_VERSIONED_CAPSULE : DLXI_LEGACY_CAPSULE;
-    dlxi_let_go(spent);
+    dlxi_let_go(to_release);
     return DLX_OK;
 }
 

@@ -6,11 +6,13 @@
 #include <stdlib.h>
 #include <string.h>
 
-/* A fresh block costs more in page faults than in copying, unless its pages are huge. */
+/* With 4 KiB pages, the page faults of a new large block take longer than the copy that fills it.
+ * So large blocks are aligned to huge pages, and Linux is asked to use them. */
 #define DLXI_HUGE_PAGE ((size_t)2 << 20)
 
 #if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
-/* Under -std=c99 <sys/mman.h> hides madvise, and it may be too late here for a feature macro. */
+/* Under -std=c99, <sys/mman.h> does not declare madvise. A feature macro would not help, since the
+ * user may have included system headers already. So it is declared here, under another name. */
 extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
 
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
@@ -21,10 +23,11 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
 static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
 #endif
 
-/* Enough for dlx's own records, and no more than malloc gives. */
+/* The alignment of dlx's own bookkeeping structs. Plain malloc always provides this much. */
 #define DLXI_RECORD_ALIGNMENT 8
 
-/* C99 has no aligned allocation, so a larger block is cut to fit, with its start noted in front. */
+/* C99 has no aligned malloc. This allocates `alignment` extra bytes and returns an aligned address
+ * inside the block. The pointer to free is stored just before that address. */
 static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
     const bool huge = size >= 2 * DLXI_HUGE_PAGE;
     if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
@@ -42,7 +45,7 @@ DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, siz
     return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
 }
 
-/* The allocator comes by value, since it is often kept in the memory that goes. */
+/* Takes the allocator by value, because it is often stored inside the block that is being freed. */
 DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
                                  size_t alignment) {
     if (allocator.deallocate != NULL) {

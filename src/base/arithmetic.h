@@ -2,7 +2,7 @@
 #pragma once
 #include "compiler.h"
 
-/* Sets *product to a * b, wrapped if need be, and says whether it is at most INT64_MAX. */
+/* Sets *product to a * b modulo 2^64. Returns false if the true product is above INT64_MAX. */
 DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
 #if DLXI_GNU
     return !__builtin_mul_overflow(a, b, product) && *product <= INT64_MAX;
@@ -12,7 +12,7 @@ DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
 #endif
 }
 
-/* Unsigned, so that INT64_MIN has one. */
+/* The absolute value. It is unsigned, so that it is also right for INT64_MIN. */
 DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
@@ -29,7 +29,8 @@ DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
     return value != 0 && (value & (value - 1)) == 0;
 }
 
-/* By way of an integer, since a device's pointer points into no object that C knows of. */
+/* base + offset. It adds integers, because pointer arithmetic is undefined outside a C object, and
+ * `base` may be an address on a device. */
 DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
     return (void *)((uintptr_t)base + (uintptr_t)offset);
 }

@@ -1,4 +1,4 @@
-/* A view in words. Nothing here trusts the view. */
+/* Describing a view as text. This is used for error messages, so the view may be malformed. */
 #pragma once
 #include "../api/types.h"
 #include "device.h"
@@ -8,7 +8,8 @@
 /* Room for any dtype's or device's name. */
 #define DLXI_NAME_SIZE 32
 
-/* Above `most` numbers, "..." stands for those before the last. */
+/* Appends the numbers with commas between them. If there are more than `most`, it leaves out some
+ * before the last: "1,2,...,9". */
 static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
                                 int32_t most) {
     for (int32_t i = 0; i < count; i++) {
@@ -35,7 +36,8 @@ static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most
     dlxi_append_device(text, view->device);
 }
 
-/* With as many axes as leave a message room for its cause and its way out. */
+/* Describes a view in at most 90 characters if it can, by leaving out axes. The rest of a dlx_error
+ * is then free for the cause and the advice. */
 static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
     int32_t most = 12;
     for (; most > 1; most--) {

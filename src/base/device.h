@@ -10,7 +10,7 @@ typedef enum dlxi_memory {
     DLXI_MEMORY_HOST
 } dlxi_memory;
 
-/* In the order of their numbers. The first stands for every unknown device. */
+/* Indexed by DLPack's device type. Entry 0 is used for every unknown type. */
 static const struct dlxi_device_kind {
     const char *name;
     dlxi_memory memory;
@@ -37,6 +37,7 @@ DLXI_INLINE bool dlxi_is_host(dlx_device device) {
     return dlxi_device_kind_of(device)->memory == DLXI_MEMORY_HOST;
 }
 
+/* Whether `data` is an address, on which arithmetic is allowed, and not a handle. */
 DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
     return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
 }

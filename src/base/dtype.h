@@ -4,7 +4,8 @@
 #include "compiler.h"
 #include "text.h"
 
-/* In the order of their codes. A name with bits 0 is followed by the number of bits. */
+/* Indexed by DLPack's dtype code. If `bits` is 0, the kind comes in any size, and the size is
+ * appended to its name: "int" becomes "int32". */
 static const struct dlxi_dtype_kind {
     const char *name;
     uint8_t bits;
@@ -28,7 +29,7 @@ static const struct dlxi_dtype_kind {
                         {"float4_e2m1fn", 4},
                         {"bcomplex", 0}};
 
-/* DLPack fixes the bits of float6 and float4 alone. */
+/* DLPack prescribes the number of bits only for float6 and float4. */
 DLXI_INLINE bool dlxi_dtype_is_valid(dlx_dtype dtype) {
     if (dtype.code >= DLX_DTYPE_FLOAT6_E2M3FN && dtype.code <= DLX_DTYPE_FLOAT4_E2M1FN &&
         dtype.bits != dlxi_dtype_kinds[dtype.code].bits)
@@ -44,7 +45,8 @@ DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
     return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8;
 }
 
-/* Whether values of one can stand as values of the other without arithmetic, lanes apart. */
+/* Whether one dtype can become the other without an arithmetic cast: they have the same code, or
+ * one is bool and the other int8 or uint8. The lanes are not compared. */
 DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
     if (a.bits != b.bits) return false;
     return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
@@ -55,7 +57,7 @@ DLXI_INLINE uint32_t dlxi_element_bits(dlx_dtype dtype) {
     return (uint32_t)dtype.bits * dtype.lanes;
 }
 
-/* Rounded up: the size of a sub-byte element when it is padded. */
+/* The size of an element. For a sub-byte element, this is its padded size. */
 DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
     return (dlxi_element_bits(dtype) + 7) / 8;
 }

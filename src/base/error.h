@@ -7,11 +7,12 @@
 
 #include <string.h>
 
-/* The message opens with `view`, unless that is NULL. */
+/* Writes a message to *err, if there is one. It starts with a description of `view`, unless that is
+ * NULL, so `format` continues the sentence: "is read-only, so ...". */
 DLXI_PRINTF(3, 4)
 DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *format, ...) {
     if (err == NULL) return;
-    /* Not in place: a caller's text may itself be an earlier message in *err. */
+    /* Built in a separate buffer, because an argument may point into err->message. */
     char message[sizeof err->message];
     dlxi_text text = dlxi_text_in(message, sizeof message);
     if (view != NULL) {
@@ -25,7 +26,8 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
     memcpy(err->message, message, strlen(message) + 1);
 }
 
-/* A macro, so that compilers and analysers see which status comes back. */
+/* Writes the message, and evaluates to `status`. It is a macro so that compilers and static
+ * analysers can see which status is returned. */
 #define DLXI_FAIL(status, err, view, ...) (dlxi_report(err, view, __VA_ARGS__), status)
 
 #define DLXI_TRY(call)                                                                             \

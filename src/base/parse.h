@@ -1,4 +1,5 @@
-/* Reading the names of dtypes and devices. Each reader moves *at only when it succeeds. */
+/* Parsing the names of dtypes and devices. A function that takes a cursor, `const char **at`,
+ * advances it only on success. */
 #pragma once
 #include "../api/functions.h"
 #include "compiler.h"
@@ -15,7 +16,8 @@ static bool dlxi_read_word(const char **at, const char *word) {
     return true;
 }
 
-/* Decimal, with no plus sign, space or leading zero, so that a number has one spelling. */
+/* Reads a decimal number from `least` to `most`. A plus sign, a space or a leading zero is refused,
+ * so that each number has only one spelling. */
 static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
     const char *next = *at;
     const bool negative = dlxi_read_word(&next, "-");
@@ -31,7 +33,7 @@ static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64
     return true;
 }
 
-/* Reads the rest of a name, after its kind and bits. */
+/* Reads the end of a dtype's name: nothing, or the lanes, as in "x4". */
 static bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
     int64_t lanes = 1;
     if ((dlxi_read_word(&at, "x") || dlxi_read_word(&at, "_x")) &&
@@ -66,7 +68,7 @@ DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *
         "\"%.64s\" names no dtype; write one as float32, bool, float8_e4m3fn or int8x4", name);
 }
 
-/* Reads the rest of a name, after its type. */
+/* Reads the end of a device's name: nothing, or the id, as in ":1". */
 static bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
     int64_t id = 0;
     if (dlxi_read_word(&at, ":") && !dlxi_read_number(&id, &at, INT32_MIN, INT32_MAX)) return false;

@@ -6,7 +6,8 @@
 #include "compiler.h"
 #include "error.h"
 
-/* It lies behind the elements, so that one allocation holds both and the elements come aligned. */
+/* What it takes to free a block of elements. It is stored in that block, after the elements, so one
+ * allocation is enough and the elements start at its aligned address. */
 typedef struct dlxi_storage {
     dlx_allocator allocator;
     void *memory;
@@ -19,7 +20,7 @@ static void dlxi_release_storage(void *context) {
     dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
 }
 
-/* Points view->data at `bytes` new bytes, which *owner releases. */
+/* Allocates `bytes` bytes. Sets view->data to them, and *owner to an owner that frees them. */
 static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
                                    size_t alignment, const dlx_env *env, dlx_error *err) {
     const uint64_t offset =

@@ -13,7 +13,7 @@
 #define DLXI_PRINTF(at, rest)
 #endif
 
-/* As with snprintf, `length` goes on counting once the buffer is full. */
+/* A string being built. As with snprintf, `length` keeps counting when the buffer is full. */
 typedef struct dlxi_text {
     char *buffer;
     size_t size;

@@ -1,4 +1,4 @@
-/* The planner: the one place that decides whether to copy. It reads metadata only. */
+/* The conform planner: the one place that decides whether to copy. It reads only metadata. */
 #pragma once
 #include "../api/functions.h"
 #include "../base/compiler.h"
@@ -25,8 +25,8 @@ DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype)
     return dtype;
 }
 
-/* Each dlxi_meet function relabels `result` as needed, and gives the reason if that is not enough.
- */
+/* Each dlxi_meet function gives `result` the device or the flags that are needed. It returns 0 if
+ * the same memory can have them, and otherwise the reason for a copy. */
 
 DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) {
     const dlx_device from = result->device;
@@ -52,7 +52,8 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
     return dlxi_is_packed(result) == was_packed ? 0 : DLX_REASON_PACKING;
 }
 
-/* Gives `result`, a copy of `view`, another dtype and the shape that goes with it. */
+/* Gives `result`, which starts as a copy of `view`, another dtype and the shape for its lanes.
+ * Clears *in_place if the elements have to be copied. */
 static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
                                     dlx_dtype dtype, bool empty, dlx_error *err) {
     if (!dlxi_same_values(view->dtype, dtype)) {
@@ -67,7 +68,8 @@ static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_
     return DLX_OK;
 }
 
-/* Works out the copy from plan->shared, which has every label of the result. */
+/* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
+ * device and flags. */
 static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
                                  bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
@@ -96,7 +98,8 @@ static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx
     return DLX_OK;
 }
 
-/* For a valid view and valid needs. It writes to *plan even when it fails. */
+/* The view and the needs must be valid. Unlike dlx_plan_conform, it writes to *plan on failure
+ * too. */
 static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
                             bool empty, dlx_error *err) {
     dlx_view *result = &plan->shared;
@@ -120,7 +123,7 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "has extents whose size overflows int64_t once padded; keep it packed");
-    if (empty) reasons = 0; /* all of those are about elements */
+    if (empty) reasons = 0; /* an empty tensor has no elements to rearrange or protect */
     reasons |= dlxi_meet_device(result, needs);
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
         reasons |= DLX_REASON_REQUESTED;
@@ -135,7 +138,7 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
         return DLX_ERROR_COPY_NEEDED;
     }
     if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
-        dlxi_tidy_strides(result, needs->layout, empty);
+        dlxi_reset_unused_strides(result, needs->layout, empty);
     return DLX_OK;
 }
 

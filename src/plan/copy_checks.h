@@ -7,8 +7,8 @@
 #include "../base/error.h"
 #include "../base/text.h"
 
-DLXI_COLD void dlxi_report_unlike(dlx_error *err, const dlx_view *dst, const dlx_view *src,
-                                  const char *cause) {
+DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                       const char *cause) {
     char other[128];
     dlxi_text text = dlxi_text_in(other, sizeof other);
     dlxi_append_short_view(&text, dst);
@@ -25,11 +25,11 @@ DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src,
         if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
     }
     if (!same_shape) {
-        dlxi_report_unlike(err, dst, src, "the shapes must be equal");
+        dlxi_report_cannot_copy(err, dst, src, "the shapes must be equal");
         return DLX_ERROR_ARGUMENT;
     }
     if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_unlike(err, dst, src, "the dtypes differ; cast it first");
+        dlxi_report_cannot_copy(err, dst, src, "the dtypes differ; cast it first");
         return DLX_ERROR_UNSUPPORTED;
     }
     if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)

@@ -1,4 +1,4 @@
-/* Checking a dlx_needs, and saying in words where a tensor falls short of one. */
+/* Validating a dlx_needs, and explaining why a tensor does not meet one. */
 #pragma once
 #include "../api/functions.h"
 #include "../base/compiler.h"
@@ -52,7 +52,8 @@ static const char *dlxi_layout_in_words(const dlx_view *view) {
     return "has gaps or repeats";
 }
 
-/* Writes the first of the reasons as a cause, and returns the way out other than a copy, if any. */
+/* Appends an explanation of one of the reasons. Returns advice on how to avoid the copy, for the
+ * end of the message, or "" if there is none. */
 static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
                                      uint32_t reasons, dlx_dtype dtype) {
     static const char *const layouts[] = {"", "a forward layout", "a dense layout", "row-major",

@@ -5,18 +5,18 @@
 DLX_API dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
-    needs.alignment = 64; /* it takes less, and aborts at the next op */
+    needs.alignment = 64; /* it accepts a lower alignment, but then aborts at the next op */
     needs.clean_bools = true;
     needs.host_as_cpu = true;
     needs.writable = true; /* its in-place ops write to imported memory */
-    needs.one_lane = true; /* it takes more, and ignores them */
+    needs.one_lane = true; /* it accepts more lanes, but ignores them */
     return needs;
 }
 
 DLX_API dlx_needs dlx_needs_jax(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_DENSE;
-    needs.alignment = 64; /* it would make this copy itself */
+    needs.alignment = 64; /* with a lower alignment, JAX would make the copy itself */
     needs.clean_bools = true;
     needs.host_as_cpu = true;
     needs.packed = true; /* it ignores the padded flag */

@@ -24,13 +24,14 @@ DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dl
     dlx_needs merged = needs != NULL ? *needs : dlxi_no_needs;
     if (request != NULL && request->device.type != 0) merged.device = request->device;
     if (request != NULL && request->copy != DLX_COPY_IF_NEEDED) merged.copy = request->copy;
-    /* Any later major may have major 1: the consumer checks the struct's own version. */
+    /* A consumer that knows a later major version is given version 1 too. The protocol allows that,
+     * since the consumer checks the version in the struct. */
     const bool versioned = request != NULL && request->max_version[0] >= DLXI_DLPACK_MAJOR;
     if (!versioned) DLXI_TRY(dlxi_legacy_needs(&merged, &merged, &tensor->view, err));
-    dlx_owner spent;
-    DLXI_TRY(dlxi_export_tensor(&out->pointer, &spent, tensor, &merged, versioned, env, err));
+    dlx_owner to_release;
+    DLXI_TRY(dlxi_export_tensor(&out->pointer, &to_release, tensor, &merged, versioned, env, err));
     out->name = versioned ? DLXI_VERSIONED_CAPSULE : DLXI_LEGACY_CAPSULE;
-    dlxi_let_go(spent);
+    dlxi_let_go(to_release);
     return DLX_OK;
 }
 

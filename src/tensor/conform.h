@@ -16,16 +16,16 @@
 #include "../cpu/scan.h"
 #include "owner.h"
 
-/* A conformed tensor, before anything has happened to its source. */
+/* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
     dlx_plan plan;
     dlx_view *view;  /* plan.shared or plan.copy */
-    dlx_owner owner; /* of a copy, which there is if plan.copy_reasons is not 0 */
+    dlx_owner owner; /* the copy's owner; zeroed if plan.copy_reasons is 0 */
 } dlxi_result;
 
-/* Turns a plan to scan into one to copy, if the scan finds a byte above 1. */
-static dlx_status dlxi_settle_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                   const dlx_env *env, dlx_error *err) {
+/* Scans the bools. If it finds a byte above 1, the plan becomes a plan to copy. */
+static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                     const dlx_env *env, dlx_error *err) {
     if (!dlxi_is_host(view->device))
         return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
@@ -53,14 +53,16 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool
     return DLX_OK;
 }
 
-/* All of conforming that can fail. `needs` and `env` are not NULL. */
-DLXI_INLINE dlx_status dlxi_prepare(dlxi_result *result, const dlx_view *view,
-                                    const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+/* Validates, plans, scans and copies: every step of conforming that can fail. It leaves the source
+ * and its owner untouched. `needs` and `env` must not be NULL. */
+DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
+                                        const dlx_needs *needs, const dlx_env *env,
+                                        dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
-    if (result->plan.scan_bools) DLXI_TRY(dlxi_settle_scan(&result->plan, view, needs, env, err));
+    if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
     result->owner = dlxi_no_owner;
     if (result->plan.copy_reasons == 0) return DLX_OK;
@@ -72,7 +74,7 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
     DLXI_REQUIRE(tensor, err);
     dlxi_result result;
     DLXI_TRY(dlxi_resolve_env(&env, err));
-    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
+    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
     dlxi_assign(&tensor->view, result.view);
     if (result.plan.copy_reasons == 0) return DLX_OK;
     const dlx_owner source = tensor->owner;

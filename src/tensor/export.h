@@ -1,4 +1,4 @@
-/* To DLPack's structs. */
+/* Exporting a tensor as a DLPack struct. */
 #pragma once
 #include "../api/functions.h"
 #include "../base/allocator.h"
@@ -17,7 +17,8 @@
 #include "managed.h"
 #include "owner.h"
 
-/* One allocation: this, then the shape, then the strides. */
+/* An exported struct and what its deleter needs. The shape and then the strides follow it in the
+ * same allocation, of `size` bytes. */
 typedef struct dlxi_export {
     union {
         dlxi_legacy legacy;
@@ -28,8 +29,9 @@ typedef struct dlxi_export {
     uint64_t size;
 } dlxi_export;
 
-/* Frees the export, and leaves what it kept alive to the caller. */
-DLXI_INLINE dlx_owner dlxi_dissolve(void *context) {
+/* Frees an export's block. Returns the owner that it held, which the caller must keep or
+ * release. */
+DLXI_INLINE dlx_owner dlxi_free_export(void *context) {
     dlxi_export *block = (dlxi_export *)context;
     const dlx_owner owner = block->owner;
     dlxi_deallocate(block->allocator, block, (size_t)block->size, DLXI_RECORD_ALIGNMENT);
@@ -39,17 +41,18 @@ DLXI_INLINE dlx_owner dlxi_dissolve(void *context) {
 static void dlxi_versioned_deleter(struct DLManagedTensorVersioned *self) {
     void *block = NULL;
     if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_versioned, manager_ctx);
-    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+    if (block != NULL) dlxi_let_go(dlxi_free_export(block));
 }
 
 static void dlxi_legacy_deleter(struct DLManagedTensor *self) {
     void *block = NULL;
     if (self != NULL) DLXI_READ_FIELD(&block, self, dlxi_legacy, manager_ctx);
-    if (block != NULL) dlxi_let_go(dlxi_dissolve(block));
+    if (block != NULL) dlxi_let_go(dlxi_free_export(block));
 }
 
-/* An owner that is one of this dlx's own exports gives way to the owner inside it. Otherwise each
- * round trip would add a block, and a stack frame to the deleter. */
+/* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
+ * inside it. Any other owner is returned as it is. Without this, each round of import and export
+ * would add one more block, and one more stack frame to the final deleter call. */
 DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
     void *block = NULL;
     if (owner.release == dlxi_release_versioned) {
@@ -63,10 +66,11 @@ DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
         if (deleter == dlxi_legacy_deleter)
             DLXI_READ_FIELD(&block, owner.context, dlxi_legacy, manager_ctx);
     }
-    return block != NULL ? dlxi_dissolve(block) : owner;
+    return block != NULL ? dlxi_free_export(block) : owner;
 }
 
-/* Several consumers refuse or ignore byte_offset, so it goes into data wherever it can. */
+/* Fills a real DLTensor. Several consumers refuse or ignore byte_offset, so it is added to `data`
+ * unless that is a handle. */
 DLXI_INLINE void dlxi_write_dltensor(void *dltensor, const dlx_view *view, const int64_t *shape,
                                      const int64_t *strides) {
     void *data = view->data;
@@ -117,13 +121,15 @@ DLXI_INLINE void dlxi_fill_export(dlxi_export *block, const dlx_view *view, bool
     }
 }
 
-/* Conforms and exports. What *spent then holds is for the caller to release, as its last act. */
-static dlx_status dlxi_export_tensor(void **out, dlx_owner *spent, dlx_tensor *tensor,
+/* Conforms and exports. If that took a copy, *to_release is the source's owner, and otherwise it is
+ * zeroed. The caller releases it after writing its outputs, because the release may free the memory
+ * that they are in. */
+static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tensor *tensor,
                                      const dlx_needs *needs, bool versioned, const dlx_env *env,
                                      dlx_error *err) {
     dlxi_result result;
     DLXI_TRY(dlxi_resolve_env(&env, err));
-    DLXI_TRY(dlxi_prepare(&result, &tensor->view, needs, env, err));
+    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs, env, err));
     const size_t size = sizeof(dlxi_export) + 2 * sizeof(int64_t) * (size_t)result.view->ndim;
     dlxi_export *block = (dlxi_export *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
     if (block == NULL) {
@@ -137,15 +143,16 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *spent, dlx_tensor *t
     block->allocator = env->allocator;
     block->size = size;
     tensor->copy_reasons |= result.plan.copy_reasons;
-    const dlx_owner source = dlxi_disown(tensor);
+    const dlx_owner source = dlxi_take_owner(tensor);
     const bool copied = result.plan.copy_reasons != 0;
     block->owner = copied ? result.owner : dlxi_unnest(source);
-    *spent = copied ? source : dlxi_no_owner;
+    *to_release = copied ? source : dlxi_no_owner;
     *out = block;
     return DLX_OK;
 }
 
-/* Adds to `given` what a struct without flags takes for granted. */
+/* Sets *out to `given` plus the needs of a legacy struct. That has no flags, so its consumer
+ * assumes writable memory and packed elements. */
 static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
                                     dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
@@ -165,11 +172,11 @@ DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_t
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(tensor, err);
     void *block = NULL;
-    dlx_owner spent;
+    dlx_owner to_release;
     if (needs == NULL) needs = &dlxi_no_needs;
-    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, needs, true, env, err));
+    DLXI_TRY(dlxi_export_tensor(&block, &to_release, tensor, needs, true, env, err));
     *out = (struct DLManagedTensorVersioned *)block;
-    dlxi_let_go(spent);
+    dlxi_let_go(to_release);
     return DLX_OK;
 }
 
@@ -178,12 +185,12 @@ DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tenso
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(tensor, err);
     void *block = NULL;
-    dlx_owner spent;
+    dlx_owner to_release;
     dlx_needs implied;
     DLXI_TRY(dlxi_legacy_needs(&implied, needs, &tensor->view, err));
-    DLXI_TRY(dlxi_export_tensor(&block, &spent, tensor, &implied, false, env, err));
+    DLXI_TRY(dlxi_export_tensor(&block, &to_release, tensor, &implied, false, env, err));
     *out = (struct DLManagedTensor *)block;
-    dlxi_let_go(spent);
+    dlxi_let_go(to_release);
     return DLX_OK;
 }
 

@@ -1,4 +1,4 @@
-/* From DLPack's structs. */
+/* Importing DLPack's structs. */
 #pragma once
 #include "../api/functions.h"
 #include "../base/arithmetic.h"
@@ -12,12 +12,13 @@
 
 #include <string.h>
 
-/* Some producers divide a negative byte stride by the item size as unsigned. No real stride is that
- * large, so the one that was meant can be had back. */
+/* Some producers divide a negative byte stride by the element size as an unsigned number, so a
+ * float32 stride of -1 arrives as 2^62 - 1. No real stride is that large, so this restores the
+ * negative one. */
 DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
     const uint64_t size = dlxi_element_bytes(view->dtype);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
-        /* No item reaches 2^21 bytes, so this spares ordinary strides the division. */
+        /* Elements are smaller than 2^21 bytes, so a wrapped stride is at least 2^42. */
         if (view->strides[axis] < INT64_C(1) << 42) continue;
         if (size < 2 || !dlxi_is_power_of_two(size) || dlxi_is_packed(view)) return;
         const int64_t half = (int64_t)((UINT64_C(1) << 63) / size);
@@ -26,7 +27,7 @@ DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
     }
 }
 
-/* Writes to *view even when it fails. */
+/* Reads and validates a real DLTensor. It writes to *view on failure too. */
 DLXI_INLINE dlx_status dlxi_read_dltensor(dlx_view *view, const void *dltensor, uint64_t flags,
                                           dlx_error *err) {
     dlxi_dltensor in;

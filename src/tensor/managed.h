@@ -1,5 +1,6 @@
-/* Mirrors of DLPack's structs. The real ones are read and written by memcpy alone: a pointer cast
- * breaks the aliasing rules, and does miscompile. */
+/* Private structs with the same layout as DLPack's. The real ones are read and written only with
+ * memcpy: casting their pointers to these types would break the aliasing rules, and compilers do
+ * miscompile that. */
 #pragma once
 #include "../api/functions.h"
 #include "../base/compiler.h"
@@ -15,7 +16,7 @@ typedef struct dlxi_legacy {
     void (*deleter)(struct DLManagedTensor *self);
 } dlxi_legacy;
 
-/* Every major version keeps the fields up to the deleter where they are. */
+/* DLPack promises that the fields up to `deleter` stay in place in every major version. */
 typedef struct dlxi_versioned {
     uint32_t major;
     uint32_t minor;
@@ -25,7 +26,7 @@ typedef struct dlxi_versioned {
     dlxi_dltensor dl_tensor;
 } dlxi_versioned;
 
-/* These read and write one field of the real struct at `managed`, whose mirror is `type`. */
+/* These read and write one field of the real struct at `managed`. `type` is its private twin. */
 
 #define DLXI_READ_FIELD(out, managed, type, field)                                                 \
     memcpy(out, (const dlxi_byte *)(managed) + offsetof(type, field), sizeof *(out))
@@ -45,7 +46,7 @@ DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed) {
     if (deleter != NULL) deleter(managed);
 }
 
-/* The two, as an owner's release. */
+/* The same two functions, with the signature of dlx_owner's `release`. */
 
 static void dlxi_release_versioned(void *managed) {
     dlx_delete_versioned((struct DLManagedTensorVersioned *)managed);

@@ -1,4 +1,4 @@
-/* Making a tensor, and letting go of it. */
+/* Making a tensor, and releasing it. */
 #pragma once
 #include "../api/functions.h"
 #include "../base/compiler.h"
@@ -12,14 +12,14 @@
 
 static const dlx_owner dlxi_no_owner = {NULL, NULL};
 
-DLXI_INLINE void dlxi_adopt(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
+DLXI_INLINE void dlxi_init_tensor(dlx_tensor *out, const dlx_view *view, dlx_owner owner) {
     dlxi_assign(&out->view, view);
     out->owner = owner;
     out->copy_reasons = 0;
 }
 
-/* Leaves the tensor invalid, and its owner to the caller. */
-DLXI_INLINE dlx_owner dlxi_disown(dlx_tensor *tensor) {
+/* Marks the tensor invalid and returns its owner, which the caller must keep or release. */
+DLXI_INLINE dlx_owner dlxi_take_owner(dlx_tensor *tensor) {
     const dlx_owner owner = tensor->owner;
     tensor->owner = dlxi_no_owner;
     dlxi_invalidate(&tensor->view);
@@ -27,8 +27,8 @@ DLXI_INLINE dlx_owner dlxi_disown(dlx_tensor *tensor) {
 }
 
 DLX_API void dlx_release(dlx_tensor *tensor) {
-    /* The owner goes last, since it may free the very struct that *tensor is part of. */
-    if (tensor != NULL) dlxi_let_go(dlxi_disown(tensor));
+    /* The owner is released last, because that may free the memory that holds *tensor. */
+    if (tensor != NULL) dlxi_let_go(dlxi_take_owner(tensor));
 }
 
 DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
@@ -36,7 +36,7 @@ DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner own
     DLXI_REQUIRE(out, err);
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
-    dlxi_adopt(out, view, owner);
+    dlxi_init_tensor(out, view, owner);
     out->view.flags &= ~DLX_FLAG_IS_COPIED;
     return DLX_OK;
 }
@@ -51,6 +51,6 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
     DLXI_TRY(dlxi_fill_view(&view, NULL, dtype, ndim, shape, NULL, err));
     DLXI_TRY(dlxi_validate_metadata(&span, &view, err));
     DLXI_TRY(dlxi_new_storage(&view, &owner, span.ahead, DLXI_COPY_ALIGNMENT, env, err));
-    dlxi_adopt(out, &view, owner);
+    dlxi_init_tensor(out, &view, owner);
     return DLX_OK;
 }

@@ -8,7 +8,8 @@
 #include "validate.h"
 #include "view.h"
 
-/* Fills a view on cpu:0 from its parts, checking no more than it takes to read them. */
+/* Fills a view on cpu:0. It checks only what is needed to read `shape` and `strides` safely, so the
+ * caller must still validate the result. */
 DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
                                       const int64_t *shape, const int64_t *strides,
                                       dlx_error *err) {

@@ -1,5 +1,9 @@
-/* Changing the number of lanes. Lanes unfold into a new last axis; but pairs of float4, as PyTorch
- * has them, are neighbours along the existing last axis. */
+/* Changing the number of lanes. There are two ways:
+ *
+ * Unfolding turns the lanes into a new last axis: float32x4[N] becomes float32[N,4].
+ *
+ * Pairing is for float4 alone, and follows PyTorch. It halves or doubles the existing last axis:
+ * float4[M,8] becomes float4x2[M,4], and the other way round. */
 #pragma once
 #include "../api/types.h"
 #include "../base/arithmetic.h"
@@ -7,12 +11,14 @@
 #include "validate.h"
 #include "view.h"
 
+/* Whether going to `dtype` takes float4 from one lane to two, or from two to one. */
 static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
     return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
            view->ndim > 0;
 }
 
-/* Strides that do not count may wrap; false if one that does count would. */
+/* Multiplies every stride by `factor`. Returns false on overflow, except in a stride that is never
+ * used: on an axis of extent 1, or in an empty view. */
 static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
     bool fits = true;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -30,7 +36,7 @@ static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err
                      "has no room for an axis of lanes; merge or drop an axis first");
 }
 
-/* Gives each lane an index along a new last axis. `out` is not `view`. */
+/* Sets *out to `view` with its lanes as a new last axis. `out` must not be `view`. */
 static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_room_for_lanes(view, err));
     const uint32_t pitch = dlxi_pitch_bits(view);
@@ -51,7 +57,8 @@ static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, d
     return DLX_OK;
 }
 
-/* float4 with either number of lanes, as [..., pairs, 2] with one lane. */
+/* Describes float4[M,8] or float4x2[M,4] as float4[M,4,2]. That gives the source and the
+ * destination of a pairing copy the same shape. */
 static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
                                    dlx_error *err) {
     if (view->dtype.lanes == 2) return dlxi_unfold(out, view, empty, err);
@@ -65,8 +72,9 @@ static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool emp
     return DLX_OK;
 }
 
-/* These two give `out`, a copy of `view`, the other float4 shape, and clear *in_place unless the
- * memory already lies that way. In that case the strides tell only the order of the axes. */
+/* dlxi_pair and dlxi_unpair take `out` as a copy of `view`, and give it the new shape. They set
+ * *in_place to whether the same memory can have that shape. If it cannot, a copy follows, and the
+ * strides of `out` serve only to choose the copy's order of axes. */
 
 static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
                             dlx_error *err) {
@@ -95,7 +103,8 @@ static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *vie
     return DLX_OK;
 }
 
-/* Gives `out`, a copy of `view`, the shape that goes with the different lanes of `dtype`. */
+/* `dtype` has other lanes than `view`. Gives `out`, which starts as a copy of `view`, the shape and
+ * strides for those lanes. Clears *in_place if the elements have to be copied. */
 static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
                                     dlx_dtype dtype, bool empty, dlx_error *err) {
     out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;

@@ -4,18 +4,20 @@
 #include "../base/arithmetic.h"
 #include "../base/compiler.h"
 
-/* Producers put anything in the stride of an axis of extent 1, which is never stepped along. */
-DLXI_INLINE bool dlxi_moves(const dlx_view *view, int32_t axis) {
+/* Whether the axis has a stride that says something about the layout. A broadcast axis does not.
+ * Nor does an axis of extent 1: its stride is never used, and producers put anything there. */
+DLXI_INLINE bool dlxi_has_real_stride(const dlx_view *view, int32_t axis) {
     return view->shape[axis] != 1 && view->strides[axis] != 0;
 }
 
-/* Lists the axes by descending size of stride. Ties, and axes that do not move, stay in place. */
+/* Fills `order` with the axes, from the largest absolute stride to the smallest. Equal strides keep
+ * their order, and an axis without a real stride keeps its place. */
 static void dlxi_axis_order(int32_t *order, const dlx_view *view) {
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         int32_t place = axis;
         const uint64_t stride = dlxi_magnitude(view->strides[axis]);
-        for (int32_t before = axis - 1; before >= 0 && dlxi_moves(view, axis); before--) {
-            if (!dlxi_moves(view, before)) continue;
+        for (int32_t before = axis - 1; before >= 0 && dlxi_has_real_stride(view, axis); before--) {
+            if (!dlxi_has_real_stride(view, before)) continue;
             if (dlxi_magnitude(view->strides[order[before]]) >= stride) break;
             order[place] = order[before];
             place = before;
@@ -24,14 +26,15 @@ static void dlxi_axis_order(int32_t *order, const dlx_view *view) {
     }
 }
 
-/* The axis that is `rank` places from the fastest. `order` is read for DLX_LAYOUT_DENSE alone. */
+/* The axis that comes `rank` places after the innermost one in `layout`. Only DLX_LAYOUT_DENSE
+ * reads `order`, which is from dlxi_axis_order. */
 DLXI_INLINE int32_t dlxi_nth_fastest(const dlx_view *view, dlx_layout layout, const int32_t *order,
                                      int32_t rank) {
     if (layout == DLX_LAYOUT_COLUMN_MAJOR) return rank;
     return layout == DLX_LAYOUT_DENSE ? order[view->ndim - 1 - rank] : view->ndim - 1 - rank;
 }
 
-/* For a valid view with elements. */
+/* The view must be valid, and not empty. */
 static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
     if (layout == DLX_LAYOUT_ANY) return true;
     int32_t order[DLX_MAX_NDIM];
@@ -47,8 +50,9 @@ static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
     return true;
 }
 
-/* Makes the strides dense: row-major, column-major, or else in the view's own order of axes.
- * Unsigned, because it is also given extents that are yet to be validated. */
+/* Gives the view strides without gaps: row-major or column-major if `layout` says so, and otherwise
+ * in the view's present order of axes. The arithmetic is unsigned, because the extents may not have
+ * been validated yet. */
 static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
     int32_t order[DLX_MAX_NDIM];
     if (layout != DLX_LAYOUT_ROW_MAJOR && layout != DLX_LAYOUT_COLUMN_MAJOR) {
@@ -63,9 +67,10 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
     }
 }
 
-/* In a view that has `layout`, other than DLX_LAYOUT_ANY, makes canonical the strides that do not
- * count. */
-static void dlxi_tidy_strides(dlx_view *view, dlx_layout layout, bool empty) {
+/* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
+ * values that a consumer of `layout` expects. The view must have that layout already, and it must
+ * not be DLX_LAYOUT_ANY. */
+static void dlxi_reset_unused_strides(dlx_view *view, dlx_layout layout, bool empty) {
     if (layout != DLX_LAYOUT_FORWARD || empty) {
         dlxi_lay_out(view, layout);
         return;

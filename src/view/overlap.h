@@ -7,10 +7,11 @@
 #include "validate.h"
 #include "view.h"
 
-/* The bytes that a view reaches, modulo `period`: from *first, for the length returned. Axes whose
- * stride is a multiple of the period add nothing. */
-static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi_span *span,
-                               uint64_t period) {
+/* Think of memory as rows of `period` bytes. This finds the columns that a view can touch: it sets
+ * *first to the first one, and returns how many there are. An axis whose stride is a multiple of
+ * the period moves straight down, so it adds no columns. */
+static uint64_t dlxi_touched_columns(uint64_t *first, const dlx_view *view, const dlxi_span *span,
+                                     uint64_t period) {
     const uint64_t size = dlxi_element_bytes(view->dtype);
     uint64_t length = size;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -21,7 +22,9 @@ static uint64_t dlxi_footprint(uint64_t *first, const dlx_view *view, const dlxi
     return length;
 }
 
-/* Spots views that alternate without meeting, such as two sets of columns of one table. */
+/* Returns true if the views certainly share no byte, although their address ranges overlap: two
+ * sets of columns of one table, for example. It tries each stride of `a` as the length of a row,
+ * and looks for one at which the two views touch different columns. */
 static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
                             const dlxi_span *b_span) {
     if (dlxi_is_packed(a) || dlxi_is_packed(b)) return false;
@@ -30,8 +33,8 @@ static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dl
         const uint64_t period = dlxi_magnitude(a->strides[axis]) * dlxi_element_bytes(a->dtype);
         uint64_t a_first = 0;
         uint64_t b_first = 0;
-        const uint64_t a_length = dlxi_footprint(&a_first, a, a_span, period);
-        const uint64_t b_length = dlxi_footprint(&b_first, b, b_span, period);
+        const uint64_t a_length = dlxi_touched_columns(&a_first, a, a_span, period);
+        const uint64_t b_length = dlxi_touched_columns(&b_first, b, b_span, period);
         const uint64_t lead = (b_first + period - a_first) % period;
         if (lead >= a_length && lead + b_length <= period) return true;
     }

@@ -23,7 +23,7 @@ DLX_API int64_t dlx_nbytes(const dlx_view *view) {
     return count >= 0 && dlxi_dense_bytes(&bytes, view, (uint64_t)count) ? (int64_t)bytes : -1;
 }
 
-/* Counts a negative axis from the end; -1 if there is no such axis. */
+/* Returns the axis as an index from 0, counting a negative one from the end; -1 if out of range. */
 static int32_t dlxi_find_axis(const dlx_view *view, int32_t axis) {
     if (axis < -view->ndim || axis >= view->ndim) return -1;
     return axis < 0 ? axis + view->ndim : axis;

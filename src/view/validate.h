@@ -1,4 +1,5 @@
-/* Validating views. Whatever passes can be indexed in int64_t without overflow. */
+/* Validating views. In a valid view, no offset of an element overflows int64_t, and the rest of dlx
+ * relies on that. */
 #pragma once
 #include "../api/types.h"
 #include "../base/arithmetic.h"
@@ -8,11 +9,11 @@
 #include "../base/error.h"
 #include "view.h"
 
-/* What validation learns. An empty view has count 0 and no span. */
+/* The size of a view and the memory that it spans, found while validating. All 0 if it is empty. */
 typedef struct dlxi_span {
     uint64_t count;  /* elements */
-    uint64_t behind; /* bytes that the view reaches before its first element... */
-    uint64_t ahead;  /* ...and from there on */
+    uint64_t behind; /* bytes before the first element, which negative strides reach */
+    uint64_t ahead;  /* bytes from the first element to the end of the highest one */
 } dlxi_span;
 
 DLXI_INLINE dlx_status dlxi_check_rank(int32_t ndim, dlx_error *err) {
@@ -78,7 +79,7 @@ DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
                 (int)largest, (long long)view->strides[largest]);
 }
 
-/* Finds how far the strides of a view with elements reach; false if int64_t cannot say. */
+/* Sets span->behind and span->ahead for a view that is not empty. Returns false on overflow. */
 DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
     uint64_t total = 1;
     uint64_t behind = 0;
@@ -91,7 +92,7 @@ DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
         total += reach;
         if (stride < 0) behind += reach;
     }
-    /* Packed elements are reckoned in bits. */
+    /* Packed elements are counted in bits, and then rounded up to bytes. */
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
     if (!dlxi_multiply(&total, total, unit)) return false;
@@ -101,17 +102,18 @@ DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
     return true;
 }
 
+/* Whether the span, placed at data + byte_offset, lies inside the address space. */
 DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
     if (view->byte_offset > UINT64_MAX - span->ahead) return false;
     if (!dlxi_has_addresses(view->device)) return true;
-    /* Without data a flip moves nothing, so the span has to fit whichever way it lies. */
+    /* A flip cannot move NULL data, so it turns `behind` into `ahead`. Their sum must fit. */
     if (view->data == NULL) return view->byte_offset + span->ahead <= UINT64_MAX - span->behind;
     const uintptr_t data = (uintptr_t)view->data;
     return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
 }
 
-/* For work on metadata alone, where data may be NULL. */
+/* Validates a view whose elements will not be touched, so its data may be NULL. */
 static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;

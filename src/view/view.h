@@ -6,18 +6,18 @@
 #include "../base/device.h"
 #include "../base/dtype.h"
 
-/* Whether elements share bytes. */
+/* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
 DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
-/* From one element to the next at stride 1. */
+/* The distance in bits between neighbouring elements: 4 for packed int4, and 8 for padded int4. */
 DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }
 
-/* The bytes that `count` dense elements take; false if that is above INT64_MAX. */
+/* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
 DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
@@ -26,13 +26,14 @@ DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_
     return fits && *bytes <= INT64_MAX;
 }
 
-/* Where the first element is, as a number. A handle counts as 0, which has every alignment. */
+/* The address of the first element, as an integer. A handle counts as address 0, so its alignment
+ * depends on byte_offset alone. */
 DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
-/* Kept a plain loop: for a few axes, the calls of memmove or the vector code that compilers would
- * make of it cost more than it does. */
+/* Copies a shape and strides. It is kept from being inlined or vectorised: for the usual few axes,
+ * this plain loop is faster than the memmove calls or vector code that it would become. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
 #ifdef __clang__
@@ -44,7 +45,7 @@ DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const 
     }
 }
 
-/* Assignment that spares the unused axes, which are most of the struct. `to` may be `from`. */
+/* *to = *from, but without the unused axes, which are most of the struct. `to` may equal `from`. */
 DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
     to->byte_offset = from->byte_offset;
