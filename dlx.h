@@ -335,7 +335,7 @@ typedef struct dlx_tensor {
 
 /* ---- src/api/needs.h ------------------------------------------------------------------------- */
 
-/* ---- Needs */
+/* ---- Needs and plans */
 
 /* Whether a tensor may be copied, or must be. */
 typedef enum dlx_copy_mode {
@@ -412,6 +412,33 @@ typedef struct dlx_needs {
      * DLX_ERROR_UNSUPPORTED. */
     int32_t max_ndim;
 } dlx_needs;
+
+/* What it takes to conform a view, as dlx_plan_conform works it out. A view in the plan that does
+ * not apply has `ndim` -1. To carry a plan out yourself, on any device:
+ *
+ *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
+ *   2. If there is no reason to copy, the result is `shared`.
+ *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
+ *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. */
+typedef struct dlx_plan {
+    /* Why a copy is needed, or 0 if the metadata gives no reason. */
+    uint32_t copy_reasons;
+    /* The need for a copy depends on the bool values. Only set when `copy_reasons` is 0. */
+    bool scan_bools;
+    /* The result in the source's own memory. Filled when `copy_reasons` is 0. */
+    dlx_view shared;
+    /* The result of the copy, with NULL `data`. This field and those below are filled when
+     * `copy_reasons` is not 0 or `scan_bools` is set. */
+    dlx_view copy;
+    /* The size of the copy. */
+    uint64_t copy_bytes;
+    /* The alignment that the copy needs, in bytes: at least 256. */
+    size_t copy_alignment;
+    /* The source, with the same shape as `copy_to` even where the lanes change. */
+    dlx_view copy_from;
+    /* The memory of `copy`, described as the destination for `copy_from`. */
+    dlx_view copy_to;
+} dlx_plan;
 
 /* ---- src/api/env.h --------------------------------------------------------------------------- */
 
@@ -532,33 +559,6 @@ DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);
  *   - DLX_ERROR_NO_MEMORY if the copy cannot be allocated. */
 DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
                                dlx_error *err);
-
-/* What it takes to conform a view. A view in the plan that does not apply has `ndim` -1. To carry a
- * plan out yourself, on any device:
- *
- *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
- *   2. If there is no reason to copy, the result is `shared`.
- *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
- *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. */
-typedef struct dlx_plan {
-    /* Why a copy is needed, or 0 if the metadata gives no reason. */
-    uint32_t copy_reasons;
-    /* The need for a copy depends on the bool values. Only set when `copy_reasons` is 0. */
-    bool scan_bools;
-    /* The result in the source's own memory. Filled when `copy_reasons` is 0. */
-    dlx_view shared;
-    /* The result of the copy, with NULL `data`. This field and those below are filled when
-     * `copy_reasons` is not 0 or `scan_bools` is set. */
-    dlx_view copy;
-    /* The size of the copy. */
-    uint64_t copy_bytes;
-    /* The alignment that the copy needs, in bytes: at least 256. */
-    size_t copy_alignment;
-    /* The source, with the same shape as `copy_to` even where the lanes change. */
-    dlx_view copy_from;
-    /* The memory of `copy`, described as the destination for `copy_from`. */
-    dlx_view copy_to;
-} dlx_plan;
 
 /* Works out whether conforming `view` takes a copy, why, and how large. It uses only the metadata,
  * so it works for any device, and `view->data` may be NULL. It allocates nothing.
