@@ -885,6 +885,8 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 
 /* ---- src/base/compiler.h --------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_COMPILER_H
+#define DLXI_BASE_COMPILER_H
 /* What compilers spell differently, and assertions. */
 
 #if defined(__GNUC__) || defined(__clang__)
@@ -922,9 +924,12 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 #define DLXI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 
 typedef unsigned char dlxi_byte;
+#endif /* DLXI_BASE_COMPILER_H */
 
 /* ---- src/base/arithmetic.h ------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_ARITHMETIC_H
+#define DLXI_BASE_ARITHMETIC_H
 /* Integer arithmetic that cannot overflow unnoticed. */
 
 /* Sets *product to a * b modulo 2^64. Returns false if the true product is above INT64_MAX. */
@@ -961,9 +966,12 @@ DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
 }
 
 DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uintptr_t)address; }
+#endif /* DLXI_BASE_ARITHMETIC_H */
 
 /* ---- src/base/text.h ------------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_TEXT_H
+#define DLXI_BASE_TEXT_H
 /* Appending to a bounded string. */
 
 #include <stdarg.h>
@@ -1002,9 +1010,12 @@ DLXI_PRINTF(2, 3) static void dlxi_append(dlxi_text *text, const char *format, .
     dlxi_append_list(text, format, list);
     va_end(list);
 }
+#endif /* DLXI_BASE_TEXT_H */
 
 /* ---- src/base/dtype.h ------------------------------------------------------------------------ */
 
+#ifndef DLXI_BASE_DTYPE_H
+#define DLXI_BASE_DTYPE_H
 /* Element types: their sizes and names. */
 
 /* Indexed by DLPack's dtype code. If `bits` is 0, the kind comes in any size, and the size is
@@ -1078,9 +1089,12 @@ static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
         dlxi_append(text, "code%d_%d", dtype.code, dtype.bits);
     if (dtype.lanes != 1) dlxi_append(text, "x%d", dtype.lanes);
 }
+#endif /* DLXI_BASE_DTYPE_H */
 
 /* ---- src/base/device.h ----------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_DEVICE_H
+#define DLXI_BASE_DEVICE_H
 /* Devices: what may be done with their memory, and their names. */
 
 typedef enum dlxi_memory {
@@ -1128,9 +1142,12 @@ static void dlxi_append_device(dlxi_text *text, dlx_device device) {
     else
         dlxi_append(text, "device%ld:%ld", (long)device.type, (long)device.id);
 }
+#endif /* DLXI_BASE_DEVICE_H */
 
 /* ---- src/base/describe.h --------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_DESCRIBE_H
+#define DLXI_BASE_DESCRIBE_H
 /* Describing a view as text. This is used for error messages, so the view may be malformed. */
 
 /* Room for any dtype's or device's name. */
@@ -1175,9 +1192,12 @@ static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
     }
     dlxi_append_view(text, view, most);
 }
+#endif /* DLXI_BASE_DESCRIBE_H */
 
 /* ---- src/base/error.h ------------------------------------------------------------------------ */
 
+#ifndef DLXI_BASE_ERROR_H
+#define DLXI_BASE_ERROR_H
 /* Writing error messages, and returning early on failure. */
 
 #include <string.h>
@@ -1216,6 +1236,7 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
         if ((pointer) == NULL)                                                                     \
             return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`%s` must not be NULL", #pointer);    \
     } while (0)
+#endif /* DLXI_BASE_ERROR_H */
 
 /* ---- src/base/names.h ------------------------------------------------------------------------ */
 
@@ -1358,6 +1379,8 @@ DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error
 
 /* ---- src/base/env.h -------------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_ENV_H
+#define DLXI_BASE_ENV_H
 /* Checking the caller's dlx_env. */
 
 /* An allocator must have both of its functions, or neither. `name` is for the message. */
@@ -1376,9 +1399,12 @@ DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
     return dlxi_check_allocator(allocator->allocate != NULL, allocator->deallocate != NULL,
                                 "env->allocator", err);
 }
+#endif /* DLXI_BASE_ENV_H */
 
 /* ---- src/base/allocator.h -------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_ALLOCATOR_H
+#define DLXI_BASE_ALLOCATOR_H
 /* Allocating through the caller's allocator, or by default through malloc. */
 
 #include <stdlib.h>
@@ -1434,9 +1460,12 @@ DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t s
         memcpy(&memory, (dlxi_byte *)memory - sizeof memory, sizeof memory);
     free(memory);
 }
+#endif /* DLXI_BASE_ALLOCATOR_H */
 
 /* ---- src/base/storage.h ---------------------------------------------------------------------- */
 
+#ifndef DLXI_BASE_STORAGE_H
+#define DLXI_BASE_STORAGE_H
 /* Memory for elements that dlx owns. */
 
 /* What it takes to free a block of elements. It is stored in that block, after the elements, so one
@@ -1482,9 +1511,12 @@ static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t by
 DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
     if (owner.release != NULL) owner.release(owner.context);
 }
+#endif /* DLXI_BASE_STORAGE_H */
 
 /* ---- src/view/view.h ------------------------------------------------------------------------- */
 
+#ifndef DLXI_VIEW_VIEW_H
+#define DLXI_VIEW_VIEW_H
 /* Small facts about a view, and assigning one. */
 
 /* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
@@ -1541,9 +1573,12 @@ DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
     view->data = NULL;
     view->ndim = -1;
 }
+#endif /* DLXI_VIEW_VIEW_H */
 
 /* ---- src/view/validate.h --------------------------------------------------------------------- */
 
+#ifndef DLXI_VIEW_VALIDATE_H
+#define DLXI_VIEW_VALIDATE_H
 /* Validating views. In a valid view, no offset of an element overflows int64_t, and the rest of dlx
  * relies on that. */
 
@@ -1675,6 +1710,7 @@ DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_
                          (unsigned long long)span->count);
     return DLX_OK;
 }
+#endif /* DLXI_VIEW_VALIDATE_H */
 
 /* ---- src/view/layout.h ----------------------------------------------------------------------- */
 
@@ -2143,6 +2179,8 @@ DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, co
 
 /* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
 
+#ifndef DLXI_PLAN_COPY_CHECKS_H
+#define DLXI_PLAN_COPY_CHECKS_H
 /* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
 
 DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, const dlx_view *src,
@@ -2200,6 +2238,7 @@ static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
                                "holds bytes other than 0 and 1 but clean bools are needed", "");
     return DLX_ERROR_COPY_NEEDED;
 }
+#endif /* DLXI_PLAN_COPY_CHECKS_H */
 
 #define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
 
@@ -2509,6 +2548,8 @@ DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const d
 
 /* ---- src/plan/nest.h ------------------------------------------------------------------------- */
 
+#ifndef DLXI_PLAN_NEST_H
+#define DLXI_PLAN_NEST_H
 /* A copy as a nest of loops over bytes, with nothing left of dtypes or of the order of the axes.
  * The CPU and the GPU both plan their work from it.
  *
@@ -2634,6 +2675,7 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
     nest->dst += dlxi_start(dst);
     return true;
 }
+#endif /* DLXI_PLAN_NEST_H */
 
 /* ---- src/cpu/copy.h -------------------------------------------------------------------------- */
 

@@ -5,8 +5,8 @@
  * In one source file:   #define DLX_IMPLEMENTATION
  *                       #include "dlx_cuda.h"      (which includes dlx.h, and implements it too)
  *
- * Order your stream after the producer's, then conform. A column-major table becomes row-major on
- * the GPU, by one kernel on your stream; a row-major one passes without any CUDA call.
+ * Make your stream wait for the producer's, then conform. In this example, one kernel on your
+ * stream makes a column-major table row-major. If it is row-major already, nothing is copied.
  *
  *     dlx_needs needs = DLX_ZERO;
  *     dlx_cuda_env env = DLX_ZERO;
@@ -19,31 +19,49 @@
  *     // ... queue work on my_stream that uses dlx_data(&tensor.view) ...
  *     if (source.release) source.release(source.context);   // waits for the copy, frees the source
  *
- * The rules of dlx.h hold, and these
- *   1. Work is ordered on env->stream, and NULL is the legacy default stream whatever the compiler
- *      flags. It is a stream of the destination's GPU, or else of the source's, or else (for pinned
- *      and managed memory) of the current device. No stream is kept after the call.
- *   2. A CUDA failure is DLX_ERROR_DEVICE, with CUDA's name for it. Nothing leaks, the source is
- *      untouched, and the current device is as it was. cudaGetLastError is never called.
- *   3. Under graph capture, what would allocate, wait or load the kernels is DLX_ERROR_UNSUPPORTED,
- *      and the capture stays valid. Call dlx_cuda_init first.
- *   4. The kernels are embedded as PTX, which the driver compiles on first use. They need CUDA 12;
- *      with CUDA 11 there are waits and plain copies, and the rest is DLX_ERROR_UNSUPPORTED.
+ * The rules of dlx.h apply, and so do these
+ *   1. Work is queued on env->stream. dlx keeps no stream after the call, and restores the current
+ *      device.
+ *   2. A CUDA failure is DLX_ERROR_DEVICE, and the message has CUDA's name for it. Nothing leaks,
+ *      and the source is untouched. dlx never calls cudaGetLastError.
+ *   3. While a stream captures a graph, a call that would allocate, wait or load the kernels fails
+ *      with DLX_ERROR_UNSUPPORTED, and the capture stays valid. Call dlx_cuda_init beforehand.
+ *   4. The kernels are embedded as PTX, which the driver compiles on first use. They need CUDA 12.
+ *      With CUDA 11, waits and plain copies work, and the rest is DLX_ERROR_UNSUPPORTED.
  *   5. An owner made here calls CUDA when it is released, so never release it in a stream callback.
+ *   6. This header and dlx.h share private code, so they must have the same version. If they do
+ *      not, compiling stops with an #error.
+ *
+ * The switches of dlx.h apply, and there is one more
+ *   DLX_CUDA_IMPLEMENTATION   implements this header but not dlx.h. Another file of the same module
+ *                             must define DLX_IMPLEMENTATION and include only dlx.h. It cannot be
+ *                             combined with DLX_STATIC, which hides that file's functions.
  */
 #include "dlx.h"
+
+#if DLX_VERSION_MAJOR != 0 || DLX_VERSION_MINOR != 2 || DLX_VERSION_PATCH != 0
+#error "dlx_cuda.h 0.2.0 needs dlx.h 0.2.0: copy both from the same release"
+#else
 
 #ifndef DLX_CUDA_INTERFACE_INCLUDED
 #define DLX_CUDA_INTERFACE_INCLUDED
 
-/* ---- src/cuda/api.h -------------------------------------------------------------------------- */
+/* ---- src/api/cuda.h -------------------------------------------------------------------------- */
 
 #include <cuda_runtime_api.h>
 
-/* Memory for results on a GPU, and for pinned and managed ones. Set both functions or neither.
- * allocate gives memory that is ready in `stream`'s order, or NULL; it is never asked for 0.
- * deallocate runs on any thread, once dlx's own copy is done. It gets no stream, since that may be
- * gone. Both run with the result's GPU current. `context` must outlive every result. */
+/* ---- CUDA streams and allocators */
+
+/* Your own allocator for results in GPU, pinned and managed memory. Set both functions or neither.
+ * Both are called with the result's GPU as the current device, and `context` must outlive every
+ * result.
+ *
+ * `allocate` returns `size` bytes on `device`, aligned to `alignment`, that work queued next on
+ * `stream` may use. It returns NULL on failure, and is never asked for 0 bytes.
+ *
+ * `deallocate` is called on the thread that releases the result, after dlx's own copy into that
+ * memory has finished. It is given no stream, because the stream may have been destroyed by
+ * then. */
 typedef struct dlx_cuda_allocator {
     void *(*allocate)(void *context, size_t size, size_t alignment, dlx_device device,
                       cudaStream_t stream);
@@ -51,50 +69,113 @@ typedef struct dlx_cuda_allocator {
     void *context;
 } dlx_cuda_allocator;
 
-/* Zeroed, or a NULL pointer to it: the legacy default stream, cudaMalloc and malloc. It need not
- * outlive a call. Scratch memory on a GPU always comes from cudaMallocAsync. */
+/* The stream and the allocators for one call. It need not outlive the call. A zeroed struct, or a
+ * NULL pointer to it, means the legacy default stream, CUDA's own allocators and malloc.
+ *
+ * All work is queued on `stream`. NULL means the legacy default stream, whatever the compiler's
+ * flags. The stream must belong to the destination's GPU; if the destination is not on a GPU, to
+ * the source's GPU; and if neither is, to the current device.
+ *
+ * `allocator` is used only for results. Scratch memory on a GPU comes from cudaMallocAsync, or from
+ * cudaMalloc on a GPU that has no memory pools. */
 typedef struct dlx_cuda_env {
     cudaStream_t stream;
     dlx_cuda_allocator allocator;
-    dlx_env host; /* bookkeeping, staging, and results on the CPU */
+    dlx_env host; /* for results on the CPU, staging buffers and the owners' records */
 } dlx_cuda_env;
 
 #ifdef __cplusplus
 extern "C" {
 #endif
 
-/* Loads the kernels for that GPU now, not on first use: needed before a graph capture, and useful
- * before timing. It may be called again, and from any thread. */
+/* ---- CUDA functions */
+
+/* Loads the kernels onto GPU `device_id`, which otherwise happens on first use. Call it before a
+ * graph capture, and before you time a copy. It may be called again, and from any thread. The
+ * kernels stay loaded until the process ends.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `device_id` is negative, DLX_ERROR_UNSUPPORTED if built with
+ * CUDA 11, DLX_ERROR_NO_MEMORY if malloc fails, and DLX_ERROR_DEVICE if CUDA fails or there is no
+ * such GPU. */
 DLX_API dlx_status dlx_cuda_init(int32_t device_id, dlx_error *err);
 
-/* Checks the array API's `stream=` number, and casts it: 1 is the legacy default stream (pass 1 for
- * None), 2 the per-thread one, -1 "do not synchronise", and a large number a stream's address. The
- * ambiguous 0, and what cannot be an address, are DLX_ERROR_ARGUMENT. It makes no CUDA call. */
+/* Converts the `stream=` argument of the array API's __dlpack__ to a stream. It makes no CUDA call,
+ * and the stream stays its creator's.
+ *
+ * 1 is the legacy default stream; pass 1 for None. 2 is the per-thread default stream. -1 means "do
+ * not synchronise", and the result is then valid only as the `consumer` of dlx_cuda_wait. A number
+ * from 4096 up is the address of a stream.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `out` is NULL, and for any other number. That includes 0, which
+ * could mean either default stream. */
 DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_error *err);
 
-/* Later work on `consumer` waits for earlier work on `producer`; the host does not block.
- * `producer` is a stream of GPU `device_id`, and so is a default stream given as `consumer`.
- * A consumer of -1 does nothing. A capturing producer draws the consumer into its capture; a wait
- * that would spoil a capture is DLX_ERROR_UNSUPPORTED. */
+/* Makes work that is queued on `consumer` after this call wait for the work that was queued on
+ * `producer` before it. The host does not block, and dlx keeps neither stream.
+ *
+ * `producer` must belong to GPU `device_id`. `consumer` may belong to any GPU; if it is a default
+ * stream, it is taken to be that of GPU `device_id`. NULL means the legacy default stream. If
+ * `consumer` is -1, the call does nothing. If `producer` is capturing a graph, `consumer` joins
+ * that capture.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `producer` is -1 or `device_id` is negative, and with
+ * DLX_ERROR_DEVICE if CUDA fails. Fails with DLX_ERROR_UNSUPPORTED if the wait would invalidate a
+ * graph capture: `consumer` is capturing and `producer` is not in the same capture, or `producer`
+ * is capturing and `consumer` is the legacy default stream. */
 DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
                                  dlx_error *err);
 
-/* dlx_copy among CPU, pinned, managed and GPU memory, with its checks and its failures. Keep both
- * views' memory alive until env->stream has passed the copy. A destination labelled cpu is complete
- * on return. Only DLX_ERROR_DEVICE may leave the destination's elements unspecified. On a GPU,
- * packed sub-byte elements move only as whole bytes, and are otherwise DLX_ERROR_UNSUPPORTED. */
+/* Copies the elements of `src` into those of `dst`, as dlx_copy does, where each view may be in
+ * CPU, pinned, managed or GPU memory.
+ *
+ * The copy is queued on env->stream, and may still be running when the call returns. No ownership
+ * moves, so keep the memory of both views alive until the stream has finished the copy. If `dst` is
+ * on DLX_DEVICE_CPU, the copy is complete on return.
+ *
+ * Fails as dlx_copy does for a NULL or malformed view, unequal shapes or dtypes, and a destination
+ * that is read-only or has a zero stride. Fails with DLX_ERROR_ARGUMENT if env->stream is -1, an
+ * allocator has only one of its functions, or a GPU's id is negative. Fails with
+ * DLX_ERROR_NO_MEMORY if host memory cannot be allocated.
+ *
+ * Fails with DLX_ERROR_UNSUPPORTED if a GPU would have to move sub-byte elements within their
+ * bytes, if env->stream is capturing a graph and the copy cannot be captured, or if the copy needs
+ * a kernel and the header was built with CUDA 11.
+ *
+ * Fails with DLX_ERROR_DEVICE if a view is on any other kind of device, or if CUDA fails, which
+ * includes running out of GPU memory. After a failure of CUDA, the elements of `dst` are
+ * unspecified. Every other failure leaves them unchanged. */
 DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const dlx_cuda_env *env,
                                  dlx_error *err);
 
-/* dlx_conform, where the tensor or needs->device may be a GPU, pinned or managed. The result is
- * ready in env->stream's order. Releasing it waits for its copy.
+/* Makes `tensor` meet `needs`, as dlx_conform does, where the tensor and needs->device may each be
+ * CPU, pinned, managed or GPU memory. Work that is queued on env->stream after this call may use
+ * the result.
  *
- * With `source` NULL, the call waits for its copy and then releases the source. Otherwise it
- * returns at once, and *source is an owner whose release waits for the copy and then releases the
- * source; it is zeroed if no copy is under way. Bool scans and results labelled cpu always wait.
+ * After a copy, `tensor` owns the new memory. Releasing it waits for dlx's copy, but not for your
+ * own later work. The copy is on needs->device. If that is not set, a tensor on a GPU is copied on
+ * that GPU, and one in pinned or managed memory is copied by the CPU to cpu:0. An empty copy that
+ * involves a GPU has NULL data.
  *
- * Export the result with no needs but trust_no_writes; for a legacy struct, conform with `writable`
- * and `packed` first. Fails as dlx_conform and dlx_cuda_copy do, with *source unwritten. */
+ * `source` decides who releases the memory that was copied from. If it is NULL, the call waits for
+ * the copy and then releases that memory. Otherwise the call may return while the copy is still
+ * queued, and sets *source to an owner that you must release: its release waits for the copy, and
+ * then releases the old memory. Borrowed memory gets such an owner too, so that you know when you
+ * may free it. If no copy is left running, *source is zeroed. The call always waits for a scan of
+ * bools, and for a result on DLX_DEVICE_CPU.
+ *
+ * Both owners call CUDA when they are released. Release them on any thread, but never in a stream
+ * callback.
+ *
+ * The export functions cannot copy on a GPU, so conform first and export with NULL needs. For a
+ * legacy struct, conform with `writable` and `packed`, and add `trust_no_writes` if read-only
+ * memory should pass without a copy.
+ *
+ * Fails as dlx_plan_conform does if the needs are invalid or cannot be met, and as dlx_cuda_copy
+ * does for the tensor, the env and the copy. Also fails with DLX_ERROR_COPY_NEEDED if a scan finds
+ * a byte above 1 under DLX_COPY_NEVER; with DLX_ERROR_NO_MEMORY if env->allocator returns NULL;
+ * with DLX_ERROR_ARGUMENT if it returns misaligned memory; and with DLX_ERROR_UNSUPPORTED if
+ * env->stream is capturing a graph and the call would have to copy, scan or wait. After any
+ * failure, `tensor` is unchanged and still yours, and *source is not written. */
 DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
                                     const dlx_cuda_env *env, dlx_owner *source, dlx_error *err);
 
@@ -104,320 +185,953 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
 
 #endif /* DLX_CUDA_INTERFACE_INCLUDED */
 
-#if defined(DLX_IMPLEMENTATION) && !defined(DLXI_CUDA_IMPLEMENTATION_INCLUDED)
+#if defined(DLX_CUDA_IMPLEMENTATION) && defined(DLX_STATIC) && !defined(DLX_IMPLEMENTATION)
+#error "with DLX_STATIC, one file must implement both headers: define DLX_IMPLEMENTATION"
+#elif (defined(DLX_IMPLEMENTATION) || defined(DLX_CUDA_IMPLEMENTATION)) &&                         \
+    !defined(DLXI_CUDA_IMPLEMENTATION_INCLUDED)
 #define DLXI_CUDA_IMPLEMENTATION_INCLUDED
+/* The parts that dlx.h has too. They define no public function. This header does not use all of
+ * their inline functions, which clang reports if the header itself is the file being compiled. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunused-function"
+#pragma clang diagnostic ignored "-Wunused-const-variable"
+#endif
 
-/* ---- src/cuda/call.h ------------------------------------------------------------------------- */
+/* ---- src/base/compiler.h --------------------------------------------------------------------- */
 
-/* The state of one public call: its first failure, and what it must restore. The private functions
- * that take a call return whether they succeeded. */
+#ifndef DLXI_BASE_COMPILER_H
+#define DLXI_BASE_COMPILER_H
+/* What compilers spell differently, and assertions. */
+
+#if defined(__GNUC__) || defined(__clang__)
+#define DLXI_GNU 1
+#define DLXI_INLINE static inline __attribute__((always_inline))
+#define DLXI_NOINLINE static __attribute__((noinline))
+#define DLXI_COLD static __attribute__((noinline, cold))
+#elif defined(_MSC_VER)
+#define DLXI_GNU 0
+#define DLXI_INLINE static __forceinline
+#define DLXI_NOINLINE static __declspec(noinline)
+#define DLXI_COLD DLXI_NOINLINE
+#else
+#define DLXI_GNU 0
+#define DLXI_INLINE static inline
+#define DLXI_NOINLINE static
+#define DLXI_COLD static
+#endif
+
+/* For a function that some builds never call. */
+#if DLXI_GNU
+#define DLXI_MAYBE_UNUSED static __attribute__((unused))
+#else
+#define DLXI_MAYBE_UNUSED static inline
+#endif
+
+#ifndef DLX_ASSERT
+#define DLX_ASSERT(condition) ((void)0)
+#endif
+
+/* C99 has no static_assert. A false condition makes an array of negative size, and the compiler's
+ * message shows `name`. */
+#define DLXI_STATIC_ASSERT(name, condition) typedef char dlxi_assert_##name[(condition) ? 1 : -1]
+
+#define DLXI_COUNT(array) (sizeof(array) / sizeof((array)[0]))
+
+typedef unsigned char dlxi_byte;
+#endif /* DLXI_BASE_COMPILER_H */
+
+/* ---- src/base/arithmetic.h ------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_ARITHMETIC_H
+#define DLXI_BASE_ARITHMETIC_H
+/* Integer arithmetic that cannot overflow unnoticed. */
+
+/* Sets *product to a * b modulo 2^64. Returns false if the true product is above INT64_MAX. */
+DLXI_INLINE bool dlxi_multiply(uint64_t *product, uint64_t a, uint64_t b) {
+#if DLXI_GNU
+    return !__builtin_mul_overflow(a, b, product) && *product <= INT64_MAX;
+#else
+    *product = a * b;
+    return (a | b) >> 31 == 0 || b == 0 || a <= (uint64_t)INT64_MAX / b;
+#endif
+}
+
+/* The absolute value. It is unsigned, so that it is also right for INT64_MIN. */
+DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
+    return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
+}
+
+DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
+DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
+
+/* whole / part, rounded up. */
+DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
+    return (whole + part - 1) / part;
+}
+
+DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
+    return value != 0 && (value & (value - 1)) == 0;
+}
+
+/* base + offset. It adds integers, because pointer arithmetic is undefined outside a C object, and
+ * `base` may be an address on a device. */
+DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
+    return (void *)((uintptr_t)base + (uintptr_t)offset);
+}
+
+DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uintptr_t)address; }
+#endif /* DLXI_BASE_ARITHMETIC_H */
+
+/* ---- src/base/text.h ------------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_TEXT_H
+#define DLXI_BASE_TEXT_H
+/* Appending to a bounded string. */
 
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
 
-#if defined(__GNUC__) && !defined(_WIN32)
-#define DLXI_CUDA_PRINTF __attribute__((format(printf, 3, 4)))
+#if defined(__MINGW32__) && !defined(__clang__)
+#define DLXI_PRINTF(at, rest) __attribute__((format(gnu_printf, at, rest)))
+#elif DLXI_GNU
+#define DLXI_PRINTF(at, rest) __attribute__((format(printf, at, rest)))
 #else
-#define DLXI_CUDA_PRINTF
+#define DLXI_PRINTF(at, rest)
 #endif
 
-/* The array API's numbers, which are also CUDA's own for its two default streams. */
-#define DLXI_CUDA_STREAM(number) ((cudaStream_t)(intptr_t)(number))
-enum { DLXI_CUDA_NO_STREAM = -1, DLXI_CUDA_LEGACY = 1, DLXI_CUDA_PER_THREAD = 2 };
+/* A string being built. As with snprintf, `length` keeps counting when the buffer is full. */
+typedef struct dlxi_text {
+    char *buffer;
+    size_t size;
+    size_t length;
+} dlxi_text;
 
-enum { DLXI_CUDA_CURRENT = -1 }; /* in place of a GPU's number */
-
-typedef struct dlxi_cuda_call {
-    dlx_status status;
-    dlx_error *err;
-    const dlx_view *subject; /* opens each message, unless NULL */
-    dlx_cuda_env env;        /* its stream is never 0 */
-    bool entered, relaxed, capturing;
-    int home, device; /* the caller's current device, and ours */
-    enum cudaStreamCaptureMode mode;
-} dlxi_cuda_call;
-
-/* What stream 0 means depends on compiler flags, so it never reaches CUDA. */
-static cudaStream_t dlxi_cuda_explicit(cudaStream_t stream) {
-    return stream != NULL ? stream : DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
+static dlxi_text dlxi_text_in(char *buffer, size_t size) {
+    const dlxi_text text = {buffer, buffer != NULL ? size : 0, 0};
+    if (text.size > 0) buffer[0] = '\0';
+    return text;
 }
 
-static dlxi_cuda_call dlxi_cuda_new_call(const dlx_cuda_env *env, dlx_error *err) {
-    dlxi_cuda_call call;
-    memset(&call, 0, sizeof call);
-    call.err = err;
-    if (env != NULL) call.env = *env;
-    call.env.stream = dlxi_cuda_explicit(call.env.stream);
-    return call;
+DLXI_PRINTF(2, 0) static void dlxi_append_list(dlxi_text *text, const char *format, va_list list) {
+    char *end = text->length < text->size ? text->buffer + text->length : NULL;
+    const int added = vsnprintf(end, end != NULL ? text->size - text->length : 0, format, list);
+    if (added > 0) text->length += (size_t)added;
 }
 
-/* Shortened at high ranks, to leave room for the cause. */
-enum { DLXI_CUDA_NAME_SIZE = 80 };
-static void dlxi_cuda_describe(char *name, const dlx_view *view) {
-    if (dlx_describe(name, DLXI_CUDA_NAME_SIZE, view) >= DLXI_CUDA_NAME_SIZE)
-        memcpy(name + DLXI_CUDA_NAME_SIZE - sizeof "...", "...", sizeof "...");
+DLXI_PRINTF(2, 3) static void dlxi_append(dlxi_text *text, const char *format, ...) {
+    va_list list;
+    va_start(list, format);
+    dlxi_append_list(text, format, list);
+    va_end(list);
+}
+#endif /* DLXI_BASE_TEXT_H */
+
+/* ---- src/base/dtype.h ------------------------------------------------------------------------ */
+
+#ifndef DLXI_BASE_DTYPE_H
+#define DLXI_BASE_DTYPE_H
+/* Element types: their sizes and names. */
+
+/* Indexed by DLPack's dtype code. If `bits` is 0, the kind comes in any size, and the size is
+ * appended to its name: "int" becomes "int32". */
+static const struct dlxi_dtype_kind {
+    const char *name;
+    uint8_t bits;
+} dlxi_dtype_kinds[] = {{"int", 0},
+                        {"uint", 0},
+                        {"float", 0},
+                        {"handle", 0},
+                        {"bfloat", 0},
+                        {"complex", 0},
+                        {"bool", 8},
+                        {"float8_e3m4", 8},
+                        {"float8_e4m3", 8},
+                        {"float8_e4m3b11fnuz", 8},
+                        {"float8_e4m3fn", 8},
+                        {"float8_e4m3fnuz", 8},
+                        {"float8_e5m2", 8},
+                        {"float8_e5m2fnuz", 8},
+                        {"float8_e8m0fnu", 8},
+                        {"float6_e2m3fn", 6},
+                        {"float6_e3m2fn", 6},
+                        {"float4_e2m1fn", 4},
+                        {"bcomplex", 0}};
+
+/* DLPack prescribes the number of bits only for float6 and float4. */
+DLXI_INLINE bool dlxi_dtype_is_valid(dlx_dtype dtype) {
+    if (dtype.code >= DLX_DTYPE_FLOAT6_E2M3FN && dtype.code <= DLX_DTYPE_FLOAT4_E2M1FN &&
+        dtype.bits != dlxi_dtype_kinds[dtype.code].bits)
+        return false;
+    return dtype.bits != 0 && dtype.lanes != 0;
 }
 
-/* Only the first failure is kept: the later ones, in cleaning up, follow from it. */
-DLXI_CUDA_PRINTF
-static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char *format, ...) {
-    if (call->status != DLX_OK) return;
-    call->status = status;
-    if (call->err == NULL) return;
-    char *message = call->err->message;
-    size_t length = 0;
-    if (call->subject != NULL) {
-        dlxi_cuda_describe(message, call->subject);
-        length = strlen(message);
-        message[length++] = ':';
-        message[length++] = ' ';
+DLXI_INLINE bool dlxi_same_dtype(dlx_dtype a, dlx_dtype b) {
+    return a.code == b.code && a.bits == b.bits && a.lanes == b.lanes;
+}
+
+DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8;
+}
+
+/* Whether one dtype can become the other without an arithmetic cast: they have the same code, or
+ * one is bool and the other int8 or uint8. The lanes are not compared. */
+DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
+    if (a.bits != b.bits) return false;
+    return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
+           (dlxi_is_bool(b) && a.code <= DLX_DTYPE_UINT);
+}
+
+DLXI_INLINE uint32_t dlxi_element_bits(dlx_dtype dtype) {
+    return (uint32_t)dtype.bits * dtype.lanes;
+}
+
+/* The size of an element. For a sub-byte element, this is its padded size. */
+DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
+    return (dlxi_element_bits(dtype) + 7) / 8;
+}
+
+DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
+
+static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+    const struct dlxi_dtype_kind *kind =
+        dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
+    if (kind != NULL && kind->bits == 0)
+        dlxi_append(text, "%s%d", kind->name, dtype.bits);
+    else if (kind != NULL && kind->bits == dtype.bits)
+        dlxi_append(text, "%s", kind->name);
+    else
+        dlxi_append(text, "code%d_%d", dtype.code, dtype.bits);
+    if (dtype.lanes != 1) dlxi_append(text, "x%d", dtype.lanes);
+}
+#endif /* DLXI_BASE_DTYPE_H */
+
+/* ---- src/base/device.h ----------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_DEVICE_H
+#define DLXI_BASE_DEVICE_H
+/* Devices: what may be done with their memory, and their names. */
+
+typedef enum dlxi_memory {
+    DLXI_MEMORY_HANDLE, /* `data` is opaque */
+    DLXI_MEMORY_REMOTE, /* an address that the CPU cannot read */
+    DLXI_MEMORY_HOST
+} dlxi_memory;
+
+/* Indexed by DLPack's device type. Entry 0 is used for every unknown type. */
+static const struct dlxi_device_kind {
+    const char *name;
+    dlxi_memory memory;
+} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},       {"cpu", DLXI_MEMORY_HOST},
+                         {"cuda", DLXI_MEMORY_REMOTE},     {"cuda_host", DLXI_MEMORY_HOST},
+                         {"opencl", DLXI_MEMORY_HANDLE},   {NULL, DLXI_MEMORY_HANDLE},
+                         {NULL, DLXI_MEMORY_HANDLE},       {"vulkan", DLXI_MEMORY_HANDLE},
+                         {"metal", DLXI_MEMORY_HANDLE},    {"vpi", DLXI_MEMORY_HANDLE},
+                         {"rocm", DLXI_MEMORY_REMOTE},     {"rocm_host", DLXI_MEMORY_HOST},
+                         {"ext_dev", DLXI_MEMORY_HANDLE},  {"cuda_managed", DLXI_MEMORY_HOST},
+                         {"oneapi", DLXI_MEMORY_REMOTE},   {"webgpu", DLXI_MEMORY_HANDLE},
+                         {"hexagon", DLXI_MEMORY_HANDLE},  {"maia", DLXI_MEMORY_HANDLE},
+                         {"trn", DLXI_MEMORY_HANDLE},      {"tpu", DLXI_MEMORY_HANDLE},
+                         {"tpu_host", DLXI_MEMORY_HANDLE}, {"ascend", DLXI_MEMORY_HANDLE}};
+
+static const dlx_device dlxi_cpu = {DLX_DEVICE_CPU, 0};
+
+DLXI_INLINE const struct dlxi_device_kind *dlxi_device_kind_of(dlx_device device) {
+    const uint32_t type = (uint32_t)device.type;
+    return &dlxi_device_kinds[type < DLXI_COUNT(dlxi_device_kinds) ? type : 0];
+}
+
+DLXI_INLINE bool dlxi_is_host(dlx_device device) {
+    return dlxi_device_kind_of(device)->memory == DLXI_MEMORY_HOST;
+}
+
+/* Whether `data` is an address, on which arithmetic is allowed, and not a handle. */
+DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
+    return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
+}
+
+static void dlxi_append_device(dlxi_text *text, dlx_device device) {
+    const char *name = dlxi_device_kind_of(device)->name;
+    if (name != NULL)
+        dlxi_append(text, "%s:%ld", name, (long)device.id);
+    else
+        dlxi_append(text, "device%ld:%ld", (long)device.type, (long)device.id);
+}
+#endif /* DLXI_BASE_DEVICE_H */
+
+/* ---- src/base/describe.h --------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_DESCRIBE_H
+#define DLXI_BASE_DESCRIBE_H
+/* Describing a view as text. This is used for error messages, so the view may be malformed. */
+
+/* Room for any dtype's or device's name. */
+#define DLXI_NAME_SIZE 32
+
+/* Appends the numbers with commas between them. If there are more than `most`, it leaves out some
+ * before the last: "1,2,...,9". */
+static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
+                                int32_t most) {
+    for (int32_t i = 0; i < count; i++) {
+        if (count > most && i == most - 1) {
+            dlxi_append(text, "...,");
+            i = count - 1;
+        }
+        dlxi_append(text, "%lld%s", (long long)numbers[i], i + 1 < count ? "," : "");
+    }
+}
+
+static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most) {
+    dlxi_append_dtype(text, view->dtype);
+    if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
+        dlxi_append(text, "[?]");
+    } else {
+        dlxi_append(text, "[");
+        dlxi_append_numbers(text, view->shape, view->ndim, most);
+        dlxi_append(text, "] strides (");
+        dlxi_append_numbers(text, view->strides, view->ndim, most);
+        dlxi_append(text, ")");
+    }
+    dlxi_append(text, " on ");
+    dlxi_append_device(text, view->device);
+}
+
+/* Describes a view in at most 90 characters if it can, by leaving out axes. The rest of a dlx_error
+ * is then free for the cause and the advice. */
+static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
+    int32_t most = 12;
+    for (; most > 1; most--) {
+        dlxi_text trial = dlxi_text_in(NULL, 0);
+        dlxi_append_view(&trial, view, most);
+        if (trial.length <= 90) break;
+    }
+    dlxi_append_view(text, view, most);
+}
+#endif /* DLXI_BASE_DESCRIBE_H */
+
+/* ---- src/base/error.h ------------------------------------------------------------------------ */
+
+#ifndef DLXI_BASE_ERROR_H
+#define DLXI_BASE_ERROR_H
+/* Writing error messages, and returning early on failure. */
+
+#include <string.h>
+
+/* Writes a message to *err, if there is one. It starts with a description of `view`, unless that is
+ * NULL, so `format` continues the sentence: "is read-only, so ...". */
+DLXI_PRINTF(3, 4)
+DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *format, ...) {
+    if (err == NULL) return;
+    /* Built in a separate buffer, because an argument may point into err->message. */
+    char message[sizeof err->message];
+    dlxi_text text = dlxi_text_in(message, sizeof message);
+    if (view != NULL) {
+        dlxi_append_short_view(&text, view);
+        dlxi_append(&text, " ");
     }
     va_list list;
     va_start(list, format);
-    (void)vsnprintf(message + length, sizeof call->err->message - length, format, list);
+    dlxi_append_list(&text, format, list);
     va_end(list);
+    memcpy(err->message, message, strlen(message) + 1);
 }
 
-/* A macro, so that compilers and analysers see the result. */
-#define DLXI_CUDA_FAIL(...) (dlxi_cuda_report(__VA_ARGS__), false)
+/* Writes the message, and evaluates to `status`. It is a macro so that compilers and static
+ * analysers can see which status is returned. */
+#define DLXI_FAIL(status, err, view, ...) (dlxi_report(err, view, __VA_ARGS__), status)
 
-/* For a function of dlx.h that was given call->err. */
-static bool dlxi_cuda_passed(dlxi_cuda_call *call, dlx_status status) {
-    if (call->status == DLX_OK) call->status = status;
-    return status == DLX_OK;
+#define DLXI_TRY(call)                                                                             \
+    do {                                                                                           \
+        const dlx_status dlxi_tried = (call);                                                      \
+        if (dlxi_tried != DLX_OK) return dlxi_tried;                                               \
+    } while (0)
+
+#define DLXI_REQUIRE(pointer, err)                                                                 \
+    do {                                                                                           \
+        if ((pointer) == NULL)                                                                     \
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`%s` must not be NULL", #pointer);    \
+    } while (0)
+#endif /* DLXI_BASE_ERROR_H */
+
+/* ---- src/base/env.h -------------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_ENV_H
+#define DLXI_BASE_ENV_H
+/* Checking the caller's dlx_env. */
+
+/* An allocator must have both of its functions, or neither. `name` is for the message. */
+DLXI_INLINE dlx_status dlxi_check_allocator(bool has_allocate, bool has_deallocate,
+                                            const char *name, dlx_error *err) {
+    if (has_allocate == has_deallocate) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                     "%s has only one of allocate and deallocate; set both or neither", name);
 }
 
-static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char *function) {
-    if (error == cudaSuccess) return true;
-    const char *cause = cudaGetErrorString(error);
-    if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
-        cause = "there is no CUDA driver, or it is older than the runtime";
-    if (error == cudaErrorNoDevice) cause = "there is no GPU";
-    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s: %s", function,
-                          cudaGetErrorName(error), cause);
+/* Checks *env, and replaces NULL with the default. */
+DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
+    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
+    if (*env == NULL) *env = &zero;
+    const dlx_allocator *allocator = &(*env)->allocator;
+    return dlxi_check_allocator(allocator->allocate != NULL, allocator->deallocate != NULL,
+                                "env->allocator", err);
+}
+#endif /* DLXI_BASE_ENV_H */
+
+/* ---- src/base/allocator.h -------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_ALLOCATOR_H
+#define DLXI_BASE_ALLOCATOR_H
+/* Allocating through the caller's allocator, or by default through malloc. */
+
+#include <stdlib.h>
+#include <string.h>
+
+/* With 4 KiB pages, the page faults of a new large block take longer than the copy that fills it.
+ * So large blocks are aligned to huge pages, and Linux is asked to use them. */
+#define DLXI_HUGE_PAGE ((size_t)2 << 20)
+
+#if defined(__linux__) && (DLXI_GNU || defined(__TINYC__))
+/* Under -std=c99, <sys/mman.h> does not declare madvise. A feature macro would not help, since the
+ * user may have included system headers already. So it is declared here, under another name. */
+extern int dlxi_madvise(void *address, size_t length, int advice) __asm__("madvise");
+
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) {
+    const int madv_hugepage = 14;
+    (void)dlxi_madvise(memory, size - size % DLXI_HUGE_PAGE, madv_hugepage);
+}
+#else
+static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (void)size; }
+#endif
+
+/* The alignment of dlx's own bookkeeping structs. Plain malloc always provides this much. */
+#define DLXI_RECORD_ALIGNMENT 8
+
+/* C99 has no aligned malloc. This allocates `alignment` extra bytes and returns an aligned address
+ * inside the block. The pointer to free is stored just before that address. */
+static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+    const bool huge = size >= 2 * DLXI_HUGE_PAGE;
+    if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
+    void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
+    if (block == NULL) return NULL;
+    dlxi_byte *memory = (dlxi_byte *)block + (alignment - (uintptr_t)block % alignment);
+    memcpy(memory - sizeof block, &block, sizeof block);
+    if (huge) dlxi_ask_for_huge_pages(memory, size);
+    return memory;
 }
 
-#define DLXI_CUDA_DO(call, function, ...) dlxi_cuda_check(call, function(__VA_ARGS__), #function)
-
-/* Switching creates a context, so it is done only where the device differs. */
-static bool dlxi_cuda_switch(dlxi_cuda_call *call, int device) {
-    if (device == call->device) return true;
-    call->device = device; /* even if it fails, so that the way back is taken */
-    return DLXI_CUDA_DO(call, cudaSetDevice, device);
+DLXI_INLINE void *dlxi_allocate(const dlx_allocator *allocator, size_t size, size_t alignment) {
+    if (allocator->allocate != NULL)
+        return allocator->allocate(allocator->context, size, alignment);
+    return alignment <= DLXI_RECORD_ALIGNMENT ? malloc(size) : dlxi_malloc_aligned(size, alignment);
 }
 
-/* dlxi_cuda_leave must follow, even after a failure. In the relaxed mode, an allocation or a wait
- * does not spoil the capture of some other stream, which a deleter cannot know about. */
-static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
-    call->entered = DLXI_CUDA_DO(call, cudaGetDevice, &call->home);
-    if (!call->entered) return false;
-    call->device = call->home;
-    if (device != DLXI_CUDA_CURRENT && !dlxi_cuda_switch(call, device)) return false;
-    call->mode = cudaStreamCaptureModeRelaxed;
-    call->relaxed = DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
-    return call->relaxed;
+/* Takes the allocator by value, because it is often stored inside the block that is being freed. */
+DLXI_INLINE void dlxi_deallocate(dlx_allocator allocator, void *memory, size_t size,
+                                 size_t alignment) {
+    if (allocator.deallocate != NULL) {
+        allocator.deallocate(allocator.context, memory, size, alignment);
+        return;
+    }
+    if (alignment > DLXI_RECORD_ALIGNMENT)
+        memcpy(&memory, (dlxi_byte *)memory - sizeof memory, sizeof memory);
+    free(memory);
+}
+#endif /* DLXI_BASE_ALLOCATOR_H */
+
+/* ---- src/base/storage.h ---------------------------------------------------------------------- */
+
+#ifndef DLXI_BASE_STORAGE_H
+#define DLXI_BASE_STORAGE_H
+/* Memory for elements that dlx owns. */
+
+/* What it takes to free a block of elements. It is stored in that block, after the elements, so one
+ * allocation is enough and the elements start at its aligned address. */
+typedef struct dlxi_storage {
+    dlx_allocator allocator;
+    void *memory;
+    size_t size;
+    size_t alignment;
+} dlxi_storage;
+
+static void dlxi_release_storage(void *context) {
+    const dlxi_storage *storage = (const dlxi_storage *)context;
+    dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
 }
 
-/* Returns whether the whole call has succeeded so far. */
-static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
-    if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
-    if (call->entered) (void)dlxi_cuda_switch(call, call->home);
-    call->entered = call->relaxed = false;
-    return call->status == DLX_OK;
+/* Allocates `bytes` bytes. Sets view->data to them, and *owner to an owner that frees them. */
+static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
+                                   size_t alignment, const dlx_env *env, dlx_error *err) {
+    const uint64_t offset =
+        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
+    const uint64_t size = offset + sizeof(dlxi_storage);
+    void *memory =
+        size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
+    if (memory == NULL)
+        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
+                         "needs %llu bytes, which could not be allocated; free some memory, or "
+                         "work in parts",
+                         (unsigned long long)bytes);
+    /* Packed elements may leave bits of the last byte unwritten. */
+    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
+    dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
+    storage->allocator = env->allocator;
+    storage->memory = memory;
+    storage->size = (size_t)size;
+    storage->alignment = alignment;
+    view->data = memory;
+    owner->release = dlxi_release_storage;
+    owner->context = storage;
+    return DLX_OK;
 }
 
-/* The same, for work on env.stream. */
-static bool dlxi_cuda_enter_stream(dlxi_cuda_call *call, int device) {
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    const bool ok = dlxi_cuda_enter(call, device) &&
-                    DLXI_CUDA_DO(call, cudaStreamIsCapturing, call->env.stream, &capture);
-    call->capturing = ok && capture != cudaStreamCaptureStatusNone;
-    return ok;
+DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
+    if (owner.release != NULL) owner.release(owner.context);
+}
+#endif /* DLXI_BASE_STORAGE_H */
+
+/* ---- src/view/view.h ------------------------------------------------------------------------- */
+
+#ifndef DLXI_VIEW_VIEW_H
+#define DLXI_VIEW_VIEW_H
+/* Small facts about a view, and assigning one. */
+
+/* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
+DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
+    return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
-static bool dlxi_cuda_outside_capture(dlxi_cuda_call *call, const char *work) {
-    return !call->capturing ||
-           DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
-                          "%s, which a graph cannot capture; do that before the capture", work);
+/* The distance in bits between neighbouring elements: 4 for packed int4, and 8 for padded int4. */
+DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
+    return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
+                                : 8 * dlxi_element_bytes(view->dtype);
 }
 
-/* Memory may be freed after this, so if the stream cannot be waited for, the device is. */
-static bool dlxi_cuda_finish(dlxi_cuda_call *call) {
-    if (DLXI_CUDA_DO(call, cudaStreamSynchronize, call->env.stream)) return true;
-    (void)cudaDeviceSynchronize();
-    return false;
+/* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
+DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+    if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
+    const uint32_t bits = dlxi_element_bits(view->dtype);
+    const bool fits = dlxi_multiply(bytes, count / 8, bits);
+    *bytes += (count % 8 * bits + 7) / 8;
+    return fits && *bytes <= INT64_MAX;
 }
 
-static bool dlxi_cuda_check_device(dlxi_cuda_call *call, int32_t device_id) {
-    return device_id >= 0 ||
-           DLXI_CUDA_FAIL(call, DLX_ERROR_ARGUMENT, "no GPU has the id %ld", (long)device_id);
+/* The address of the first element, as an integer. A handle counts as address 0, so its alignment
+ * depends on byte_offset alone. */
+DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
+    return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
-static bool dlxi_cuda_check_env(dlxi_cuda_call *call) {
-    const dlx_cuda_env *env = &call->env;
-    if (env->stream == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM))
-        return DLXI_CUDA_FAIL(call, DLX_ERROR_ARGUMENT,
-                              "env->stream is -1, which names no stream; pass one of your own");
-    if ((env->allocator.allocate == NULL) != (env->allocator.deallocate == NULL) ||
-        (env->host.allocator.allocate == NULL) != (env->host.allocator.deallocate == NULL))
-        return DLXI_CUDA_FAIL(call, DLX_ERROR_ARGUMENT,
-                              "an allocator in env has only one of allocate and deallocate; set "
-                              "both or neither");
+/* Copies a shape and strides. It is kept from being inlined or vectorised: for the usual few axes,
+ * this plain loop is faster than the memmove calls or vector code that it would become. */
+DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
+                                  const int64_t *strides, int32_t ndim) {
+#ifdef __clang__
+#pragma clang loop vectorize(disable) unroll(disable)
+#endif
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        to_shape[axis] = shape[axis];
+        to_strides[axis] = strides[axis];
+    }
+}
+
+/* *to = *from, but without the unused axes, which are most of the struct. `to` may equal `from`. */
+DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
+    to->data = from->data;
+    to->byte_offset = from->byte_offset;
+    to->device = from->device;
+    to->dtype = from->dtype;
+    to->ndim = from->ndim;
+    to->flags = from->flags;
+    dlxi_copy_axes(to->shape, to->strides, from->shape, from->strides, from->ndim);
+}
+
+DLXI_INLINE void dlxi_invalidate(dlx_view *view) {
+    view->data = NULL;
+    view->ndim = -1;
+}
+#endif /* DLXI_VIEW_VIEW_H */
+
+/* ---- src/view/validate.h --------------------------------------------------------------------- */
+
+#ifndef DLXI_VIEW_VALIDATE_H
+#define DLXI_VIEW_VALIDATE_H
+/* Validating views. In a valid view, no offset of an element overflows int64_t, and the rest of dlx
+ * relies on that. */
+
+/* The size of a view and the memory that it spans, found while validating. All 0 if it is empty. */
+typedef struct dlxi_span {
+    uint64_t count;  /* elements */
+    uint64_t behind; /* bytes before the first element, which negative strides reach */
+    uint64_t ahead;  /* bytes from the first element to the end of the highest one */
+} dlxi_span;
+
+DLXI_INLINE dlx_status dlxi_check_rank(int32_t ndim, dlx_error *err) {
+    if (ndim < 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
+                         "the tensor's ndim is %ld, which is negative: it is malformed, or was "
+                         "already released or exported",
+                         (long)ndim);
+    if (ndim > DLX_MAX_NDIM)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, NULL,
+                         "the tensor's ndim is %ld, above DLX_MAX_NDIM (%d); merge or drop axes",
+                         (long)ndim, DLX_MAX_NDIM);
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
+    const dlx_dtype dtype = view->dtype;
+    if (dtype.bits == 0 || dtype.lanes == 0)
+        dlxi_report(err, view, "has dtype.%s 0, which must be at least 1",
+                    dtype.bits == 0 ? "bits" : "lanes");
+    else
+        dlxi_report(err, view, "has dtype.bits %d, but %s must have %d", dtype.bits,
+                    dlxi_dtype_kinds[dtype.code].name, dlxi_dtype_kinds[dtype.code].bits);
+}
+
+/* Checks the rank, the dtype and the extents, and counts the elements. */
+DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+    DLXI_TRY(dlxi_check_rank(view->ndim, err));
+    if (!dlxi_dtype_is_valid(view->dtype)) {
+        dlxi_report_dtype(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
+    }
+    uint64_t product = 1;
+    bool fits = true;
+    bool empty = false;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const int64_t extent = view->shape[axis];
+        if (extent > 0)
+            fits &= dlxi_multiply(&product, product, (uint64_t)extent);
+        else if (extent == 0)
+            empty = true;
+        else
+            return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                             "has shape[%d] %lld, but an extent cannot be negative", (int)axis,
+                             (long long)extent);
+    }
+    uint64_t bytes = 0;
+    if (!fits || !dlxi_dense_bytes(&bytes, view, product))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has a shape whose size in bytes overflows int64_t");
+    *count = empty ? 0 : product;
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
+    int32_t largest = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->shape[axis] > 1 &&
+            (view->shape[largest] == 1 ||
+             dlxi_magnitude(view->strides[axis]) > dlxi_magnitude(view->strides[largest])))
+            largest = axis;
+    dlxi_report(err, view, "has strides[%d] %lld, with which its address range overflows",
+                (int)largest, (long long)view->strides[largest]);
+}
+
+/* Sets span->behind and span->ahead for a view that is not empty. Returns false on overflow. */
+DLXI_INLINE bool dlxi_find_span(dlxi_span *span, const dlx_view *view) {
+    uint64_t total = 1;
+    uint64_t behind = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const int64_t stride = view->strides[axis];
+        uint64_t reach = 0;
+        if (!dlxi_multiply(&reach, dlxi_magnitude(stride), (uint64_t)view->shape[axis] - 1) ||
+            reach > INT64_MAX - total)
+            return false;
+        total += reach;
+        if (stride < 0) behind += reach;
+    }
+    /* Packed elements are counted in bits, and then rounded up to bytes. */
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = packed ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
+    if (!dlxi_multiply(&total, total, unit)) return false;
+    behind *= unit;
+    span->behind = packed ? (behind + 7) / 8 : behind;
+    span->ahead = packed ? (total - behind + 7) / 8 : total - behind;
     return true;
 }
 
-/* Host memory from the caller's allocator, aligned to 256 bytes; NULL on failure. */
-static void *dlxi_cuda_host_memory(dlxi_cuda_call *call, dlx_owner *owner, uint64_t bytes) {
-    const int64_t extent = (int64_t)bytes;
-    dlx_tensor tensor;
-    if (dlx_allocate(&tensor, dlx_dtype_of(DLX_DTYPE_UINT, 8), 1, &extent, &call->env.host, NULL)) {
-        dlxi_cuda_report(call, DLX_ERROR_NO_MEMORY,
-                         "%llu bytes of host memory could not be allocated; free some, or work in "
-                         "parts",
-                         (unsigned long long)bytes);
-        return NULL;
+/* Whether the span, placed at data + byte_offset, lies inside the address space. */
+DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
+    if (view->byte_offset > UINT64_MAX - span->ahead) return false;
+    if (!dlxi_has_addresses(view->device)) return true;
+    /* A flip cannot move NULL data, so it turns `behind` into `ahead`. Their sum must fit. */
+    if (view->data == NULL) return view->byte_offset + span->ahead <= UINT64_MAX - span->behind;
+    const uintptr_t data = (uintptr_t)view->data;
+    return view->byte_offset + span->ahead <= UINTPTR_MAX - data &&
+           span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
+}
+
+/* Validates a view whose elements will not be touched, so its data may be NULL. */
+static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(view, err);
+    span->behind = span->ahead = 0;
+    DLXI_TRY(dlxi_check_shape(&span->count, view, err));
+    if (span->count == 0) return DLX_OK;
+    if (!dlxi_find_span(span, view)) {
+        dlxi_report_strides(err, view);
+        return DLX_ERROR_INVALID_TENSOR;
     }
-    *owner = tensor.owner;
-    return tensor.view.data;
+    if (!dlxi_span_fits(view, span))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has data %p and byte_offset %llu, with which its address range overflows",
+                         view->data, (unsigned long long)view->byte_offset);
+    return DLX_OK;
 }
 
-static void dlxi_cuda_let_go(dlx_owner owner) {
-    if (owner.release != NULL) owner.release(owner.context);
+DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_TRY(dlxi_validate_metadata(span, view, err));
+    if (view->data == NULL && span->count > 0)
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view, "has data NULL, but %llu elements",
+                         (unsigned long long)span->count);
+    return DLX_OK;
+}
+#endif /* DLXI_VIEW_VALIDATE_H */
+
+/* ---- src/plan/nest.h ------------------------------------------------------------------------- */
+
+#ifndef DLXI_PLAN_NEST_H
+#define DLXI_PLAN_NEST_H
+/* A copy as a nest of loops over bytes, with nothing left of dtypes or of the order of the axes.
+ * The CPU and the GPU both plan their work from it.
+ *
+ * For example, a column-major float32[1000,3] copied to a row-major one has size 4 and two loops:
+ * 3 steps with strides of 4000 (source) and 4 (destination), inside 1000 steps with 4 and 12. */
+
+typedef struct dlxi_loop {
+    int64_t count;      /* of steps */
+    int64_t src_stride; /* bytes from one step to the next */
+    int64_t dst_stride;
+} dlxi_loop;
+
+/* A simplified nest has at most 62 loops, since each has two steps or more. */
+typedef struct dlxi_nest {
+    uint64_t src; /* the addresses of the first step */
+    uint64_t dst;
+    int64_t size; /* the contiguous bytes that each step moves: one "element" */
+    bool bools;   /* every byte that is not 0 is written as 1 */
+    int depth;
+    dlxi_loop loops[DLX_MAX_NDIM]; /* innermost first */
+} dlxi_nest;
+
+/* The steps that nested loops take in all. */
+DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
+    int64_t steps = 1;
+    for (int i = 0; i < depth; i++) steps *= loops[i].count;
+    return steps;
 }
 
-/* ---- src/cuda/streams.h ---------------------------------------------------------------------- */
-
-/* Handing work from one stream to another. */
-
-DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_error *err) {
-    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
-    /* CUDA would follow any other number as a pointer, and the first page holds none. */
-    const bool address = number >= 4096 && (int64_t)(intptr_t)number == number;
-    if (out == NULL)
-        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT, "`out` must not be NULL");
-    else if (address || number == DLXI_CUDA_NO_STREAM || number == DLXI_CUDA_LEGACY ||
-             number == DLXI_CUDA_PER_THREAD)
-        *out = DLXI_CUDA_STREAM(number);
-    else
-        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT,
-                         "stream=%lld is %s; use 1 for the legacy default stream, 2 for the "
-                         "per-thread one, -1 for none, or a stream's address",
-                         (long long)number, number == 0 ? "ambiguous" : "not a CUDA stream");
-    return call.status;
+/* Whether `outer` starts each step where `inner` has just ended, on both sides, so that they could
+ * be one loop. Unsigned, since the address one step past the end may overflow. */
+DLXI_INLINE bool dlxi_can_fuse(const dlxi_loop *outer, const dlxi_loop *inner) {
+    return (uint64_t)outer->dst_stride == (uint64_t)inner->dst_stride * (uint64_t)inner->count &&
+           (uint64_t)outer->src_stride == (uint64_t)inner->src_stride * (uint64_t)inner->count;
 }
 
-/* On the current device. If *event is not NULL afterwards, the caller destroys it. */
-static bool dlxi_cuda_record(dlxi_cuda_call *call, cudaEvent_t *event, cudaStream_t stream) {
-    cudaEvent_t made = NULL;
-    if (!DLXI_CUDA_DO(call, cudaEventCreateWithFlags, &made, cudaEventDisableTiming)) return false;
-    *event = made;
-    return DLXI_CUDA_DO(call, cudaEventRecord, made, stream);
+/* Moves the start of the nest so many steps along a loop. */
+DLXI_INLINE void dlxi_skip_steps(dlxi_nest *nest, const dlxi_loop *loop, int64_t steps) {
+    nest->src += (uint64_t)steps * (uint64_t)loop->src_stride;
+    nest->dst += (uint64_t)steps * (uint64_t)loop->dst_stride;
 }
 
-/* `producer` is on the current device. Afterwards the consumer's is current. */
-static bool dlxi_cuda_hand_over(dlxi_cuda_call *call, cudaStream_t consumer, int consumer_device,
-                                cudaStream_t producer) {
-    cudaEvent_t event = NULL;
-    const bool ok = dlxi_cuda_record(call, &event, producer) &&
-                    dlxi_cuda_switch(call, consumer_device) &&
-                    DLXI_CUDA_DO(call, cudaStreamWaitEvent, consumer, event, 0);
-    /* CUDA keeps the event until the wait is over. */
-    return (event == NULL || DLXI_CUDA_DO(call, cudaEventDestroy, event)) && ok;
+/* Makes a loop run from its last step to its first. The nest still copies the same bytes. */
+DLXI_INLINE void dlxi_reverse_loop(dlxi_nest *nest, dlxi_loop *loop) {
+    dlxi_skip_steps(nest, loop, loop->count - 1);
+    loop->src_stride = -loop->src_stride;
+    loop->dst_stride = -loop->dst_stride;
 }
 
-typedef struct dlxi_cuda_capture {
-    enum cudaStreamCaptureStatus status;
-    unsigned long long id;
-} dlxi_cuda_capture;
+DLXI_INLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
+    const dlxi_loop loop = nest->loops[index];
+    nest->depth--;
+    for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];
+    return loop;
+}
 
-static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
-                                  cudaStream_t stream) {
-#if CUDART_VERSION >= 13000
-    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id, NULL, NULL,
-                        NULL, NULL);
-#elif CUDART_VERSION >= 12000
-    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id, NULL, NULL,
-                        NULL);
-#else
-    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id);
+/* Sorts the loops so that they run forward through the destination, and makes them as few as they
+ * can be. An innermost loop that is contiguous on both sides becomes part of the element, so a
+ * plain copy ends with no loop at all. */
+DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
+    dlxi_loop *loops = nest->loops;
+    int sorted = 0;
+    for (int i = 0; i < nest->depth; i++) {
+        dlxi_loop loop = loops[i];
+        /* Only a scan has a zero stride here, and it need not see the same element again. */
+        if (loop.count == 1 || loop.dst_stride == 0) continue;
+        if (loop.dst_stride < 0) dlxi_reverse_loop(nest, &loop);
+        int place = sorted++;
+        for (; place > 0 && loops[place - 1].dst_stride > loop.dst_stride; place--)
+            loops[place] = loops[place - 1];
+        loops[place] = loop;
+    }
+    int depth = 0;
+    for (int i = 0; i < sorted; i++) {
+        if (depth == 0 && loops[i].src_stride == nest->size && loops[i].dst_stride == nest->size)
+            nest->size *= loops[i].count;
+        else if (depth > 0 && dlxi_can_fuse(&loops[i], &loops[depth - 1]))
+            loops[depth - 1].count *= loops[i].count;
+        else
+            loops[depth++] = loops[i];
+    }
+    nest->depth = depth;
+}
+
+/* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
+static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
+    uint64_t all = (uint64_t)nest->size | nest->src | nest->dst;
+    for (int i = 0; i < nest->depth; i++)
+        all |= (uint64_t)(nest->loops[i].src_stride | nest->loops[i].dst_stride);
+    if (all % 8 != 0) return false;
+    nest->size /= 8;
+    nest->src = (uint64_t)((int64_t)nest->src / 8);
+    nest->dst = (uint64_t)((int64_t)nest->dst / 8);
+    for (int i = 0; i < nest->depth; i++) {
+        nest->loops[i].src_stride /= 8;
+        nest->loops[i].dst_stride /= 8;
+    }
+    return true;
+}
+
+/* Builds the simplified nest that copies `src` to `dst`. The views are valid, have elements, and
+ * have equal shapes.
+ *
+ * Returns false if sub-byte elements would have to be moved within their bytes. The nest then
+ * counts in bits, and nest->src and nest->dst are signed offsets from each view's first element. */
+DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
+    const bool in_bits = dlxi_is_packed(dst) || dlxi_is_packed(src);
+    nest->size = in_bits ? dlxi_element_bits(dst->dtype) : dlxi_element_bytes(dst->dtype);
+    const int64_t src_unit = in_bits ? (int64_t)dlxi_pitch_bits(src) : nest->size;
+    const int64_t dst_unit = in_bits ? (int64_t)dlxi_pitch_bits(dst) : nest->size;
+    nest->src = nest->dst = 0;
+    nest->bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
+    nest->depth = 0;
+    for (int32_t axis = dst->ndim - 1; axis >= 0; axis--) {
+        if (dst->shape[axis] == 1) continue; /* its strides may be anything, and could overflow */
+        const dlxi_loop loop = {dst->shape[axis], src->strides[axis] * src_unit,
+                                dst->strides[axis] * dst_unit};
+        nest->loops[nest->depth++] = loop;
+    }
+    dlxi_simplify_nest(nest);
+    if (in_bits && !dlxi_bits_to_bytes(nest)) return false;
+    nest->src += dlxi_start(src);
+    nest->dst += dlxi_start(dst);
+    return true;
+}
+#endif /* DLXI_PLAN_NEST_H */
+
+/* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
+
+#ifndef DLXI_PLAN_COPY_CHECKS_H
+#define DLXI_PLAN_COPY_CHECKS_H
+/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
+
+DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                       const char *cause) {
+    char other[128];
+    dlxi_text text = dlxi_text_in(other, sizeof other);
+    dlxi_append_short_view(&text, dst);
+    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    bool same_shape = dst->ndim == src->ndim;
+    int32_t broadcast = -1;
+    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
+        same_shape = dst->shape[axis] == src->shape[axis];
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
+    }
+    if (!same_shape) {
+        dlxi_report_cannot_copy(err, dst, src, "the shapes must be equal");
+        return DLX_ERROR_ARGUMENT;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_cannot_copy(err, dst, src, "the dtypes differ; cast it first");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
+        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
+                         "is read-only, so it cannot be a destination; conform it with `writable` "
+                         "first");
+    if (!empty && broadcast >= 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                         "has a zero stride on axis %d, so it cannot be a destination; give each "
+                         "element its own memory",
+                         (int)broadcast);
+    return DLX_OK;
+}
+
+/* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */
+DLXI_COLD void dlxi_report_copy_forbidden(dlx_error *err, const dlx_view *view,
+                                          const dlx_plan *plan, const char *cause,
+                                          const char *way_out) {
+    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
+                (unsigned long long)plan->copy_bytes, way_out);
+}
+
+/* A scan of `view` has found a byte above 1. Makes that the plan's reason to copy, and fails if
+ * `needs` forbids a copy. */
+static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
+                                         const dlx_needs *needs, dlx_error *err) {
+    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
+    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
+    dlxi_report_copy_forbidden(err, view, plan,
+                               "holds bytes other than 0 and 1 but clean bools are needed", "");
+    return DLX_ERROR_COPY_NEEDED;
+}
+#endif /* DLXI_PLAN_COPY_CHECKS_H */
+
+#ifdef __clang__
+#pragma clang diagnostic pop
 #endif
-}
 
-/* A graph can depend only on its own work, and the legacy stream can never join one. */
-static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
-    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
-    dlxi_cuda_capture awaited = waiting;
-    if (!dlxi_cuda_get_capture(call, &waiting, consumer) ||
-        !dlxi_cuda_get_capture(call, &awaited, producer))
-        return false;
-    const bool captured = awaited.status != cudaStreamCaptureStatusNone;
-    if (waiting.status != cudaStreamCaptureStatusNone
-            ? captured && awaited.id == waiting.id
-            : !captured || consumer != DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY))
-        return true;
-    return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
-                          "the wait would cross the edge of a graph capture and spoil it; wait "
-                          "before the capture begins, or after it ends");
-}
+/* ---- src/cuda/kernels/arguments.h ------------------------------------------------------------ */
 
-DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
-                                 dlx_error *err) {
-    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
-    consumer = dlxi_cuda_explicit(consumer);
-    producer = dlxi_cuda_explicit(producer);
-    if (consumer == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM)) return DLX_OK;
-    if (producer == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM))
-        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT,
-                         "the producer is -1, which names no stream; pass the one that wrote last");
-    else if (dlxi_cuda_check_device(&call, device_id) && consumer != producer &&
-             dlxi_cuda_enter(&call, device_id) && dlxi_cuda_may_wait(&call, consumer, producer))
-        (void)dlxi_cuda_hand_over(&call, consumer, device_id, producer);
-    (void)dlxi_cuda_leave(&call);
-    return call.status;
-}
-
-/* ---- src/cuda/arguments.h -------------------------------------------------------------------- */
+/* The arguments that the host passes to the kernels. kernels.cu includes this file too. Addresses
+ * and strides are in bytes. Each field is naturally aligned, so the host compiler and the GPU
+ * compiler lay the structs out alike. */
 
 #include <stdint.h>
-
-/* What the host passes to the kernels; kernels.cu includes this file too. Addresses and strides are
- * in bytes. Each field is at its natural alignment, so both compilers lay the structs out alike. */
 
 enum {
     DLXI_CUDA_THREADS = 256, /* in every block */
     DLXI_CUDA_VECTOR = 16,   /* the bytes in the widest access */
-    DLXI_CUDA_ITEMS = 4,     /* the loads that a thread starts before it needs the first */
-    DLXI_CUDA_MAX_LOOPS = 30 /* a launch has under 2^31 elements, and no loop of extent 1 */
+    DLXI_CUDA_ITEMS = 4,     /* the loads that a thread has in flight at once */
+    DLXI_CUDA_MAX_LOOPS = 30 /* a launch has under 2^31 steps, and a loop at least 2 */
 };
 
 enum {
     DLXI_CUDA_MOVE,
     DLXI_CUDA_NORMALIZE, /* each byte becomes 0 or 1 */
-    DLXI_CUDA_SCAN       /* only what has a byte above 1 is stored; the strided kernels alone */
+    DLXI_CUDA_SCAN       /* stores only values with a byte above 1; strided kernels only */
 };
 
-/* For n below 2^31, n / value is (the high half of n * magic, plus n) >> shift. */
+/* Division by `value` as a multiplication. For n below 2^31, n / value is ((the high 32 bits of n *
+ * magic) + n) >> shift. */
 typedef struct dlxi_cuda_divisor {
     uint32_t value, magic, shift, unused;
 } dlxi_cuda_divisor;
 
+/* A dlxi_loop whose count is ready to be divided by. */
 typedef struct dlxi_cuda_loop {
-    int64_t dst, src;
-    dlxi_cuda_divisor extent;
+    int64_t dst_stride, src_stride;
+    dlxi_cuda_divisor count;
 } dlxi_cuda_loop;
 
-/* Strided: each thread finds its own elements, by dividing their numbers by the loops' extents. */
+/* The strided kernels take any nest. Each thread finds the addresses of its elements by dividing
+ * their numbers by the loops' counts. */
 typedef struct dlxi_cuda_strided {
     uint32_t count;   /* of stores */
-    uint32_t reverse; /* if not 0, each vector's elements have this size and change ends */
-    int64_t step;     /* between the loads that are gathered into one store */
+    uint32_t reverse; /* if not 0: reverse the elements, of this size, in each vector */
+    int64_t step;     /* the bytes between the loads that make up one store */
 } dlxi_cuda_strided;
 
-/* Transpose: a block moves a tile of a matrix whose rows are contiguous in the source, and whose
- * columns are in the destination. Loops 0 to column_loops - 1 number the rows, those up to
- * batch_loops the columns, and the rest the matrices. */
+/* The transpose kernels see a batch of matrices. A row is contiguous in the source, and a column is
+ * contiguous in the destination. Each block moves one tile through shared memory.
+ *
+ * The loops below `column_loops` give the row number, those from there to below `batch_loops` give
+ * the column number, and the rest give the matrix. */
 typedef struct dlxi_cuda_transpose {
     uint32_t rows, columns;
     uint32_t column_loops, batch_loops;
@@ -430,187 +1144,127 @@ typedef struct dlxi_cuda_transpose {
 
 enum { DLXI_CUDA_BOX_ITEMS = 8, DLXI_CUDA_BOX_BYTES = 36 * 1024, DLXI_CUDA_SWIZZLE = 124 };
 
-typedef struct dlxi_cuda_box_axis {
-    int64_t dst, src;
-    uint32_t extent, length; /* in the tensor, and in a whole box */
+/* One of a box's three loops. */
+typedef struct dlxi_cuda_box_loop {
+    int64_t dst_stride, src_stride;
+    uint32_t count, length;  /* its steps in the whole copy, and in one full box */
     int32_t shared;          /* the stride in shared memory */
-    uint32_t in_run;         /* |src| if the axis lies within the source's runs, or else 0 */
-    dlxi_cuda_divisor boxes;
-} dlxi_cuda_box_axis;
+    uint32_t in_run;         /* |src_stride| if it steps within a run, or else 0 */
+    dlxi_cuda_divisor boxes; /* how many boxes cover the loop */
+} dlxi_cuda_box_loop;
 
-/* Box: a block moves a box of three axes, whose lengths the host chose. In the source the box is
- * equally spaced runs of bytes. In the destination it is lines: a line is a stretch of the `along`
- * axis with the whole of the `group` axis inside, and `across` leads from line to line. */
+/* The box kernel. Each block moves one box through shared memory. A box is a piece of three loops,
+ * named group, along and across.
+ *
+ * In the source, a box is a set of evenly spaced runs, where a run is contiguous bytes. In the
+ * destination, it is a set of lines. A line is some steps of `along`, each with all the steps of
+ * `group` inside it. `across` steps from one line to the next.
+ *
+ * For example, take a column-major float32[100000,3] copied to a row-major one. `group` is the 3
+ * columns and `along` is the rows. A box reads 3 runs, one from each column, and writes one
+ * line. */
 typedef struct dlxi_cuda_box {
-    dlxi_cuda_box_axis group, along, across;
+    dlxi_cuda_box_loop group, along, across;
     uint32_t size, store; /* the bytes in an element (at most 8), and in a store */
-    int64_t run_stride;
-    uint32_t run_pitch; /* in shared memory: run_stride modulo 16, so vectors stay aligned */
-    uint32_t swizzle;   /* 0 or DLXI_CUDA_SWIZZLE */
-    /* To store, the threads stand in `height` rows of `width`, a row to a line. They step along
-     * their lines by `step` elements, or, if a row covers a line, across by `step` lines. */
+    int64_t run_stride;   /* from one run to the next, in the source */
+    uint32_t run_pitch;   /* the same in shared memory; equal modulo 16, to keep vectors aligned */
+    uint32_t swizzle;     /* 0 or DLXI_CUDA_SWIZZLE */
+    /* For the stores, the threads form `height` rows of `width` threads, and each row writes one
+     * line. After each store a thread moves `step` elements along its line. If a row is wide enough
+     * for a whole line, `steps_across` is set, and a thread moves on by `step` lines instead.
+     * `shared_step` and `dst_step` are that move in bytes. */
     dlxi_cuda_divisor width;
     uint32_t height, steps_across, step;
     int32_t shared_step;
     uint64_t dst_step;
     dlxi_cuda_divisor slots;  /* the most vectors that a run can touch */
-    dlxi_cuda_divisor groups; /* group.extent */
+    dlxi_cuda_divisor groups; /* group.count */
 } dlxi_cuda_box;
 
 typedef struct dlxi_cuda_arguments {
     uint64_t dst, src;
-    uint32_t mode, loop_count;
-    dlxi_cuda_strided strided; /* each kernel reads its own one of these three */
+    uint32_t mode, depth;
+    dlxi_cuda_strided strided; /* a kernel reads only one of these three */
     dlxi_cuda_transpose transpose;
     dlxi_cuda_box box;
-    dlxi_cuda_loop loops[DLXI_CUDA_MAX_LOOPS]; /* the fastest first */
+    dlxi_cuda_loop loops[DLXI_CUDA_MAX_LOOPS]; /* innermost first */
 } dlxi_cuda_arguments;
 
-/* ---- src/cuda/nest.h ------------------------------------------------------------------------- */
+/* ---- src/cuda/plan/loops.h ------------------------------------------------------------------- */
 
-/* A copy as a nest of loops over bytes, with nothing left of dtypes or of the order of the axes. */
+/* What planning for a GPU needs to know about a nest: its alignment and its address ranges. */
 
-typedef struct dlxi_cuda_axis {
-    int64_t extent, dst, src;
-} dlxi_cuda_axis;
-
-/* Each step moves `size` contiguous bytes. No axis has extent 1, so there are at most 62. */
-typedef struct dlxi_cuda_nest {
-    uint64_t dst, src;
-    int64_t size;
-    uint32_t mode;
-    int count;
-    dlxi_cuda_axis axes[DLX_MAX_NDIM];
-} dlxi_cuda_nest;
-
-static int64_t dlxi_cuda_abs(int64_t value) { return value < 0 ? -value : value; }
-static int64_t dlxi_cuda_min(int64_t a, int64_t b) { return a < b ? a : b; }
-static int64_t dlxi_cuda_parts(int64_t whole, int64_t part) { return (whole + part - 1) / part; }
-static void *dlxi_cuda_pointer(uint64_t address) { return (void *)(uintptr_t)address; }
-
-/* Whether `outer` is `extent` times `inner`, which may be too large to multiply. */
-static bool dlxi_cuda_continues(int64_t outer, int64_t inner, int64_t extent) {
-    return outer % extent == 0 && outer / extent == inner;
-}
-
-/* Moves the start of the nest to another index of an axis. */
-static void dlxi_cuda_advance(dlxi_cuda_nest *nest, const dlxi_cuda_axis *axis, int64_t index) {
-    nest->dst += (uint64_t)index * (uint64_t)axis->dst;
-    nest->src += (uint64_t)index * (uint64_t)axis->src;
-}
-
-static void dlxi_cuda_flip(dlxi_cuda_nest *nest, dlxi_cuda_axis *axis) {
-    dlxi_cuda_advance(nest, axis, axis->extent - 1);
-    axis->dst = -axis->dst;
-    axis->src = -axis->src;
-}
-
-/* Puts the axes in the destination's order, forwards and the fastest first, and fuses what it can.
- */
-static void dlxi_cuda_tidy(dlxi_cuda_nest *nest) {
-    dlxi_cuda_axis *axes = nest->axes;
-    int count = 0;
-    for (int next = 0; next < nest->count; next++) {
-        dlxi_cuda_axis axis = axes[next];
-        if (axis.extent == 1) continue;
-        if (axis.dst < 0) dlxi_cuda_flip(nest, &axis);
-        int at = count++;
-        for (; at > 0 && axes[at - 1].dst > axis.dst; at--) axes[at] = axes[at - 1];
-        axes[at] = axis;
-    }
-    nest->count = 0;
-    for (int next = 0; next < count; next++) {
-        const dlxi_cuda_axis axis = axes[next];
-        dlxi_cuda_axis *last = nest->count > 0 ? &axes[nest->count - 1] : NULL;
-        if (last == NULL && axis.dst == nest->size && axis.src == nest->size)
-            nest->size *= axis.extent;
-        else if (last != NULL && dlxi_cuda_continues(axis.dst, last->dst, last->extent) &&
-                 dlxi_cuda_continues(axis.src, last->src, last->extent))
-            last->extent *= axis.extent;
-        else
-            axes[nest->count++] = axis;
-    }
-}
-
-/* For valid views that have elements and equal shapes. It counts from 0 in the unit of `size`. */
-static void dlxi_cuda_nest_of(dlxi_cuda_nest *nest, const dlx_view *dst, const dlx_view *src,
-                              int64_t size) {
-    nest->dst = nest->src = 0;
-    nest->size = size;
-    nest->mode = DLXI_CUDA_MOVE;
-    nest->count = 0;
-    for (int32_t index = 0; index < dst->ndim; index++) {
-        if (dst->shape[index] == 1) continue; /* its strides may be anything */
-        const dlxi_cuda_axis axis = {dst->shape[index], dst->strides[index] * size,
-                                     src->strides[index] * size};
-        nest->axes[nest->count++] = axis;
-    }
-    dlxi_cuda_tidy(nest);
-}
-
-/* The starts and the strides from axis `first` on, joined so that one test checks an alignment. */
-static uint64_t dlxi_cuda_dst_bits(const dlxi_cuda_nest *nest, int first) {
+/* The OR of the start address and the strides of the loops from `first` on. If the result is a
+ * multiple of a power of two, so is every address that those loops reach. */
+static uint64_t dlxi_cuda_dst_bits(const dlxi_nest *nest, int first) {
     uint64_t bits = nest->dst;
-    for (int at = first; at < nest->count; at++) bits |= (uint64_t)nest->axes[at].dst;
+    for (int at = first; at < nest->depth; at++) bits |= (uint64_t)nest->loops[at].dst_stride;
     return bits;
 }
 
-static uint64_t dlxi_cuda_src_bits(const dlxi_cuda_nest *nest, int first) {
+static uint64_t dlxi_cuda_src_bits(const dlxi_nest *nest, int first) {
     uint64_t bits = nest->src;
-    for (int at = first; at < nest->count; at++) bits |= (uint64_t)nest->axes[at].src;
+    for (int at = first; at < nest->depth; at++) bits |= (uint64_t)nest->loops[at].src_stride;
     return bits;
 }
 
-static uint64_t dlxi_cuda_all_bits(const dlxi_cuda_nest *nest) {
-    return dlxi_cuda_dst_bits(nest, 0) | dlxi_cuda_src_bits(nest, 0) | (uint64_t)nest->size;
+/* Moves a loop inwards, to the index `to`. The other loops keep their order. */
+static void dlxi_cuda_move_loop(dlxi_nest *nest, int to, int from) {
+    const dlxi_loop loop = nest->loops[from];
+    for (; from > to; from--) nest->loops[from] = nest->loops[from - 1];
+    nest->loops[to] = loop;
 }
 
-/* Cuts each step into the widest accesses that are aligned everywhere: a misaligned one would kill
- * the context. */
-static void dlxi_cuda_cut(dlxi_cuda_nest *nest) {
-    const uint64_t bits = dlxi_cuda_all_bits(nest) | DLXI_CUDA_VECTOR;
+/* Splits the element into the widest accesses, up to 16 bytes, that are aligned at every step: a
+ * misaligned access would kill the CUDA context. For example, an element of 24 bytes at multiples
+ * of 8 becomes an inner loop of 3 steps with an element of 8 bytes. */
+static void dlxi_cuda_split_element(dlxi_nest *nest) {
+    const uint64_t bits = dlxi_cuda_dst_bits(nest, 0) | dlxi_cuda_src_bits(nest, 0) |
+                          (uint64_t)nest->size | DLXI_CUDA_VECTOR;
     const int64_t size = (int64_t)(bits & (0 - bits));
     if (size == nest->size) return;
-    const dlxi_cuda_axis inner = {nest->size / size, size, size};
-    for (int at = nest->count++; at > 0; at--) nest->axes[at] = nest->axes[at - 1];
-    nest->axes[0] = inner;
+    const dlxi_loop inner = {nest->size / size, size, size};
+    nest->loops[nest->depth] = inner;
+    dlxi_cuda_move_loop(nest, 0, nest->depth++);
     nest->size = size;
 }
 
-/* The memory of one side, as a copy onto itself: it has no axis left if it has no gaps. */
-static void dlxi_cuda_footprint(dlxi_cuda_nest *out, const dlxi_cuda_nest *nest, bool of_dst) {
+/* Makes *out a nest that visits the bytes of one side of `nest`, in the order of their addresses.
+ * If those bytes have no gaps, it has no loops. */
+static void dlxi_cuda_footprint(dlxi_nest *out, const dlxi_nest *nest, bool of_dst) {
     *out = *nest;
     out->dst = out->src = of_dst ? nest->dst : nest->src;
-    for (int at = 0; at < out->count; at++) {
-        dlxi_cuda_axis *axis = &out->axes[at];
-        axis->dst = axis->src = of_dst ? axis->dst : axis->src;
-        if (axis->dst == 0) axis->extent = 1;
+    for (int at = 0; at < out->depth; at++) {
+        dlxi_loop *loop = &out->loops[at];
+        loop->dst_stride = loop->src_stride = of_dst ? loop->dst_stride : loop->src_stride;
     }
-    dlxi_cuda_tidy(out);
+    dlxi_simplify_nest(out);
 }
 
-typedef struct dlxi_cuda_span {
+/* The addresses that one side of a nest spans, from the lowest to the highest. */
+typedef struct dlxi_cuda_range {
     uint64_t start, bytes;
-    bool dense;
-} dlxi_cuda_span;
+    bool dense; /* it has no gaps */
+} dlxi_cuda_range;
 
-static dlxi_cuda_span dlxi_cuda_span_of(const dlxi_cuda_nest *nest, bool of_dst) {
-    dlxi_cuda_nest side;
+static dlxi_cuda_range dlxi_cuda_range_of(const dlxi_nest *nest, bool of_dst) {
+    dlxi_nest side;
     dlxi_cuda_footprint(&side, nest, of_dst);
-    dlxi_cuda_span span = {side.dst, (uint64_t)side.size, side.count == 0};
-    for (int at = 0; at < side.count; at++)
-        span.bytes += (uint64_t)(side.axes[at].extent - 1) * (uint64_t)side.axes[at].dst;
-    return span;
+    dlxi_cuda_range range = {side.dst, (uint64_t)side.size, side.depth == 0};
+    for (int at = 0; at < side.depth; at++)
+        range.bytes += (uint64_t)(side.loops[at].count - 1) * (uint64_t)side.loops[at].dst_stride;
+    return range;
 }
 
-/* ---- src/cuda/launch.h ----------------------------------------------------------------------- */
+/* ---- src/cuda/plan/launch.h ------------------------------------------------------------------ */
 
-/* A launch of a kernel, and the choice of the one that takes any nest. Choosing calls no CUDA.
- * From here on a nest is cut: its size is 1, 2, 4, 8 or 16, and it has under 2^31 steps. */
+/* One launch of a kernel: which kernel, how many blocks, and its arguments.
+ *
+ * The functions that plan a launch make no CUDA call. They take a nest that has been through
+ * dlxi_cuda_split_element, so its size is 1, 2, 4, 8 or 16, and that has fewer than 2^31 steps. */
 
-#include <string.h>
-
-/* In each family, a kernel for each size from 1 up. */
+/* Indices into dlxi_cuda_kernel_names. Add log2 of the element size to get a family's kernel for
+ * that size. The box kernel takes every size. */
 enum {
     DLXI_CUDA_STRIDED = 0,
     DLXI_CUDA_GATHER = 5,
@@ -647,49 +1301,45 @@ static dlxi_cuda_divisor dlxi_cuda_divisor_of(int64_t value) {
     return divisor;
 }
 
-/* Makes the axes from `first` on the launch's loops, and returns how many steps they take. */
-static int64_t dlxi_cuda_add_loops(dlxi_cuda_launch *launch, const dlxi_cuda_nest *nest,
-                                   int first) {
+/* Gives the launch the nest's addresses, and its loops from `first` on. Returns how many steps
+ * those loops take in all. */
+static int64_t dlxi_cuda_add_loops(dlxi_cuda_launch *launch, const dlxi_nest *nest, int first) {
     dlxi_cuda_arguments *arguments = &launch->arguments;
-    int64_t steps = 1;
     arguments->dst = nest->dst;
     arguments->src = nest->src;
-    arguments->mode = nest->mode;
-    arguments->loop_count = 0;
-    for (int at = first; at < nest->count; at++) {
-        const dlxi_cuda_axis *axis = &nest->axes[at];
-        const dlxi_cuda_loop loop = {axis->dst, axis->src, dlxi_cuda_divisor_of(axis->extent)};
-        if (axis->extent > 1) arguments->loops[arguments->loop_count++] = loop;
-        steps *= axis->extent;
+    arguments->depth = 0;
+    for (int at = first; at < nest->depth; at++) {
+        const dlxi_loop *loop = &nest->loops[at];
+        const dlxi_cuda_loop added = {loop->dst_stride, loop->src_stride,
+                                      dlxi_cuda_divisor_of(loop->count)};
+        if (loop->count > 1) arguments->loops[arguments->depth++] = added;
     }
-    return steps;
+    return dlxi_steps(nest->loops + first, nest->depth - first);
 }
 
-/* Moves an axis to an earlier place, and keeps the order of the others. */
-static void dlxi_cuda_bring(dlxi_cuda_nest *nest, int to, int from) {
-    const dlxi_cuda_axis axis = nest->axes[from];
-    for (; from > to; from--) nest->axes[from] = nest->axes[from - 1];
-    nest->axes[to] = axis;
-}
+/* ---- src/cuda/plan/strided.h ----------------------------------------------------------------- */
 
-/* Whether the fastest axis can be written in aligned stores of that many bytes. */
-static bool dlxi_cuda_can_store(const dlxi_cuda_nest *nest, int64_t store) {
-    return nest->count > 0 && nest->size < store && nest->axes[0].dst == nest->size &&
-           nest->axes[0].extent * nest->size % store == 0 &&
+/* Planning a launch of a strided kernel, which can run any nest. */
+
+/* Whether the elements of the innermost loop can be joined into aligned stores of `store` bytes. */
+static bool dlxi_cuda_can_store(const dlxi_nest *nest, int64_t store) {
+    return nest->depth > 0 && nest->size < store && nest->loops[0].dst_stride == nest->size &&
+           nest->loops[0].count * nest->size % store == 0 &&
            dlxi_cuda_dst_bits(nest, 1) % (uint64_t)store == 0;
 }
 
-/* Whether the fastest axis runs backwards in the source, in aligned vectors. */
-static bool dlxi_cuda_can_reverse(const dlxi_cuda_nest *nest) {
-    if (!dlxi_cuda_can_store(nest, DLXI_CUDA_VECTOR) || nest->axes[0].src != -nest->size)
+/* Whether the innermost loop runs backwards through the source, and is whole aligned vectors on
+ * both sides. */
+static bool dlxi_cuda_can_reverse(const dlxi_nest *nest) {
+    if (!dlxi_cuda_can_store(nest, DLXI_CUDA_VECTOR) || nest->loops[0].src_stride != -nest->size)
         return false;
-    dlxi_cuda_nest ends = *nest;
+    dlxi_nest ends = *nest;
     ends.src += (uint64_t)nest->size;
     return dlxi_cuda_src_bits(&ends, 1) % DLXI_CUDA_VECTOR == 0;
 }
 
-static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_cuda_nest *given) {
-    dlxi_cuda_nest nest = *given;
+static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_nest *given) {
+    dlxi_nest nest = *given;
     dlxi_cuda_strided *strided = &launch->arguments.strided;
     int64_t per_store = 1;
     launch->kernel = DLXI_CUDA_STRIDED + dlxi_cuda_log2(nest.size);
@@ -698,45 +1348,47 @@ static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_cuda_n
         strided->reverse = (uint32_t)nest.size;
         per_store = DLXI_CUDA_VECTOR / nest.size;
         nest.src -= (uint64_t)(DLXI_CUDA_VECTOR - nest.size);
-    } else if (nest.mode != DLXI_CUDA_SCAN && dlxi_cuda_can_store(&nest, 4)) {
+    } else if (launch->arguments.mode != DLXI_CUDA_SCAN && dlxi_cuda_can_store(&nest, 4)) {
         launch->kernel = DLXI_CUDA_GATHER + dlxi_cuda_log2(nest.size);
-        strided->step = nest.axes[0].src;
+        strided->step = nest.loops[0].src_stride;
         per_store = 4 / nest.size;
     }
     if (per_store > 1) {
-        dlxi_cuda_axis *fastest = &nest.axes[0];
-        fastest->extent /= per_store;
-        fastest->dst *= per_store;
-        fastest->src = fastest->extent > 1 ? fastest->src * per_store : 0;
+        dlxi_loop *inner = &nest.loops[0];
+        inner->count /= per_store;
+        inner->dst_stride *= per_store;
+        inner->src_stride = inner->count > 1 ? inner->src_stride * per_store : 0;
     }
     const int64_t stores = dlxi_cuda_add_loops(launch, &nest, 0);
     strided->count = (uint32_t)stores;
-    launch->blocks =
-        (uint32_t)dlxi_cuda_parts(stores, (int64_t)DLXI_CUDA_THREADS * DLXI_CUDA_ITEMS);
+    launch->blocks = (uint32_t)dlxi_divide_up(stores, (int64_t)DLXI_CUDA_THREADS * DLXI_CUDA_ITEMS);
 }
 
-/* ---- src/cuda/transpose.h -------------------------------------------------------------------- */
+/* ---- src/cuda/plan/transpose.h --------------------------------------------------------------- */
 
-/* Choosing the transpose kernel: seeing a nest as a batch of matrices. */
+/* Planning a launch of a transpose kernel, which sees the nest as a batch of matrices. */
 
-/* One direction of the matrix: the axes that together are contiguous on one side. */
+/* The rows or the columns of the matrix. The loops that number the rows are together contiguous in
+ * the destination, and those that number the columns are contiguous in the source. */
 typedef struct dlxi_cuda_side {
-    int64_t length, tile;
-    int end; /* of its axes in the nest */
+    int64_t length, tile; /* how many there are in the matrix, and in a tile */
+    int end;              /* the index in the nest after this side's last loop */
 } dlxi_cuda_side;
 
-/* Adds the unclaimed axis that continues a side, if there is one and the tiles would gain by it.
- * The rows' axes come first in the nest, then the columns'. */
-static bool dlxi_cuda_grow(dlxi_cuda_nest *nest, dlxi_cuda_side *side, dlxi_cuda_side *columns) {
+/* Lengthens `side` by a loop that continues it in memory, and returns whether it did. A side that
+ * already fills its tiles well is left alone. The nest is kept in this order: the rows' loops, the
+ * columns' loops, the rest. */
+static bool dlxi_cuda_grow(dlxi_nest *nest, dlxi_cuda_side *side, dlxi_cuda_side *columns) {
     const bool in_source = side == columns;
     if (side->length % side->tile == 0 || side->length >= 16 * side->tile) return false;
-    for (int at = columns->end; at < nest->count; at++) {
-        dlxi_cuda_axis *axis = &nest->axes[at];
-        if ((in_source ? dlxi_cuda_abs(axis->src) : axis->dst) != side->length * nest->size)
+    for (int at = columns->end; at < nest->depth; at++) {
+        dlxi_loop *loop = &nest->loops[at];
+        if ((in_source ? (int64_t)dlxi_magnitude(loop->src_stride) : loop->dst_stride) !=
+            side->length * nest->size)
             continue;
-        if (in_source && axis->src < 0) dlxi_cuda_flip(nest, axis);
-        side->length *= axis->extent;
-        dlxi_cuda_bring(nest, side->end++, at);
+        if (in_source && loop->src_stride < 0) dlxi_reverse_loop(nest, loop);
+        side->length *= loop->count;
+        dlxi_cuda_move_loop(nest, side->end++, at);
         if (!in_source) columns->end++;
         return true;
     }
@@ -744,30 +1396,31 @@ static bool dlxi_cuda_grow(dlxi_cuda_nest *nest, dlxi_cuda_side *side, dlxi_cuda
 }
 
 /* Whether every row of the source and every column of the destination is whole aligned vectors. */
-static bool dlxi_cuda_in_vectors(const dlxi_cuda_nest *nest, const dlxi_cuda_side *rows,
+static bool dlxi_cuda_in_vectors(const dlxi_nest *nest, const dlxi_cuda_side *rows,
                                  const dlxi_cuda_side *columns) {
     uint64_t bits = dlxi_cuda_dst_bits(nest, rows->end) | dlxi_cuda_src_bits(nest, columns->end) |
                     (uint64_t)((rows->length | columns->length) * nest->size);
-    for (int at = 0; at < rows->end; at++) bits |= (uint64_t)nest->axes[at].src;
+    for (int at = 0; at < rows->end; at++) bits |= (uint64_t)nest->loops[at].src_stride;
     return bits % DLXI_CUDA_VECTOR == 0;
 }
 
-/* Fails where the tiles would be less than `percent` full. */
-static bool dlxi_cuda_choose_transpose(dlxi_cuda_launch *launch, const dlxi_cuda_nest *given,
+/* Returns false if the nest is not an aligned transpose, or if its tiles would be less than
+ * `percent` full. */
+static bool dlxi_cuda_choose_transpose(dlxi_cuda_launch *launch, const dlxi_nest *given,
                                        int64_t percent) {
-    dlxi_cuda_nest nest = *given;
+    dlxi_nest nest = *given;
     const uint32_t size = (uint32_t)nest.size;
     dlxi_cuda_side rows = {1, DLXI_CUDA_TILE_ROWS(size), 0};
     dlxi_cuda_side columns = {1, DLXI_CUDA_TILE_COLUMNS(size), 0};
     if (!dlxi_cuda_grow(&nest, &rows, &columns) || !dlxi_cuda_grow(&nest, &columns, &columns))
         return false;
-    /* By turns, so that neither side takes all of many short axes. */
+    /* The sides take turns, so that one does not take all the short loops. */
     for (bool grew = true; grew;) {
         grew = dlxi_cuda_grow(&nest, &rows, &columns);
         grew = dlxi_cuda_grow(&nest, &columns, &columns) || grew;
     }
-    const int64_t down = dlxi_cuda_parts(rows.length, rows.tile);
-    const int64_t across = dlxi_cuda_parts(columns.length, columns.tile);
+    const int64_t down = dlxi_divide_up(rows.length, rows.tile);
+    const int64_t across = dlxi_divide_up(columns.length, columns.tile);
     const int64_t elements = rows.length * columns.length;
     if (elements * 100 < down * rows.tile * across * columns.tile * percent ||
         !dlxi_cuda_in_vectors(&nest, &rows, &columns))
@@ -781,101 +1434,109 @@ static bool dlxi_cuda_choose_transpose(dlxi_cuda_launch *launch, const dlxi_cuda
     return true;
 }
 
-/* ---- src/cuda/box.h -------------------------------------------------------------------------- */
+/* ---- src/cuda/plan/box.h --------------------------------------------------------------------- */
 
-/* Choosing the box kernel: three axes, how much of each a block takes, and where its threads stand.
- * arguments.h explains the words. */
+/* Planning a launch of the box kernel: which three loops make the box, how long it is along each,
+ * and how a block's threads are arranged. kernels/arguments.h defines box, run, line, group, along
+ * and across. */
 
 enum {
-    DLXI_CUDA_BOX_SLOTS = (int)DLXI_CUDA_THREADS * DLXI_CUDA_BOX_ITEMS,
-    DLXI_CUDA_SMALLEST_BOX = 2048, /* below this, a block would do little but find its place */
+    DLXI_CUDA_BOX_SLOTS = (int)DLXI_CUDA_THREADS * DLXI_CUDA_BOX_ITEMS, /* vectors a block loads */
+    DLXI_CUDA_SMALLEST_BOX = 2048, /* bytes; a smaller box costs more to locate than to copy */
     DLXI_CUDA_SECTOR = 32,         /* the unit of a GPU's memory traffic */
-    DLXI_CUDA_LINE = 128,          /* and of its caches */
-    DLXI_CUDA_WARP = 32            /* threads, and also banks of shared memory */
+    DLXI_CUDA_CACHE_LINE = 128,    /* bytes */
+    DLXI_CUDA_WARP = 32            /* threads in a warp, and also banks of shared memory */
 };
 
-/* What the choice needs beside the kernel's arguments. */
+/* The runs of one box in the source: how many, and the bytes in each. */
 typedef struct dlxi_cuda_runs {
     int64_t count, bytes;
-    dlxi_cuda_box_axis *axis; /* from one run to the next; NULL if there is only one */
+    dlxi_cuda_box_loop *loop; /* steps from one run to the next; NULL if there is only one */
 } dlxi_cuda_runs;
 
-/* Whether the fastest axis is short, and the next continues it in the destination. */
-static bool dlxi_cuda_has_group(const dlxi_cuda_nest *nest) {
-    const dlxi_cuda_axis *axes = nest->axes;
-    return nest->count >= 2 && axes[0].dst == nest->size &&
-           axes[0].extent <= DLXI_CUDA_THREADS / 2 && axes[1].dst == axes[0].extent * nest->size;
+/* Whether the innermost loop can be the group: it is short, and it and the next loop are together
+ * contiguous in the destination. */
+static bool dlxi_cuda_has_group(const dlxi_nest *nest) {
+    const dlxi_loop *loops = nest->loops;
+    return nest->depth >= 2 && loops[0].dst_stride == nest->size &&
+           loops[0].count <= DLXI_CUDA_THREADS / 2 &&
+           loops[1].dst_stride == loops[0].count * nest->size;
 }
 
-/* Orders the nest's axes as group, along, across and the rest, with stand-ins of extent 1. Across
- * is the source's fastest of those that are left. */
-static void dlxi_cuda_pick_axes(dlxi_cuda_nest *nest, bool grouped) {
-    const dlxi_cuda_axis no_group = {1, nest->axes[0].dst, 0};
-    const dlxi_cuda_axis no_across = {1, 0, 0};
+/* Orders the nest's loops as group, along, across and the rest. A missing group or across becomes a
+ * loop of one step. Across is the remaining loop with the smallest source stride other than 0. */
+static void dlxi_cuda_pick_loops(dlxi_nest *nest, bool grouped) {
+    const dlxi_loop no_group = {1, 0, nest->loops[0].dst_stride};
+    const dlxi_loop no_across = {1, 0, 0};
     if (!grouped) {
-        nest->axes[nest->count] = no_group;
-        dlxi_cuda_bring(nest, 0, nest->count++);
+        nest->loops[nest->depth] = no_group;
+        dlxi_cuda_move_loop(nest, 0, nest->depth++);
     }
-    if (nest->count == 2) nest->axes[nest->count++] = no_across;
+    if (nest->depth == 2) nest->loops[nest->depth++] = no_across;
     int fastest = 2;
-    for (int at = 3; at < nest->count; at++) {
-        const int64_t stride = dlxi_cuda_abs(nest->axes[at].src);
-        const int64_t best = dlxi_cuda_abs(nest->axes[fastest].src);
+    for (int at = 3; at < nest->depth; at++) {
+        const int64_t stride = (int64_t)dlxi_magnitude(nest->loops[at].src_stride);
+        const int64_t best = (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride);
         if (stride != 0 && (best == 0 || stride < best)) fastest = at;
     }
-    dlxi_cuda_bring(nest, 2, fastest);
+    dlxi_cuda_move_loop(nest, 2, fastest);
 }
 
-/* All of an axis if there is room; otherwise a round number, so that boxes meet at whole lines of
- * the cache, or at least at whole sectors. */
-static void dlxi_cuda_fit(dlxi_cuda_box_axis *axis, int64_t room, int64_t size) {
-    int64_t unit = DLXI_CUDA_LINE / size;
+/* Sets a loop's length in the box to at most `room` steps. If the whole loop does not fit, the
+ * length is rounded down by at most a quarter, so that boxes meet at the edge of a cache line or of
+ * a sector where they can. */
+static void dlxi_cuda_fit(dlxi_cuda_box_loop *loop, int64_t room, int64_t size) {
+    int64_t unit = DLXI_CUDA_CACHE_LINE / size;
     while (unit > 1 && room % unit * 4 > room) unit /= 2;
     if (room < 1) room = unit = 1;
-    axis->length = axis->extent <= room ? axis->extent : (uint32_t)(room - room % unit);
+    loop->length = loop->count <= room ? loop->count : (uint32_t)(room - room % unit);
 }
 
-/* The axis that is faster in the source gets its length first. If that is `across`, it gets only
- * what makes a good run, and leaves the rest for long lines. */
+/* Shares a box of `bytes` between along and across. The loop with the smaller source stride gets
+ * its length first. If that is across, it takes only enough to make the runs efficient to read,
+ * which leaves the rest for long lines. */
 static void dlxi_cuda_set_lengths(dlxi_cuda_box *box, int64_t bytes) {
-    const int64_t size = box->size, room = bytes / size / box->group.extent;
-    const int64_t across = dlxi_cuda_abs(box->across.src), along = dlxi_cuda_abs(box->along.src);
-    const int64_t good_run = size == 1 ? DLXI_CUDA_LINE : 2 * DLXI_CUDA_LINE;
+    const int64_t size = box->size, room = bytes / size / box->group.count;
+    const int64_t across = (int64_t)dlxi_magnitude(box->across.src_stride),
+                  along = (int64_t)dlxi_magnitude(box->along.src_stride);
+    const int64_t good_run = size == 1 ? DLXI_CUDA_CACHE_LINE : 2 * DLXI_CUDA_CACHE_LINE;
     box->across.length = 1;
     if (across != 0 && (along == 0 || across < along)) {
-        const bool is_short = box->across.extent <= 2 * good_run / across;
-        const int64_t wanted = is_short ? box->across.extent : good_run / across;
+        const bool is_short = box->across.count <= 2 * good_run / across;
+        const int64_t wanted = is_short ? box->across.count : good_run / across;
         const int64_t least = DLXI_CUDA_WARP;
-        dlxi_cuda_fit(&box->across, dlxi_cuda_min(wanted > least ? wanted : least, room), size);
+        dlxi_cuda_fit(&box->across, dlxi_min(wanted > least ? wanted : least, room), size);
     }
     dlxi_cuda_fit(&box->along, room / box->across.length, size);
-    if (box->along.length == box->along.extent)
+    if (box->along.length == box->along.count)
         dlxi_cuda_fit(&box->across, room / box->along.length, size);
 }
 
-/* Chains the axes that are contiguous in the source. Fails if more than one other axis is left. */
+/* Finds the runs, by joining the loops that are contiguous in the source. One other loop may step
+ * from run to run. If across is a second such loop, its length is cut to 1; if another is, this
+ * returns false. */
 static bool dlxi_cuda_find_runs(dlxi_cuda_runs *runs, dlxi_cuda_box *box) {
-    dlxi_cuda_box_axis *const axes[3] = {&box->group, &box->along, &box->across};
+    dlxi_cuda_box_loop *const loops[3] = {&box->group, &box->along, &box->across};
     runs->count = 1;
     runs->bytes = box->size;
-    runs->axis = NULL;
-    for (int at = 0; at < 3; at++) axes[at]->in_run = 0;
+    runs->loop = NULL;
+    for (int at = 0; at < 3; at++) loops[at]->in_run = 0;
     for (int turn = 0; turn < 3 * 3; turn++) {
-        dlxi_cuda_box_axis *axis = axes[turn % 3];
-        if (axis->in_run != 0 || dlxi_cuda_abs(axis->src) != runs->bytes) continue;
-        axis->in_run = (uint32_t)runs->bytes;
-        runs->bytes *= axis->length;
-        if (axis->length < axis->extent) break;
+        dlxi_cuda_box_loop *loop = loops[turn % 3];
+        if (loop->in_run != 0 || (int64_t)dlxi_magnitude(loop->src_stride) != runs->bytes) continue;
+        loop->in_run = (uint32_t)runs->bytes;
+        runs->bytes *= loop->length;
+        if (loop->length < loop->count) break;
     }
     for (int at = 0; at < 3; at++) {
-        dlxi_cuda_box_axis *axis = axes[at];
-        axis->shared = axis->in_run != 0 ? (int32_t)axis->src : 0;
-        if (axis->in_run != 0 || axis->length == 1) continue;
-        if (runs->axis == NULL) {
-            runs->axis = axis;
-            runs->count = axis->length;
-        } else if (axis == &box->across) {
-            axis->length = 1;
+        dlxi_cuda_box_loop *loop = loops[at];
+        loop->shared = loop->in_run != 0 ? (int32_t)loop->src_stride : 0;
+        if (loop->in_run != 0 || loop->length == 1) continue;
+        if (runs->loop == NULL) {
+            runs->loop = loop;
+            runs->count = loop->length;
+        } else if (loop == &box->across) {
+            loop->length = 1;
         } else {
             return false;
         }
@@ -883,11 +1544,12 @@ static bool dlxi_cuda_find_runs(dlxi_cuda_runs *runs, dlxi_cuda_box *box) {
     return true;
 }
 
-/* Gives the runs a pitch at which no two share a vector. Fails if they do not fit a block. */
+/* Spaces the runs in shared memory so that no two share a vector, with `padding` more bytes between
+ * them. Returns false if a block cannot load or hold that much. */
 static bool dlxi_cuda_place_runs(dlxi_cuda_box *box, const dlxi_cuda_runs *runs, int64_t padding) {
     const int64_t vector = DLXI_CUDA_VECTOR, least = runs->bytes + vector - 1;
-    const int64_t slots = dlxi_cuda_parts(runs->bytes + vector - box->size, vector);
-    const int64_t stride = runs->axis != NULL ? runs->axis->src : 0;
+    const int64_t slots = dlxi_divide_up(runs->bytes + vector - box->size, vector);
+    const int64_t stride = runs->loop != NULL ? runs->loop->src_stride : 0;
     const int64_t pitch = least + (int64_t)(((uint64_t)stride - (uint64_t)least) % 16) + padding;
     if (runs->count * slots > DLXI_CUDA_BOX_SLOTS ||
         runs->count * pitch + vector > DLXI_CUDA_BOX_BYTES)
@@ -895,20 +1557,22 @@ static bool dlxi_cuda_place_runs(dlxi_cuda_box *box, const dlxi_cuda_runs *runs,
     box->slots = dlxi_cuda_divisor_of(slots);
     box->run_stride = stride;
     box->run_pitch = (uint32_t)pitch;
-    if (runs->axis != NULL) runs->axis->shared = (int32_t)pitch;
+    if (runs->loop != NULL) runs->loop->shared = (int32_t)pitch;
     return true;
 }
 
-/* Narrow elements are stored as words, if every line is aligned words. */
-static uint32_t dlxi_cuda_box_store(const dlxi_cuda_box *box, const dlxi_cuda_nest *nest) {
-    const uint64_t group = (uint64_t)box->group.extent * box->size;
+/* The bytes in one store. Elements of 1 or 2 bytes are stored 4 bytes at a time if every line
+ * starts and ends on a multiple of 4. */
+static uint32_t dlxi_cuda_box_store(const dlxi_cuda_box *box, const dlxi_nest *nest) {
+    const uint64_t group = (uint64_t)box->group.count * box->size;
     const uint64_t bits =
-        dlxi_cuda_dst_bits(nest, 2) | group * box->along.length | group * box->along.extent;
-    return box->size < 4 && box->group.dst == box->size && bits % 4 == 0 ? 4 : box->size;
+        dlxi_cuda_dst_bits(nest, 2) | group * box->along.length | group * box->along.count;
+    return box->size < 4 && box->group.dst_stride == box->size && bits % 4 == 0 ? 4 : box->size;
 }
 
-static void dlxi_cuda_stand_threads(dlxi_cuda_box *box) {
-    const uint32_t count = box->store / box->size, group = box->group.extent;
+/* Sets width, height, step and steps_across. */
+static void dlxi_cuda_arrange_threads(dlxi_cuda_box *box) {
+    const uint32_t count = box->store / box->size, group = box->group.count;
     const uint32_t stores = group * box->along.length / count;
     uint32_t width = stores;
     box->steps_across = stores <= DLXI_CUDA_THREADS;
@@ -916,12 +1580,14 @@ static void dlxi_cuda_stand_threads(dlxi_cuda_box *box) {
         box->height = DLXI_CUDA_THREADS / width;
         box->step = box->height;
     } else {
-        /* A row covers whole groups, and if it can, whole sectors. */
+        /* The width is a multiple of `period`, so that a row of threads covers whole groups and, if
+         * possible, whole sectors. */
         uint32_t period = group;
         for (uint32_t part = count; part > 1 && period % 2 == 0; part /= 2) period /= 2;
         while (period * box->store % DLXI_CUDA_SECTOR != 0 && period * 2 <= DLXI_CUDA_THREADS)
             period *= 2;
-        /* Fewer threads to a line take more steps, over which the start of a line is shared. */
+        /* Starting a line has a fixed cost for each thread. So narrow the rows until a thread makes
+         * about 8 stores in each line. */
         for (width = DLXI_CUDA_THREADS, box->height = 1;
              width > DLXI_CUDA_WARP && width >= 2 * period && stores < 8 * width &&
              box->height * 2 <= box->across.length;
@@ -933,9 +1599,10 @@ static void dlxi_cuda_stand_threads(dlxi_cuda_box *box) {
     box->width = dlxi_cuda_divisor_of(width);
 }
 
-/* The most turns that any bank of shared memory takes to serve the first warp's first load. */
+/* Measures bank conflicts in the first warp's first load from shared memory. A bank serves one word
+ * in a turn; this returns the turns that the busiest bank takes. */
 static int dlxi_cuda_bank_turns(const dlxi_cuda_box *box, uint32_t swizzle) {
-    const uint32_t count = box->store / box->size, group = box->group.extent;
+    const uint32_t count = box->store / box->size, group = box->group.count;
     uint32_t words[DLXI_CUDA_WARP];
     int turns[DLXI_CUDA_WARP] = {0}, most = 1;
     for (uint32_t thread = 0; thread < DLXI_CUDA_WARP; thread++) {
@@ -943,7 +1610,7 @@ static int dlxi_cuda_bank_turns(const dlxi_cuda_box *box, uint32_t swizzle) {
         const uint32_t offset = line * (uint32_t)box->across.shared +
                                 at / group * (uint32_t)box->along.shared +
                                 at % group * (uint32_t)box->group.shared;
-        uint32_t first = 0; /* threads that want the same word share a turn */
+        uint32_t first = 0; /* threads that read the same word share a turn */
         words[thread] = (offset ^ (offset / 32 & swizzle)) / 4;
         while (words[first] != words[thread]) first++;
         if (first == thread && ++turns[words[thread] % DLXI_CUDA_WARP] > most) most++;
@@ -951,10 +1618,11 @@ static int dlxi_cuda_bank_turns(const dlxi_cuda_box *box, uint32_t swizzle) {
     return most;
 }
 
-/* Pads the runs, or failing that swizzles them, until few threads of a warp wait for one bank. */
+/* Reduces bank conflicts. Tries each padding between the runs, first without the swizzle and then
+ * with it, and stops at the first that is good enough. Otherwise it keeps the best. */
 static void dlxi_cuda_spread_banks(dlxi_cuda_box *box, const dlxi_cuda_runs *runs) {
     const int good = box->store > box->size ? 2 : 4; /* a packed store takes several loads */
-    const int paddings = runs->axis != NULL ? 4 : 1;
+    const int paddings = runs->loop != NULL ? 4 : 1;
     int fewest = DLXI_CUDA_WARP + 1, best = 0;
     for (int way = 0; way < 2 * paddings && fewest > good; way++) {
         if (!dlxi_cuda_place_runs(box, runs, (int64_t)(way % paddings) * DLXI_CUDA_VECTOR))
@@ -967,8 +1635,8 @@ static void dlxi_cuda_spread_banks(dlxi_cuda_box *box, const dlxi_cuda_runs *run
     box->swizzle = best < paddings ? 0 : DLXI_CUDA_SWIZZLE;
 }
 
-/* Finds the largest box that a block can hold. Fails if its runs or the whole would be too small.
- */
+/* Finds the largest box that a block can hold. Returns false if the box, or its runs, would be too
+ * small to be efficient. */
 static bool dlxi_cuda_shape_box(dlxi_cuda_box *box, dlxi_cuda_runs *runs) {
     for (int64_t bytes = (int64_t)(DLXI_CUDA_BOX_SLOTS - 2) * DLXI_CUDA_VECTOR;
          bytes >= DLXI_CUDA_SMALLEST_BOX; bytes -= bytes / 16) {
@@ -980,50 +1648,384 @@ static bool dlxi_cuda_shape_box(dlxi_cuda_box *box, dlxi_cuda_runs *runs) {
     return false;
 }
 
-static bool dlxi_cuda_choose_box(dlxi_cuda_launch *launch, const dlxi_cuda_nest *given,
-                                 bool grouped) {
-    if (given->count == 0 || given->size > 8 || (grouped && !dlxi_cuda_has_group(given)))
+/* Returns false if the nest does not suit the box kernel. `grouped` makes the innermost loop the
+ * group; otherwise there is no group. */
+static bool dlxi_cuda_choose_box(dlxi_cuda_launch *launch, const dlxi_nest *given, bool grouped) {
+    if (given->depth == 0 || given->size > 8 || (grouped && !dlxi_cuda_has_group(given)))
         return false;
-    dlxi_cuda_nest nest = *given;
+    dlxi_nest nest = *given;
     dlxi_cuda_box *box = &launch->arguments.box;
-    dlxi_cuda_box_axis *const axes[3] = {&box->group, &box->along, &box->across};
+    dlxi_cuda_box_loop *const loops[3] = {&box->group, &box->along, &box->across};
     dlxi_cuda_runs runs;
-    dlxi_cuda_pick_axes(&nest, grouped);
+    dlxi_cuda_pick_loops(&nest, grouped);
     box->size = (uint32_t)nest.size;
     for (int at = 0; at < 3; at++) {
-        axes[at]->dst = nest.axes[at].dst;
-        axes[at]->src = nest.axes[at].src;
-        axes[at]->length = axes[at]->extent = (uint32_t)nest.axes[at].extent;
+        loops[at]->dst_stride = nest.loops[at].dst_stride;
+        loops[at]->src_stride = nest.loops[at].src_stride;
+        loops[at]->length = loops[at]->count = (uint32_t)nest.loops[at].count;
     }
     if (!dlxi_cuda_shape_box(box, &runs)) return false;
     box->store = dlxi_cuda_box_store(box, &nest);
-    dlxi_cuda_stand_threads(box);
+    dlxi_cuda_arrange_threads(box);
     dlxi_cuda_spread_banks(box, &runs);
     const int64_t shared_step = box->steps_across
                                     ? (int64_t)box->step * box->across.shared
-                                    : (int64_t)(box->step / box->group.extent) * box->along.shared;
+                                    : (int64_t)(box->step / box->group.count) * box->along.shared;
     box->shared_step = (int32_t)shared_step;
-    box->dst_step = box->step * (uint64_t)(box->steps_across ? box->across.dst : box->group.dst);
-    box->groups = dlxi_cuda_divisor_of(box->group.extent);
-    box->along.boxes = dlxi_cuda_divisor_of(dlxi_cuda_parts(box->along.extent, box->along.length));
-    box->across.boxes =
-        dlxi_cuda_divisor_of(dlxi_cuda_parts(box->across.extent, box->across.length));
+    box->dst_step =
+        box->step * (uint64_t)(box->steps_across ? box->across.dst_stride : box->group.dst_stride);
+    box->groups = dlxi_cuda_divisor_of(box->group.count);
+    box->along.boxes = dlxi_cuda_divisor_of(dlxi_divide_up(box->along.count, box->along.length));
+    box->across.boxes = dlxi_cuda_divisor_of(dlxi_divide_up(box->across.count, box->across.length));
     launch->kernel = DLXI_CUDA_BOX;
     launch->blocks = (uint32_t)dlxi_cuda_add_loops(launch, &nest, 3) * box->along.boxes.value *
                      box->across.boxes.value;
     return true;
 }
 
-/* ---- src/cuda/module.h ----------------------------------------------------------------------- */
+/* ---- src/cuda/plan/choose.h ------------------------------------------------------------------ */
 
-/* Loading the kernels, once for the process, and starting one. Only this part differs much between
- * releases of CUDA. */
+/* Choosing the kernel for a nest. */
+
+#include <string.h>
+
+/* Plans a launch of the first kernel that suits the nest, in the order of their expected speed.
+ *
+ * `verdict` is 0 for a copy. Otherwise the launch is a scan, which only reads the source, and
+ * stores any value that has a byte above 1 in the 16 bytes at the address `verdict`. */
+static void dlxi_cuda_choose(dlxi_cuda_launch *launch, const dlxi_nest *nest, uint64_t verdict) {
+    dlxi_cuda_arguments *arguments = &launch->arguments;
+    memset(launch, 0, sizeof *launch);
+    if (verdict != 0) {
+        arguments->mode = DLXI_CUDA_SCAN;
+        dlxi_cuda_choose_strided(launch, nest);
+        arguments->dst = verdict;
+        for (uint32_t at = 0; at < arguments->depth; at++) arguments->loops[at].dst_stride = 0;
+        return;
+    }
+    arguments->mode = nest->bools ? DLXI_CUDA_NORMALIZE : DLXI_CUDA_MOVE;
+    const bool tiled =
+        !dlxi_cuda_can_reverse(nest) &&
+        (dlxi_cuda_choose_transpose(launch, nest, 80) || dlxi_cuda_choose_box(launch, nest, true) ||
+         dlxi_cuda_choose_box(launch, nest, false) || dlxi_cuda_choose_transpose(launch, nest, 10));
+    if (!tiled) dlxi_cuda_choose_strided(launch, nest);
+}
+
+/* ---- src/cuda/plan/route.h ------------------------------------------------------------------- */
+
+/* Planning a copy that cannot be made directly, because its sides overlap or are in different
+ * places. A place is the host or one GPU. There are up to three stages:
+ *
+ *   1. pack: copy the source into a dense buffer, at the source's place;
+ *   2. send: move dense bytes to the destination's place;
+ *   3. unpack: copy them from a buffer there into the destination. */
+
+enum { DLXI_CUDA_HOST = -2 }; /* the host as a place; a GPU's place is its number */
+
+typedef struct dlxi_cuda_route {
+    int from, to;  /* the places of the source and the destination */
+    bool pageable; /* one side is DLX_DEVICE_CPU memory */
+    bool packs, unpacks;
+    uint64_t bytes;  /* how many bytes are sent */
+    uint64_t source; /* their address, if there is no packing */
+    uint64_t target; /* where they go, if there is no unpacking */
+    /* pack.dst and unpack.src are offsets into a buffer, until its address is added. */
+    dlxi_nest pack, unpack;
+} dlxi_cuda_route;
+
+/* Chooses the stages. The bytes are normally sent in the destination's order of loops. A source
+ * without gaps is sent as it is, with no packing, in two cases: it is on the host, where packing is
+ * far slower than on a GPU; or the destination has gaps, and must be unpacked anyway. */
+static void dlxi_cuda_plan_route(dlxi_cuda_route *route, const dlxi_nest *nest, dlxi_cuda_range dst,
+                                 dlxi_cuda_range src, bool overlap) {
+    const bool as_source = src.dense && !overlap && (route->from == DLXI_CUDA_HOST || !dst.dense);
+    route->pack = route->unpack = *nest;
+    route->pack.dst = route->unpack.src = as_source ? nest->src - src.start : 0;
+    int64_t dense = nest->size;
+    for (int at = 0; at < nest->depth; at++) {
+        route->pack.loops[at].dst_stride = route->unpack.loops[at].src_stride =
+            as_source ? nest->loops[at].src_stride : dense;
+        dense *= nest->loops[at].count;
+    }
+    dlxi_simplify_nest(&route->pack);
+    dlxi_simplify_nest(&route->unpack);
+    route->bytes = as_source ? src.bytes : (uint64_t)dense;
+    route->source = src.start;
+    route->target = dst.start;
+    route->packs = overlap || (!as_source && route->pack.depth > 0);
+    route->unpacks = route->from == route->to || route->unpack.depth > 0;
+    /* Sending cannot turn bools into 0 and 1, so they need exactly one stage that does. */
+    if (nest->bools && !route->packs && !route->unpacks)
+        *(route->to != DLXI_CUDA_HOST ? &route->unpacks : &route->packs) = true;
+    if (route->packs) route->unpack.bools = false;
+}
+
+/* ---- src/cuda/runtime/call.h ----------------------------------------------------------------- */
+
+/* The state of one public call: its first failure, and the CUDA state that it must restore. A
+ * private function that takes a call records any failure in it, and returns false or NULL. */
+
+#include <stdarg.h>
+#include <string.h>
+
+/* The array API's stream numbers. CUDA uses 1 and 2 for its two default streams as well. */
+#define DLXI_CUDA_STREAM(number) ((cudaStream_t)(intptr_t)(number))
+enum { DLXI_CUDA_NO_STREAM = -1, DLXI_CUDA_LEGACY = 1, DLXI_CUDA_PER_THREAD = 2 };
+
+enum { DLXI_CUDA_CURRENT = -1 }; /* as a GPU's number: whichever GPU is current */
+
+enum { DLXI_CUDA_ALIGNMENT = 256 }; /* of all memory that CUDA allocates */
+
+typedef struct dlxi_cuda_call {
+    dlx_status status;
+    dlx_error *err;          /* NULL after the first failure, which keeps its message */
+    const dlx_view *subject; /* the view that a message describes first, or NULL */
+    dlx_cuda_env env;        /* its stream is never 0 */
+    bool entered, relaxed;   /* whether `home` and `mode` have to be restored */
+    bool capturing;          /* env.stream is capturing a graph */
+    int home, device;        /* the caller's current device, and the one that is current now */
+    enum cudaStreamCaptureMode mode; /* the caller's capture mode */
+} dlxi_cuda_call;
+
+/* The meaning of stream 0 depends on compiler flags, so dlx names the legacy stream instead. */
+static cudaStream_t dlxi_cuda_explicit(cudaStream_t stream) {
+    return stream != NULL ? stream : DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
+}
+
+static dlxi_cuda_call dlxi_cuda_new_call(const dlx_cuda_env *env, dlx_error *err) {
+    dlxi_cuda_call call;
+    memset(&call, 0, sizeof call);
+    call.err = err;
+    if (env != NULL) call.env = *env;
+    call.env.stream = dlxi_cuda_explicit(call.env.stream);
+    return call;
+}
+
+/* Records the status of a function that was given call->err, and returns whether it is DLX_OK.
+ * Only the first failure is kept: later ones happen while cleaning up after it. */
+static bool dlxi_cuda_passed(dlxi_cuda_call *call, dlx_status status) {
+    if (status == DLX_OK) return true;
+    if (call->status == DLX_OK) call->status = status;
+    call->err = NULL;
+    return false;
+}
+
+/* Records a failure, with the message "subject: cause". */
+DLXI_PRINTF(3, 4)
+static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char *format, ...) {
+    if (call->err != NULL) {
+        dlxi_text text = dlxi_text_in(call->err->message, sizeof call->err->message);
+        if (call->subject != NULL) {
+            dlxi_append_short_view(&text, call->subject);
+            dlxi_append(&text, ": ");
+        }
+        va_list list;
+        va_start(list, format);
+        dlxi_append_list(&text, format, list);
+        va_end(list);
+    }
+    (void)dlxi_cuda_passed(call, status);
+}
+
+/* A macro, so that compilers and analysers can see that the result is false. */
+#define DLXI_CUDA_FAIL(...) (dlxi_cuda_report(__VA_ARGS__), false)
+
+static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char *function) {
+    if (error == cudaSuccess) return true;
+    const char *cause = cudaGetErrorString(error);
+    if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
+        cause = "there is no CUDA driver, or it is older than the runtime";
+    if (error == cudaErrorNoDevice) cause = "there is no GPU";
+    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s: %s", function,
+                          cudaGetErrorName(error), cause);
+}
+
+/* Calls a CUDA function, and returns whether it succeeded. */
+#define DLXI_CUDA_DO(call, function, ...) dlxi_cuda_check(call, function(__VA_ARGS__), #function)
+
+/* Makes `device` current. cudaSetDevice creates a context, so it is called only if needed. */
+static bool dlxi_cuda_switch(dlxi_cuda_call *call, int device) {
+    if (device == call->device) return true;
+    call->device = device; /* even on failure, so that dlxi_cuda_leave switches back */
+    return DLXI_CUDA_DO(call, cudaSetDevice, device);
+}
+
+/* Makes `device` current, and puts this thread in the relaxed capture mode. In that mode an
+ * allocation or a wait does not invalidate a capture on another stream, which a deleter cannot know
+ * about. Call dlxi_cuda_leave afterwards, even if this fails. */
+static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
+    call->entered = DLXI_CUDA_DO(call, cudaGetDevice, &call->home);
+    if (!call->entered) return false;
+    call->device = call->home;
+    if (device != DLXI_CUDA_CURRENT && !dlxi_cuda_switch(call, device)) return false;
+    call->mode = cudaStreamCaptureModeRelaxed;
+    call->relaxed = DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
+    return call->relaxed;
+}
+
+/* Restores the caller's device and capture mode. Returns whether the whole call has succeeded. */
+static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
+    if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
+    if (call->entered) (void)dlxi_cuda_switch(call, call->home);
+    call->entered = call->relaxed = false;
+    return call->status == DLX_OK;
+}
+
+/* dlxi_cuda_enter for work on env.stream: it also sets call->capturing. */
+static bool dlxi_cuda_enter_stream(dlxi_cuda_call *call, int device) {
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const bool ok = dlxi_cuda_enter(call, device) &&
+                    DLXI_CUDA_DO(call, cudaStreamIsCapturing, call->env.stream, &capture);
+    call->capturing = ok && capture != cudaStreamCaptureStatusNone;
+    return ok;
+}
+
+/* Fails if env.stream is capturing. `work` says, for the message, what cannot be captured. */
+static bool dlxi_cuda_outside_capture(dlxi_cuda_call *call, const char *work) {
+    return !call->capturing ||
+           DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                          "%s, which a graph cannot capture; do that before the capture", work);
+}
+
+/* Blocks until env.stream is idle. If that fails, it waits for the whole device, because the caller
+ * may be about to free memory that the stream uses. */
+static bool dlxi_cuda_synchronize(dlxi_cuda_call *call) {
+    if (DLXI_CUDA_DO(call, cudaStreamSynchronize, call->env.stream)) return true;
+    (void)cudaDeviceSynchronize();
+    return false;
+}
+
+static bool dlxi_cuda_check_device(dlxi_cuda_call *call, int32_t device_id) {
+    return device_id >= 0 ||
+           DLXI_CUDA_FAIL(call, DLX_ERROR_ARGUMENT, "no GPU has the id %ld", (long)device_id);
+}
+
+static dlx_status dlxi_cuda_check_env(const dlx_cuda_env *env, dlx_error *err) {
+    const dlx_cuda_allocator *device = &env->allocator;
+    const dlx_allocator *host = &env->host.allocator;
+    if (env->stream == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM))
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "env->stream is -1, which names no stream; pass one of your own");
+    DLXI_TRY(dlxi_check_allocator(device->allocate != NULL, device->deallocate != NULL,
+                                  "env->allocator", err));
+    return dlxi_check_allocator(host->allocate != NULL, host->deallocate != NULL,
+                                "env->host.allocator", err);
+}
+
+/* Allocates from env.host for the work on call->subject, and sets *owner. NULL on failure. */
+static void *dlxi_cuda_host_memory(dlxi_cuda_call *call, dlx_owner *owner, uint64_t bytes,
+                                   size_t alignment) {
+    dlx_view view;
+    dlxi_assign(&view, call->subject);
+    const dlx_status status =
+        dlxi_new_storage(&view, owner, bytes, alignment, &call->env.host, call->err);
+    return dlxi_cuda_passed(call, status) ? view.data : NULL;
+}
+
+/* ---- src/cuda/runtime/streams.h -------------------------------------------------------------- */
+
+/* Handing work from one stream to another. */
+
+DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    /* CUDA dereferences any other number, and no valid address lies in the first page. */
+    const bool address = number >= 4096 && (int64_t)(intptr_t)number == number;
+    if (!address && number != DLXI_CUDA_NO_STREAM && number != DLXI_CUDA_LEGACY &&
+        number != DLXI_CUDA_PER_THREAD)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "stream=%lld is %s; use 1 for the legacy default stream, 2 for the "
+                         "per-thread one, -1 for none, or a stream's address",
+                         (long long)number, number == 0 ? "ambiguous" : "not a CUDA stream");
+    *out = DLXI_CUDA_STREAM(number);
+    return DLX_OK;
+}
+
+/* Records a new event on a stream of the current device. If *event is not NULL afterwards, the
+ * caller must destroy it, even after a failure. */
+static bool dlxi_cuda_record(dlxi_cuda_call *call, cudaEvent_t *event, cudaStream_t stream) {
+    cudaEvent_t made = NULL;
+    if (!DLXI_CUDA_DO(call, cudaEventCreateWithFlags, &made, cudaEventDisableTiming)) return false;
+    *event = made;
+    return DLXI_CUDA_DO(call, cudaEventRecord, made, stream);
+}
+
+/* Makes `consumer` wait for `producer`, a stream of the current device. On success,
+ * `consumer_device` is current. */
+static bool dlxi_cuda_hand_over(dlxi_cuda_call *call, cudaStream_t consumer, int consumer_device,
+                                cudaStream_t producer) {
+    cudaEvent_t event = NULL;
+    const bool ok = dlxi_cuda_record(call, &event, producer) &&
+                    dlxi_cuda_switch(call, consumer_device) &&
+                    DLXI_CUDA_DO(call, cudaStreamWaitEvent, consumer, event, 0);
+    /* It is safe to destroy the event already: CUDA keeps it until the wait is over. */
+    return (event == NULL || DLXI_CUDA_DO(call, cudaEventDestroy, event)) && ok;
+}
+
+typedef struct dlxi_cuda_capture {
+    enum cudaStreamCaptureStatus status;
+    unsigned long long id;
+} dlxi_cuda_capture;
+
+static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
+                                  cudaStream_t stream) {
+#if CUDART_VERSION >= 13000
+    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id, NULL, NULL,
+                        NULL, NULL);
+#elif CUDART_VERSION >= 12000
+    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id, NULL, NULL,
+                        NULL);
+#else
+    return DLXI_CUDA_DO(call, cudaStreamGetCaptureInfo, stream, &out->status, &out->id);
+#endif
+}
+
+/* Refuses the two waits that would invalidate a graph capture: a capturing consumer that waits for
+ * work outside its own capture, and the legacy stream waiting for a capturing producer. */
+static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
+    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
+    dlxi_cuda_capture awaited = waiting;
+    if (!dlxi_cuda_get_capture(call, &waiting, consumer) ||
+        !dlxi_cuda_get_capture(call, &awaited, producer))
+        return false;
+    const bool captured = awaited.status != cudaStreamCaptureStatusNone;
+    if (waiting.status != cudaStreamCaptureStatusNone
+            ? captured && awaited.id == waiting.id
+            : !captured || consumer != DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY))
+        return true;
+    return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                          "the wait would cross the edge of a graph capture and spoil it; wait "
+                          "before the capture begins, or after it ends");
+}
+
+DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
+                                 dlx_error *err) {
+    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
+    consumer = dlxi_cuda_explicit(consumer);
+    producer = dlxi_cuda_explicit(producer);
+    if (consumer == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM)) return DLX_OK;
+    if (producer == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM))
+        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT,
+                         "the producer is -1, which names no stream; pass the one that wrote last");
+    else if (dlxi_cuda_check_device(&call, device_id) && consumer != producer &&
+             dlxi_cuda_enter(&call, device_id) && dlxi_cuda_may_wait(&call, consumer, producer))
+        (void)dlxi_cuda_hand_over(&call, consumer, device_id, producer);
+    (void)dlxi_cuda_leave(&call);
+    return call.status;
+}
+
+/* ---- src/cuda/runtime/module.h --------------------------------------------------------------- */
+
+/* Loading the kernels, once for the process, and launching them. There are three versions: for CUDA
+ * 12.8 and later, for 12.0 to 12.7, and for CUDA 11, which cannot load them. */
+
+#include <stdlib.h>
+#include <string.h>
 
 #if CUDART_VERSION >= 12000
 
-/* ---- src/cuda/ptx.h -------------------------------------------------------------------------- */
+/* ---- src/cuda/kernels/ptx.h ------------------------------------------------------------------ */
 
-/* Generated from src/cuda/kernels.cu by tools/ptx.py: read and edit that file. */
+/* Generated from kernels.cu by tools/ptx.py: read and edit that file. */
 
 /* clang-format off */
 /* NOLINTBEGIN(bugprone-suspicious-missing-comma) */
@@ -2637,7 +3639,8 @@ static const char *const dlxi_cuda_ptx[] = {
 #include <intrin.h>
 #endif
 
-/* Sets *slot if it is NULL, and returns what it held. With NULL as the value, it only reads. */
+/* Atomically sets *slot to `value` if it is NULL, and returns what it held before. With a NULL
+ * value, this is an atomic read. */
 static void *dlxi_cuda_claim(void **slot, void *value) {
 #if defined(_MSC_VER) && !defined(__clang__)
     return _InterlockedCompareExchangePointer(slot, value, NULL);
@@ -2652,7 +3655,7 @@ static void *dlxi_cuda_claim(void **slot, void *value) {
 enum { DLXI_CUDA_DEVICES = 256 };
 
 #if CUDART_VERSION >= 12080
-/* A library belongs to no context, so one serves every GPU and outlives cudaDeviceReset. */
+/* A CUDA library is not tied to a context, so one serves every GPU and survives cudaDeviceReset. */
 typedef struct dlxi_cuda_module {
     cudaLibrary_t library;
     cudaKernel_t kernels[DLXI_CUDA_KERNELS];
@@ -2673,8 +3676,8 @@ static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int k
                         dlxi_cuda_kernel_names[kernel]);
 }
 
-/* CUDA loads a kernel onto a GPU lazily; asking about it is the way to make that happen now. */
-static bool dlxi_cuda_bring_in(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
+/* CUDA loads a kernel onto a GPU lazily. Asking for its attributes forces the load. */
+static bool dlxi_cuda_preload(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
     struct cudaFuncAttributes attributes;
     return DLXI_CUDA_DO(call, cudaFuncGetAttributes, &attributes, module->kernels[kernel]);
 }
@@ -2689,8 +3692,8 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
 }
 
 #else
-/* Before 12.8 only the driver has libraries. The runtime finds its functions, so there is no need
- * for cuda.h or -lcuda. */
+/* Before 12.8, only the driver API can load a library. The driver's functions are looked up through
+ * the runtime, so users need neither cuda.h nor -lcuda. */
 typedef struct dlxi_cuda_module {
     void *library;
     void *kernels[DLXI_CUDA_KERNELS];
@@ -2714,7 +3717,8 @@ static bool dlxi_cuda_driver_did(dlxi_cuda_call *call, const dlxi_cuda_module *m
     return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s", function, name);
 }
 
-/* `field` is a function pointer, which C does not let a void * be cast to. */
+/* Looks up a function of the driver, and stores it in the function pointer at `field`. It uses
+ * memcpy because C has no cast from void * to a function pointer. */
 static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name) {
     void *address = NULL;
     if (!DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream, NULL))
@@ -2746,15 +3750,15 @@ static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int k
     return dlxi_cuda_driver_did(call, module, error, "cuLibraryGetKernel");
 }
 
-/* The kernel in the current context, which cudaStreamIsCapturing has bound to this thread by now.
- */
+/* Gets the kernel as a function of the current context. This thread has a context by now, because
+ * dlxi_cuda_enter_stream has called cudaStreamIsCapturing. */
 static bool dlxi_cuda_function(dlxi_cuda_call *call, void **function,
                                const dlxi_cuda_module *module, int kernel) {
     const int error = module->get_function(function, module->kernels[kernel]);
     return dlxi_cuda_driver_did(call, module, error, "cuKernelGetFunction");
 }
 
-static bool dlxi_cuda_bring_in(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
+static bool dlxi_cuda_preload(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
     void *function = NULL;
     return dlxi_cuda_function(call, &function, module, kernel);
 }
@@ -2769,12 +3773,14 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
 }
 #endif
 
-/* The one piece of global state. It is never unloaded: a graph may hold its kernels. */
+/* The loaded module, which is the only global state. It is never unloaded, because a graph may
+ * still use its kernels. */
 static void *dlxi_cuda_loaded;
 
-/* In one string, from malloc. */
+/* Returns the PTX as one string from malloc, or NULL. ptx.h has it in pieces, since C99 limits the
+ * length of a string literal. */
 static char *dlxi_cuda_join_ptx(void) {
-    const size_t count = sizeof dlxi_cuda_ptx / sizeof dlxi_cuda_ptx[0];
+    const size_t count = DLXI_COUNT(dlxi_cuda_ptx);
     size_t length = 0;
     for (size_t part = 0; part < count; part++) length += strlen(dlxi_cuda_ptx[part]);
     char *text = (char *)malloc(length + 1);
@@ -2786,7 +3792,8 @@ static char *dlxi_cuda_join_ptx(void) {
     return text;
 }
 
-/* Threads that get here together each load a library, and all but the first unload theirs. */
+/* There is no lock. If threads race, each loads a library; the first to finish publishes its own,
+ * and the others unload theirs and use that one. */
 static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
     dlxi_cuda_module *module = (dlxi_cuda_module *)calloc(1, sizeof *module);
     char *text = dlxi_cuda_join_ptx();
@@ -2813,7 +3820,7 @@ static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
     if (module == NULL) module = dlxi_cuda_load(call);
     if (module == NULL) return NULL;
     for (int kernel = 0; kernel < DLXI_CUDA_KERNELS; kernel++)
-        if (!dlxi_cuda_bring_in(call, module, kernel)) return NULL;
+        if (!dlxi_cuda_preload(call, module, kernel)) return NULL;
     (void)dlxi_cuda_claim(&module->ready[slot], module);
     return module;
 }
@@ -2844,98 +3851,9 @@ DLX_API dlx_status dlx_cuda_init(int32_t device_id, dlx_error *err) {
     return call.status;
 }
 
-/* ---- src/cuda/relayout.h --------------------------------------------------------------------- */
-
-/* Running a nest on the current device. */
-
-/* The kernels number their steps in 31 bits. Tests lower the limit. */
-#ifndef DLXI_CUDA_MOST_STEPS
-#define DLXI_CUDA_MOST_STEPS INT32_MAX
-#endif
-
-/* The fastest kernel that the nest suits. */
-static void dlxi_cuda_choose(dlxi_cuda_launch *launch, const dlxi_cuda_nest *nest) {
-    memset(launch, 0, sizeof *launch);
-    const bool tiled =
-        nest->mode != DLXI_CUDA_SCAN && !dlxi_cuda_can_reverse(nest) &&
-        (dlxi_cuda_choose_transpose(launch, nest, 80) || dlxi_cuda_choose_box(launch, nest, true) ||
-         dlxi_cuda_choose_box(launch, nest, false) || dlxi_cuda_choose_transpose(launch, nest, 10));
-    if (!tiled) dlxi_cuda_choose_strided(launch, nest);
-}
-
-/* A scan has no destination: whatever it stores goes to `verdict`. */
-static bool dlxi_cuda_run_part(dlxi_cuda_call *call, const dlxi_cuda_module *module,
-                               dlxi_cuda_nest *part, uint64_t verdict) {
-    dlxi_cuda_launch launch;
-    dlxi_cuda_tidy(part);
-    dlxi_cuda_cut(part);
-    dlxi_cuda_choose(&launch, part);
-    if (part->mode == DLXI_CUDA_SCAN) {
-        launch.arguments.dst = verdict;
-        for (uint32_t at = 0; at < launch.arguments.loop_count; at++)
-            launch.arguments.loops[at].dst = 0;
-    }
-    return dlxi_cuda_start(call, module, &launch);
-}
-
-/* How much of an axis goes into one launch. A part ends on a round index, to keep the alignment of
- * the next. Narrow elements leave a long axis's odd end to a small launch, since it would deny the
- * whole its wide accesses. */
-static int64_t dlxi_cuda_part_length(int64_t left, int64_t room, int64_t size) {
-    const int64_t length = dlxi_cuda_min(left, room), round = DLXI_CUDA_THREADS;
-    const bool odd_end = size < 4 && length % DLXI_CUDA_VECTOR != 0 && length > round * round;
-    return odd_end || (length < left && length > round) ? length - length % round : length;
-}
-
-/* One launch, unless the nest is too large for one or has an odd end. */
-static bool dlxi_cuda_run(dlxi_cuda_call *call, const dlxi_cuda_nest *given, uint64_t verdict) {
-    const dlxi_cuda_module *module = dlxi_cuda_kernels(call);
-    if (module == NULL) return false;
-    dlxi_cuda_nest nest = *given;
-    dlxi_cuda_cut(&nest);
-    if (nest.count == 0) return dlxi_cuda_run_part(call, module, &nest, verdict);
-    int split = 0;
-    int64_t room = DLXI_CUDA_MOST_STEPS, repeats = 1;
-    for (; split < nest.count - 1 && nest.axes[split].extent <= room; split++)
-        room /= nest.axes[split].extent;
-    for (int at = split + 1; at < nest.count; at++) repeats *= nest.axes[at].extent;
-    const dlxi_cuda_axis *axis = &nest.axes[split];
-    for (int64_t repeat = 0; repeat < repeats; repeat++) {
-        for (int64_t first = 0, length = 0; first < axis->extent; first += length) {
-            dlxi_cuda_nest part = nest;
-            length = dlxi_cuda_part_length(axis->extent - first, room, nest.size);
-            part.count = split + 1;
-            part.axes[split].extent = length;
-            dlxi_cuda_advance(&part, axis, first);
-            int64_t rest = repeat;
-            for (int at = split + 1; at < nest.count; rest /= nest.axes[at++].extent)
-                dlxi_cuda_advance(&part, &nest.axes[at], rest % nest.axes[at].extent);
-            if (!dlxi_cuda_run_part(call, module, &part, verdict)) return false;
-        }
-    }
-    return true;
-}
-
-static bool dlxi_cuda_is_plain(const dlxi_cuda_nest *nest) {
-    return nest->count == 0 && nest->mode == DLXI_CUDA_MOVE;
-}
-
-static bool dlxi_cuda_memcpy(dlxi_cuda_call *call, uint64_t dst, uint64_t src, uint64_t bytes) {
-    return DLXI_CUDA_DO(call, cudaMemcpyAsync, dlxi_cuda_pointer(dst), dlxi_cuda_pointer(src),
-                        (size_t)bytes, cudaMemcpyDefault, call->env.stream);
-}
-
-/* Both sides are within the current device's reach, and share no byte. */
-static bool dlxi_cuda_relayout(dlxi_cuda_call *call, const dlxi_cuda_nest *nest) {
-    if (!dlxi_cuda_is_plain(nest)) return dlxi_cuda_run(call, nest, 0);
-    return dlxi_cuda_memcpy(call, nest->dst, nest->src, (uint64_t)nest->size);
-}
-
-/* ---- src/cuda/scratch.h ---------------------------------------------------------------------- */
+/* ---- src/cuda/runtime/scratch.h -------------------------------------------------------------- */
 
 /* Memory that lives for one call, on the host or on the current device. */
-
-enum { DLXI_CUDA_HOST = -2 }; /* in place of a GPU's number */
 
 typedef struct dlxi_cuda_scratch {
     void *memory;
@@ -2943,14 +3861,16 @@ typedef struct dlxi_cuda_scratch {
     bool pooled;
 } dlxi_cuda_scratch;
 
-/* *scratch starts zeroed. Some virtual GPUs have no pools, and a failed attempt to use one would
- * stay behind as the program's last error. */
+/* Allocates at `place`. *scratch must be zeroed.
+ *
+ * Some virtual GPUs have no memory pools. This asks first, because a failed cudaMallocAsync would
+ * be left behind for the program's next cudaGetLastError. */
 static bool dlxi_cuda_get_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scratch, int place,
                                   uint64_t bytes) {
     void *memory = NULL;
     int pools = 0;
     if (place == DLXI_CUDA_HOST) {
-        scratch->memory = dlxi_cuda_host_memory(call, &scratch->host, bytes);
+        scratch->memory = dlxi_cuda_host_memory(call, &scratch->host, bytes, DLXI_CUDA_ALIGNMENT);
         return scratch->memory != NULL;
     }
     if (!DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &pools, cudaDevAttrMemoryPoolsSupported, place))
@@ -2964,321 +3884,33 @@ static bool dlxi_cuda_get_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scrat
     return true;
 }
 
-/* Frees it once the stream is done with it. Only a pool can do that without the host waiting. */
+/* Frees the memory after the work queued on the stream. Unless it came from a pool, the host has to
+ * wait for that work. */
 static void dlxi_cuda_drop_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scratch) {
     if (scratch->memory == NULL) return;
-    if (!scratch->pooled) (void)dlxi_cuda_finish(call);
+    if (!scratch->pooled) (void)dlxi_cuda_synchronize(call);
     if (scratch->pooled)
         (void)DLXI_CUDA_DO(call, cudaFreeAsync, scratch->memory, call->env.stream);
     else if (scratch->host.release == NULL)
         (void)DLXI_CUDA_DO(call, cudaFree, scratch->memory);
-    dlxi_cuda_let_go(scratch->host);
+    dlxi_let_go(scratch->host);
     scratch->memory = NULL;
 }
 
-/* ---- src/cuda/transfer.h --------------------------------------------------------------------- */
+/* ---- src/cuda/runtime/owners.h --------------------------------------------------------------- */
 
-/* Copies between places (the host, and each GPU), and between views that overlap. They have up to
- * three stages: pack into a dense buffer, send that as plain bytes, and unpack. */
+/* The two owners that dlx_cuda_conform makes: one for the result, and one for a source that a
+ * queued copy is still reading. The context of each is a hold, which waits for the copy and then
+ * frees what it holds. */
 
-typedef struct dlxi_cuda_route {
-    int from, to;  /* a GPU's number, or DLXI_CUDA_HOST */
-    bool pageable; /* the host's side is labelled cpu */
-    bool packs, unpacks;
-    uint64_t bytes;  /* that are sent */
-    uint64_t source; /* where they start, if there is no packing */
-    uint64_t target; /* where they go, if there is no unpacking */
-    /* The buffer's side of each counts from 0 until there is a buffer. */
-    dlxi_cuda_nest pack, unpack;
-} dlxi_cuda_route;
-
-/* One side of a nest, for dlx_copy. */
-static void dlxi_cuda_host_view(dlx_view *view, const dlxi_cuda_nest *nest, bool of_dst) {
-    const uint8_t code = nest->mode == DLXI_CUDA_NORMALIZE ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT;
-    int64_t shape[DLX_MAX_NDIM], strides[DLX_MAX_NDIM];
-    for (int at = 0; at < nest->count; at++) {
-        const dlxi_cuda_axis *axis = &nest->axes[nest->count - 1 - at];
-        shape[at] = axis->extent;
-        strides[at] = of_dst ? axis->dst : axis->src;
-    }
-    shape[nest->count] = nest->size;
-    strides[nest->count] = 1;
-    (void)dlx_view_init(view, dlxi_cuda_pointer(of_dst ? nest->dst : nest->src),
-                        dlx_dtype_of(code, 8), nest->count + 1, shape, strides, NULL);
-}
-
-/* Packs or unpacks, in the stream's order. */
-static bool dlxi_cuda_stage(dlxi_cuda_call *call, const dlxi_cuda_nest *nest, int place) {
-    if (place != DLXI_CUDA_HOST) return dlxi_cuda_relayout(call, nest);
-    dlx_view dst, src;
-    dlxi_cuda_host_view(&dst, nest, true);
-    dlxi_cuda_host_view(&src, nest, false);
-    return dlxi_cuda_finish(call) &&
-           dlxi_cuda_passed(call, dlx_copy(&dst, &src, &call->env.host, call->err));
-}
-
-/* The bytes travel in the source's layout if it has no gaps and that spares a stage, or leaves the
- * work to a GPU, which is far faster at it than the host. Otherwise they go in the destination's.
- */
-static void dlxi_cuda_plan_route(dlxi_cuda_route *route, const dlxi_cuda_nest *nest,
-                                 dlxi_cuda_span dst, dlxi_cuda_span src, bool overlap) {
-    const bool as_source = src.dense && !overlap && (route->from == DLXI_CUDA_HOST || !dst.dense);
-    route->pack = route->unpack = *nest;
-    route->pack.dst = route->unpack.src = as_source ? nest->src - src.start : 0;
-    int64_t dense = nest->size;
-    for (int at = 0; at < nest->count; at++) {
-        route->pack.axes[at].dst = route->unpack.axes[at].src =
-            as_source ? nest->axes[at].src : dense;
-        dense *= nest->axes[at].extent;
-    }
-    dlxi_cuda_tidy(&route->pack);
-    dlxi_cuda_tidy(&route->unpack);
-    route->bytes = as_source ? src.bytes : (uint64_t)dense;
-    route->source = src.start;
-    route->target = dst.start;
-    route->packs = overlap || (!as_source && route->pack.count > 0);
-    route->unpacks = route->from == route->to || route->unpack.count > 0;
-    if (nest->mode == DLXI_CUDA_NORMALIZE && !route->packs && !route->unpacks)
-        *(route->to != DLXI_CUDA_HOST ? &route->unpacks : &route->packs) = true;
-    if (route->packs) route->unpack.mode = DLXI_CUDA_MOVE;
-}
-
-/* Packs, if the route does. The caller drops *packed. */
-static bool dlxi_cuda_pack(dlxi_cuda_call *call, dlxi_cuda_route *route,
-                           dlxi_cuda_scratch *packed) {
-    if (!route->packs) return true;
-    if (!dlxi_cuda_get_scratch(call, packed, route->from, route->bytes)) return false;
-    route->source = (uintptr_t)packed->memory;
-    route->pack.dst += route->source;
-    return dlxi_cuda_stage(call, &route->pack, route->from);
-}
-
-/* The caller's stream is the destination's, so the source's GPU works on a default stream of its
- * own, between an event each way. That also orders the copy after what was queued there. */
-static bool dlxi_cuda_send_to_peer(dlxi_cuda_call *call, dlxi_cuda_route *route) {
-    cudaStream_t mine = call->env.stream;
-    cudaStream_t theirs =
-        mine == DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY) ? mine : DLXI_CUDA_STREAM(DLXI_CUDA_PER_THREAD);
-    dlxi_cuda_scratch packed = DLX_ZERO;
-    if (dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
-        call->env.stream = theirs;
-        if (dlxi_cuda_pack(call, route, &packed))
-            (void)DLXI_CUDA_DO(call, cudaMemcpyPeerAsync, dlxi_cuda_pointer(route->target),
-                               route->to, dlxi_cuda_pointer(route->source), route->from,
-                               (size_t)route->bytes, theirs);
-        dlxi_cuda_drop_scratch(call, &packed);
-        if (call->status != DLX_OK || !dlxi_cuda_hand_over(call, mine, route->to, theirs)) {
-            (void)dlxi_cuda_switch(call, route->from);
-            (void)dlxi_cuda_finish(call);
-        }
-        call->env.stream = mine;
-    }
-    return dlxi_cuda_switch(call, route->to) && call->status == DLX_OK;
-}
-
-static void dlxi_cuda_travel(dlxi_cuda_call *call, dlxi_cuda_route *route) {
-    dlxi_cuda_scratch packed = DLX_ZERO, received = DLX_ZERO;
-    bool ok = true;
-    if (route->from == route->to) {
-        ok = dlxi_cuda_pack(call, route, &packed);
-        route->target = route->source;
-    } else {
-        if (route->unpacks) {
-            ok = dlxi_cuda_get_scratch(call, &received, route->to, route->bytes);
-            route->target = (uintptr_t)received.memory;
-        }
-        if (route->from != DLXI_CUDA_HOST && route->to != DLXI_CUDA_HOST)
-            ok = ok && dlxi_cuda_send_to_peer(call, route);
-        else
-            ok = ok && dlxi_cuda_pack(call, route, &packed) &&
-                 dlxi_cuda_memcpy(call, route->target, route->source, route->bytes);
-    }
-    route->unpack.src += route->target;
-    if (ok && route->unpacks) (void)dlxi_cuda_stage(call, &route->unpack, route->to);
-    dlxi_cuda_drop_scratch(call, &packed);
-    dlxi_cuda_drop_scratch(call, &received);
-}
-
-/* Whether the copy engine can take the nest between the host and a GPU as it is. It is slow on
- * short rows. */
-static bool dlxi_cuda_is_pitched(dlxi_cuda_call *call, const dlxi_cuda_nest *nest) {
-    const dlxi_cuda_axis *rows = &nest->axes[0];
-    int most = 0;
-    return nest->count == 1 && nest->mode == DLXI_CUDA_MOVE && nest->size >= 512 &&
-           rows->dst >= nest->size && rows->src >= nest->size &&
-           DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &most, cudaDevAttrMaxPitch, call->device) &&
-           rows->dst <= most && rows->src <= most;
-}
-
-/* The route has its places. A failure is left in the call. */
-static void dlxi_cuda_transfer(dlxi_cuda_call *call, dlxi_cuda_route *route,
-                               const dlxi_cuda_nest *nest) {
-    const dlxi_cuda_span dst = dlxi_cuda_span_of(nest, true), src = dlxi_cuda_span_of(nest, false);
-    /* All memory shares one address space, and the same bytes may come under two labels. */
-    const bool overlap = dst.start - src.start < src.bytes || src.start - dst.start < dst.bytes;
-    const bool with_host = route->from == DLXI_CUDA_HOST || route->to == DLXI_CUDA_HOST;
-    if (route->pageable && !dlxi_cuda_outside_capture(call, "the copy needs pageable memory"))
-        return;
-    if (!overlap && (route->from == route->to || (with_host && dlxi_cuda_is_plain(nest)))) {
-        (void)dlxi_cuda_relayout(call, nest);
-    } else if (!overlap && with_host && dlxi_cuda_is_pitched(call, nest)) {
-        const dlxi_cuda_axis *rows = &nest->axes[0];
-        (void)DLXI_CUDA_DO(call, cudaMemcpy2DAsync, dlxi_cuda_pointer(nest->dst), (size_t)rows->dst,
-                           dlxi_cuda_pointer(nest->src), (size_t)rows->src, (size_t)nest->size,
-                           (size_t)rows->extent, cudaMemcpyDefault, call->env.stream);
-    } else if (call->status == DLX_OK &&
-               dlxi_cuda_outside_capture(call, "the copy needs scratch memory or a second GPU")) {
-        dlxi_cuda_plan_route(route, nest, dst, src, overlap);
-        dlxi_cuda_travel(call, route);
-    }
-}
-
-/* ---- src/cuda/copy.h ------------------------------------------------------------------------- */
-
-/* dlx_cuda_copy: its checks, and the way from two views to a nest and a route. */
-
-static bool dlxi_cuda_is_bool(dlx_dtype dtype) {
-    return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8;
-}
-
-/* Whether a GPU works on this memory where it lies. */
-static bool dlxi_cuda_on_gpu(dlx_device device) {
-    return device.type == DLX_DEVICE_CUDA || device.type == DLX_DEVICE_CUDA_MANAGED;
-}
-
-/* Whether work on a stream may be using this memory, for all that its label tells. */
-static bool dlxi_cuda_is_cudas(dlx_device device) {
-    return dlxi_cuda_on_gpu(device) || device.type == DLX_DEVICE_CUDA_HOST;
-}
-
-/* The GPU that env->stream belongs to. Pinned and managed memory have id 0 wherever they are. */
-static int dlxi_cuda_worker(dlx_device dst, dlx_device src) {
-    if (dst.type == DLX_DEVICE_CUDA) return dst.id;
-    return src.type == DLX_DEVICE_CUDA ? src.id : DLXI_CUDA_CURRENT;
-}
-
-static int dlxi_cuda_place(const dlxi_cuda_call *call, dlx_device device) {
-    if (device.type == DLX_DEVICE_CUDA) return device.id;
-    return device.type == DLX_DEVICE_CUDA_MANAGED ? call->device : DLXI_CUDA_HOST;
-}
-
-static bool dlxi_cuda_check_reach(dlxi_cuda_call *call, dlx_device device) {
-    if (device.type == DLX_DEVICE_CUDA) return dlxi_cuda_check_device(call, device.id);
-    if (device.type == DLX_DEVICE_CPU || dlxi_cuda_is_cudas(device)) return true;
-    char name[DLXI_CUDA_NAME_SIZE];
-    (void)dlx_device_name(name, sizeof name, device);
-    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE,
-                          "%s is out of CUDA's reach; use that device's own library", name);
-}
-
-/* Touches only the entries of shape and strides that are in use, as dlx.h does. */
-static void dlxi_cuda_assign(dlx_view *to, const dlx_view *from) {
-    memcpy(to, from, offsetof(dlx_view, shape));
-    memcpy(to->shape, from->shape, (size_t)from->ndim * sizeof(int64_t));
-    memcpy(to->strides, from->strides, (size_t)from->ndim * sizeof(int64_t));
-}
-
-/* Wrapping is dlx.h's way to validate a view, data included, and to say what is wrong with it. */
-static bool dlxi_cuda_check_view(dlxi_cuda_call *call, const dlx_view *view, const char *name) {
-    if (view == NULL)
-        return DLXI_CUDA_FAIL(call, DLX_ERROR_ARGUMENT, "`%s` must not be NULL", name);
-    const dlx_owner nobody = DLX_ZERO;
-    dlx_tensor tensor;
-    return dlxi_cuda_passed(call, dlx_wrap(&tensor, view, nobody, call->err));
-}
-
-/* dlx_copy makes every check of its own before it finds that the CPU cannot reach a GPU, so they
- * are not written twice. The views are valid. */
-static bool dlxi_cuda_check_copy(dlxi_cuda_call *call, const dlx_view *dst, const dlx_view *src) {
-    dlx_view remote;
-    dlx_error why;
-    dlxi_cuda_assign(&remote, src);
-    remote.device.type = DLX_DEVICE_CUDA;
-    const dlx_status status = dlx_copy(dst, &remote, NULL, NULL);
-    if (status == DLX_OK || status == DLX_ERROR_DEVICE) return true;
-    (void)dlx_copy(dst, src, NULL, &why); /* fails alike, and names the real devices */
-    return DLXI_CUDA_FAIL(call, status, "%s", why.message);
-}
-
-/* Packed elements are counted in bits, and pass if they then come to whole bytes throughout. */
-static bool dlxi_cuda_bytes_of(dlxi_cuda_call *call, dlxi_cuda_nest *nest, const dlx_view *dst,
-                               const dlx_view *src) {
-    const int64_t bits = (int64_t)dst->dtype.bits * dst->dtype.lanes;
-    const bool packed = bits % 8 != 0 && (dst->flags & src->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
-    dlxi_cuda_nest_of(nest, dst, src, packed ? bits : dlxi_cuda_parts(bits, 8));
-    if (packed) {
-        if (((dst->flags | src->flags) & DLX_FLAG_SUBBYTE_PADDED) != 0 ||
-            dlxi_cuda_all_bits(nest) % 8 != 0)
-            return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
-                                  "the copy would split or join bytes, which is not done on a GPU; "
-                                  "rearrange sub-byte elements on the CPU");
-        nest->dst = (uint64_t)((int64_t)nest->dst / 8);
-        nest->src = (uint64_t)((int64_t)nest->src / 8);
-        nest->size /= 8;
-        for (int at = 0; at < nest->count; at++) {
-            nest->axes[at].dst /= 8;
-            nest->axes[at].src /= 8;
-        }
-    }
-    nest->dst += (uintptr_t)dlx_data(dst);
-    nest->src += (uintptr_t)dlx_data(src);
-    if (dlxi_cuda_is_bool(dst->dtype) || dlxi_cuda_is_bool(src->dtype))
-        nest->mode = DLXI_CUDA_NORMALIZE;
-    return true;
-}
-
-/* Within an entered call, between checked views that have elements. */
-static bool dlxi_cuda_move(dlxi_cuda_call *call, const dlx_view *dst, const dlx_view *src) {
-    if (!dlxi_cuda_on_gpu(dst->device) && !dlxi_cuda_on_gpu(src->device))
-        return dlxi_cuda_outside_capture(call, "the copy is the CPU's work") &&
-               dlxi_cuda_finish(call) &&
-               dlxi_cuda_passed(call, dlx_copy(dst, src, &call->env.host, call->err));
-    dlxi_cuda_nest nest;
-    dlxi_cuda_route route;
-    if (!dlxi_cuda_bytes_of(call, &nest, dst, src)) return false;
-    route.from = dlxi_cuda_place(call, src->device);
-    route.to = dlxi_cuda_place(call, dst->device);
-    route.pageable = dst->device.type == DLX_DEVICE_CPU || src->device.type == DLX_DEVICE_CPU;
-    dlxi_cuda_transfer(call, &route, &nest);
-    /* After a failure the caller may free either side, so nothing may be left running. */
-    if (!call->capturing && (dst->device.type == DLX_DEVICE_CPU || call->status != DLX_OK))
-        (void)dlxi_cuda_finish(call);
-    return call->status == DLX_OK;
-}
-
-DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const dlx_cuda_env *env,
-                                 dlx_error *err) {
-    dlxi_cuda_call call = dlxi_cuda_new_call(env, err);
-    if (!dlxi_cuda_check_env(&call) || !dlxi_cuda_check_view(&call, dst, "dst") ||
-        !dlxi_cuda_check_view(&call, src, "src"))
-        return call.status;
-    if (!dlxi_cuda_is_cudas(dst->device) && !dlxi_cuda_is_cudas(src->device))
-        return dlx_copy(dst, src, &call.env.host, err);
-    if (!dlxi_cuda_check_copy(&call, dst, src) || dlx_numel(dst) == 0) return call.status;
-    call.subject = src;
-    const int worker = dlxi_cuda_worker(dst->device, src->device);
-    const bool queued = dlxi_cuda_check_reach(&call, dst->device) &&
-                        dlxi_cuda_check_reach(&call, src->device) &&
-                        dlxi_cuda_enter_stream(&call, worker) && dlxi_cuda_move(&call, dst, src);
-    /* Leaving can fail too, and then the copy must not outlast the call either. */
-    if (!dlxi_cuda_leave(&call) && queued && !call.capturing) {
-        if (dlxi_cuda_enter(&call, worker)) (void)dlxi_cuda_finish(&call);
-        (void)dlxi_cuda_leave(&call);
-    }
-    return call.status;
-}
-
-/* ---- src/cuda/owners.h ----------------------------------------------------------------------- */
-
-/* The two owners that conforming makes: of the result, and of a source that is still being read.
- * Both are a hold: something to let go of once an event has passed. */
+#include <string.h>
 
 typedef struct dlxi_cuda_hold {
-    dlx_owner record; /* of this struct's own memory */
+    dlx_owner record; /* frees this struct itself */
     int gpu;
-    cudaEvent_t event; /* NULL if the copy is known to be done */
-    dlx_owner source;
-    void *memory; /* a result's, or NULL */
+    cudaEvent_t event; /* recorded after the copy; NULL if that is known to be done */
+    dlx_owner source;  /* in a source's hold: its original owner */
+    void *memory;      /* in a result's hold: its memory, which the fields below describe */
     size_t size;
     dlx_device device;
     dlx_cuda_allocator allocator;
@@ -3293,8 +3925,8 @@ static void dlxi_cuda_free_result(const dlxi_cuda_hold *hold) {
         (void)cudaFree(hold->memory);
 }
 
-/* A release cannot fail, so it carries on whatever CUDA says: at exit, that is
- * cudaErrorCudartUnloading, and the driver takes the memory back itself. */
+/* A release cannot report failure, so it ignores CUDA's errors. At process exit the error is
+ * cudaErrorCudartUnloading, and the driver reclaims the memory itself. */
 static void dlxi_cuda_release(void *context) {
     const dlxi_cuda_hold hold = *(const dlxi_cuda_hold *)context;
     dlxi_cuda_call call = dlxi_cuda_new_call(NULL, NULL);
@@ -3305,14 +3937,15 @@ static void dlxi_cuda_release(void *context) {
     }
     if (hold.memory != NULL) dlxi_cuda_free_result(&hold);
     (void)dlxi_cuda_leave(&call);
-    dlxi_cuda_let_go(hold.record);
-    dlxi_cuda_let_go(hold.source);
+    dlxi_let_go(hold.record);
+    dlxi_let_go(hold.source);
 }
 
 /* An empty hold on the current device; NULL on failure. */
 static dlxi_cuda_hold *dlxi_cuda_new_hold(dlxi_cuda_call *call) {
     dlx_owner record;
-    dlxi_cuda_hold *hold = (dlxi_cuda_hold *)dlxi_cuda_host_memory(call, &record, sizeof *hold);
+    dlxi_cuda_hold *hold =
+        (dlxi_cuda_hold *)dlxi_cuda_host_memory(call, &record, sizeof *hold, DLXI_CUDA_ALIGNMENT);
     if (hold == NULL) return NULL;
     memset(hold, 0, sizeof *hold);
     hold->record = record;
@@ -3325,14 +3958,17 @@ static dlx_owner dlxi_cuda_owner_of(dlxi_cuda_hold *hold) {
     return owner;
 }
 
-/* Both CUDA and dlx_allocate align to 256 bytes; more is cut out of a larger block. */
-static size_t dlxi_cuda_slack(const dlx_plan *plan) { return plan->copy_alignment - 256; }
-
-static void *dlxi_cuda_align(void *memory, const dlx_plan *plan) {
-    return dlxi_cuda_pointer((uintptr_t)memory + (0 - (uintptr_t)memory) % plan->copy_alignment);
+/* The extra bytes to allocate, so that a block from CUDA contains one with the plan's alignment. */
+static size_t dlxi_cuda_slack(const dlx_plan *plan) {
+    return plan->copy_alignment - DLXI_CUDA_ALIGNMENT;
 }
 
-/* Results do not come from a pool, since nobody knows the stream on which they will be freed. */
+static void *dlxi_cuda_align(void *memory, const dlx_plan *plan) {
+    return dlxi_pointer((uintptr_t)memory + (0 - (uintptr_t)memory) % plan->copy_alignment);
+}
+
+/* Allocates the result. It does not use cudaMallocAsync, because freeing that memory needs a
+ * stream, and none is known to be alive when the result is released. */
 static bool dlxi_cuda_allocate(dlxi_cuda_call *call, dlxi_cuda_hold *hold, const dlx_plan *plan) {
     const dlx_cuda_allocator *allocator = &call->env.allocator;
     void *memory = NULL;
@@ -3364,69 +4000,357 @@ static bool dlxi_cuda_allocate(dlxi_cuda_call *call, dlxi_cuda_hold *hold, const
                (unsigned long long)plan->copy_alignment);
 }
 
-/* ---- src/cuda/conform.h ---------------------------------------------------------------------- */
+/* ---- src/cuda/relayout.h --------------------------------------------------------------------- */
 
-/* dlx_cuda_conform: carrying out what dlx_plan_conform decides. */
+/* Running a nest on the current device, in one launch or several. */
 
-/* Sets *clean if every byte of `view` is 0 or 1. It waits for the answer. */
+/* The kernels number their steps in 31 bits. Tests lower the limit. */
+#ifndef DLXI_CUDA_MOST_STEPS
+#define DLXI_CUDA_MOST_STEPS INT32_MAX
+#endif
+
+static bool dlxi_cuda_run_part(dlxi_cuda_call *call, const dlxi_cuda_module *module,
+                               dlxi_nest *part, uint64_t verdict) {
+    dlxi_cuda_launch launch;
+    dlxi_simplify_nest(part);
+    dlxi_cuda_split_element(part);
+    dlxi_cuda_choose(&launch, part, verdict);
+    return dlxi_cuda_start(call, module, &launch);
+}
+
+/* How many of a loop's `left` steps go into the next launch, which has room for `room`. A part ends
+ * at a multiple of 256, so that the next part starts as well aligned as this one.
+ *
+ * With elements of 1 or 2 bytes, a long loop whose count is not a multiple of 16 leaves its last
+ * steps to a small launch of their own. Otherwise those few steps would rule out wide accesses for
+ * the whole loop. */
+static int64_t dlxi_cuda_part_length(int64_t left, int64_t room, int64_t size) {
+    const int64_t length = dlxi_min(left, room), round = DLXI_CUDA_THREADS;
+    const bool odd_end = size < 4 && length % DLXI_CUDA_VECTOR != 0 && length > round * round;
+    return odd_end || (length < left && length > round) ? length - length % round : length;
+}
+
+/* Queues the kernels for a nest. `verdict` is 0 for a copy; for a scan, see dlxi_cuda_choose.
+ *
+ * A nest that is too large for one launch is divided at the loop `split`. Each launch gets all the
+ * loops inside it and a part of it, and the host steps through the loops outside it. */
+static bool dlxi_cuda_run(dlxi_cuda_call *call, const dlxi_nest *given, uint64_t verdict) {
+    const dlxi_cuda_module *module = dlxi_cuda_kernels(call);
+    if (module == NULL) return false;
+    dlxi_nest nest = *given;
+    dlxi_cuda_split_element(&nest);
+    if (nest.depth == 0) return dlxi_cuda_run_part(call, module, &nest, verdict);
+    int split = 0;
+    int64_t room = DLXI_CUDA_MOST_STEPS;
+    for (; split < nest.depth - 1 && nest.loops[split].count <= room; split++)
+        room /= nest.loops[split].count;
+    const int64_t repeats = dlxi_steps(nest.loops + split + 1, nest.depth - split - 1);
+    const dlxi_loop *loop = &nest.loops[split];
+    for (int64_t repeat = 0; repeat < repeats; repeat++) {
+        for (int64_t first = 0, length = 0; first < loop->count; first += length) {
+            dlxi_nest part = nest;
+            length = dlxi_cuda_part_length(loop->count - first, room, nest.size);
+            part.depth = split + 1;
+            part.loops[split].count = length;
+            dlxi_skip_steps(&part, loop, first);
+            int64_t rest = repeat;
+            for (int at = split + 1; at < nest.depth; rest /= nest.loops[at++].count)
+                dlxi_skip_steps(&part, &nest.loops[at], rest % nest.loops[at].count);
+            if (!dlxi_cuda_run_part(call, module, &part, verdict)) return false;
+        }
+    }
+    return true;
+}
+
+/* Whether a memcpy does all that the nest asks for. */
+static bool dlxi_cuda_is_plain(const dlxi_nest *nest) { return nest->depth == 0 && !nest->bools; }
+
+static bool dlxi_cuda_memcpy(dlxi_cuda_call *call, uint64_t dst, uint64_t src, uint64_t bytes) {
+    return DLXI_CUDA_DO(call, cudaMemcpyAsync, dlxi_pointer(dst), dlxi_pointer(src), (size_t)bytes,
+                        cudaMemcpyDefault, call->env.stream);
+}
+
+/* Queues a copy between two sides that the current device can reach and that share no byte. */
+static bool dlxi_cuda_relayout(dlxi_cuda_call *call, const dlxi_nest *nest) {
+    if (!dlxi_cuda_is_plain(nest)) return dlxi_cuda_run(call, nest, 0);
+    return dlxi_cuda_memcpy(call, nest->dst, nest->src, (uint64_t)nest->size);
+}
+
+/* ---- src/cuda/transfer.h --------------------------------------------------------------------- */
+
+/* Carrying out a copy between any two places: directly where that is possible, and otherwise in the
+ * stages that plan/route.h describes. */
+
+/* Describes one side of a nest as a view of bytes, so that dlx_copy can run it on the CPU. */
+static void dlxi_cuda_host_view(dlx_view *view, const dlxi_nest *nest, bool of_dst) {
+    const uint8_t code = nest->bools ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT;
+    int64_t shape[DLX_MAX_NDIM], strides[DLX_MAX_NDIM];
+    for (int at = 0; at < nest->depth; at++) {
+        const dlxi_loop *loop = &nest->loops[nest->depth - 1 - at];
+        shape[at] = loop->count;
+        strides[at] = of_dst ? loop->dst_stride : loop->src_stride;
+    }
+    shape[nest->depth] = nest->size;
+    strides[nest->depth] = 1;
+    (void)dlx_view_init(view, dlxi_pointer(of_dst ? nest->dst : nest->src), dlx_dtype_of(code, 8),
+                        nest->depth + 1, shape, strides, NULL);
+}
+
+/* Runs a route's pack or unpack at `place`. The CPU first waits for the stream's earlier work. */
+static bool dlxi_cuda_stage(dlxi_cuda_call *call, const dlxi_nest *nest, int place) {
+    if (place != DLXI_CUDA_HOST) return dlxi_cuda_relayout(call, nest);
+    dlx_view dst, src;
+    dlxi_cuda_host_view(&dst, nest, true);
+    dlxi_cuda_host_view(&src, nest, false);
+    return dlxi_cuda_synchronize(call) &&
+           dlxi_cuda_passed(call, dlx_copy(&dst, &src, &call->env.host, call->err));
+}
+
+/* Packs the source into new scratch memory, if the route asks for that. The caller drops *packed,
+ * even after a failure. */
+static bool dlxi_cuda_pack(dlxi_cuda_call *call, dlxi_cuda_route *route,
+                           dlxi_cuda_scratch *packed) {
+    if (!route->packs) return true;
+    if (!dlxi_cuda_get_scratch(call, packed, route->from, route->bytes)) return false;
+    route->source = (uintptr_t)packed->memory;
+    route->pack.dst += route->source;
+    return dlxi_cuda_stage(call, &route->pack, route->from);
+}
+
+/* Packs and sends from one GPU to another. The caller's stream belongs to the destination GPU, so
+ * this work goes on a default stream of the source GPU. One event makes that stream wait for the
+ * caller's, and a second makes the caller's wait for it. The copy therefore also follows whatever
+ * was already queued on that default stream. */
+static bool dlxi_cuda_send_to_peer(dlxi_cuda_call *call, dlxi_cuda_route *route) {
+    cudaStream_t mine = call->env.stream;
+    cudaStream_t theirs =
+        mine == DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY) ? mine : DLXI_CUDA_STREAM(DLXI_CUDA_PER_THREAD);
+    dlxi_cuda_scratch packed = DLX_ZERO;
+    if (dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
+        call->env.stream = theirs;
+        if (dlxi_cuda_pack(call, route, &packed))
+            (void)DLXI_CUDA_DO(call, cudaMemcpyPeerAsync, dlxi_pointer(route->target), route->to,
+                               dlxi_pointer(route->source), route->from, (size_t)route->bytes,
+                               theirs);
+        dlxi_cuda_drop_scratch(call, &packed);
+        if (call->status != DLX_OK || !dlxi_cuda_hand_over(call, mine, route->to, theirs)) {
+            (void)dlxi_cuda_switch(call, route->from);
+            (void)dlxi_cuda_synchronize(call);
+        }
+        call->env.stream = mine;
+    }
+    return dlxi_cuda_switch(call, route->to) && call->status == DLX_OK;
+}
+
+/* Runs the stages of a planned route. */
+static void dlxi_cuda_travel(dlxi_cuda_call *call, dlxi_cuda_route *route) {
+    dlxi_cuda_scratch packed = DLX_ZERO, received = DLX_ZERO;
+    bool ok = true;
+    if (route->from == route->to) {
+        ok = dlxi_cuda_pack(call, route, &packed);
+        route->target = route->source;
+    } else {
+        if (route->unpacks) {
+            ok = dlxi_cuda_get_scratch(call, &received, route->to, route->bytes);
+            route->target = (uintptr_t)received.memory;
+        }
+        if (route->from != DLXI_CUDA_HOST && route->to != DLXI_CUDA_HOST)
+            ok = ok && dlxi_cuda_send_to_peer(call, route);
+        else
+            ok = ok && dlxi_cuda_pack(call, route, &packed) &&
+                 dlxi_cuda_memcpy(call, route->target, route->source, route->bytes);
+    }
+    route->unpack.src += route->target;
+    if (ok && route->unpacks) (void)dlxi_cuda_stage(call, &route->unpack, route->to);
+    dlxi_cuda_drop_scratch(call, &packed);
+    dlxi_cuda_drop_scratch(call, &received);
+}
+
+/* Whether the nest is evenly spaced rows that cudaMemcpy2DAsync can copy. Short rows are excluded,
+ * because it is slow on them. */
+static bool dlxi_cuda_is_pitched(dlxi_cuda_call *call, const dlxi_nest *nest) {
+    const dlxi_loop *rows = &nest->loops[0];
+    int most = 0;
+    return nest->depth == 1 && !nest->bools && nest->size >= 512 &&
+           rows->dst_stride >= nest->size && rows->src_stride >= nest->size &&
+           DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &most, cudaDevAttrMaxPitch, call->device) &&
+           rows->dst_stride <= most && rows->src_stride <= most;
+}
+
+/* The caller has set route->from, route->to and route->pageable. A failure is recorded in
+ * `call`. */
+static void dlxi_cuda_transfer(dlxi_cuda_call *call, dlxi_cuda_route *route,
+                               const dlxi_nest *nest) {
+    const dlxi_cuda_range dst = dlxi_cuda_range_of(nest, true),
+                          src = dlxi_cuda_range_of(nest, false);
+    /* Compare addresses, not devices: all memory shares one address space, and two views may give
+     * the same bytes different devices. */
+    const bool overlap = dst.start - src.start < src.bytes || src.start - dst.start < dst.bytes;
+    const bool with_host = route->from == DLXI_CUDA_HOST || route->to == DLXI_CUDA_HOST;
+    if (route->pageable && !dlxi_cuda_outside_capture(call, "the copy needs pageable memory"))
+        return;
+    if (!overlap && (route->from == route->to || (with_host && dlxi_cuda_is_plain(nest)))) {
+        (void)dlxi_cuda_relayout(call, nest);
+    } else if (!overlap && with_host && dlxi_cuda_is_pitched(call, nest)) {
+        const dlxi_loop *rows = &nest->loops[0];
+        (void)DLXI_CUDA_DO(call, cudaMemcpy2DAsync, dlxi_pointer(nest->dst),
+                           (size_t)rows->dst_stride, dlxi_pointer(nest->src),
+                           (size_t)rows->src_stride, (size_t)nest->size, (size_t)rows->count,
+                           cudaMemcpyDefault, call->env.stream);
+    } else if (call->status == DLX_OK &&
+               dlxi_cuda_outside_capture(call, "the copy needs scratch memory or a second GPU")) {
+        dlxi_cuda_plan_route(route, nest, dst, src, overlap);
+        dlxi_cuda_travel(call, route);
+    }
+}
+
+/* ---- src/cuda/copy.h ------------------------------------------------------------------------- */
+
+/* dlx_cuda_copy: its checks, and the way from two views to a nest and a route. */
+
+/* Whether kernels read and write this memory directly. */
+static bool dlxi_cuda_on_gpu(dlx_device device) {
+    return device.type == DLX_DEVICE_CUDA || device.type == DLX_DEVICE_CUDA_MANAGED;
+}
+
+/* Whether this is a kind of memory that queued CUDA work may be using: GPU, managed or pinned. */
+static bool dlxi_cuda_streams_may_use(dlx_device device) {
+    return dlxi_cuda_on_gpu(device) || device.type == DLX_DEVICE_CUDA_HOST;
+}
+
+/* The GPU that env->stream must belong to. Pinned and managed memory always report id 0, so their
+ * id does not name one. */
+static int dlxi_cuda_worker(dlx_device dst, dlx_device src) {
+    if (dst.type == DLX_DEVICE_CUDA) return dst.id;
+    return src.type == DLX_DEVICE_CUDA ? src.id : DLXI_CUDA_CURRENT;
+}
+
+/* The memory's place, for a route. Managed memory counts as being on the GPU that does the work. */
+static int dlxi_cuda_place(const dlxi_cuda_call *call, dlx_device device) {
+    if (device.type == DLX_DEVICE_CUDA) return device.id;
+    return device.type == DLX_DEVICE_CUDA_MANAGED ? call->device : DLXI_CUDA_HOST;
+}
+
+static bool dlxi_cuda_check_reach(dlxi_cuda_call *call, dlx_device device) {
+    if (device.type == DLX_DEVICE_CUDA) return dlxi_cuda_check_device(call, device.id);
+    if (device.type == DLX_DEVICE_CPU || dlxi_cuda_streams_may_use(device)) return true;
+    char name[DLXI_NAME_SIZE];
+    (void)dlx_device_name(name, sizeof name, device);
+    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE,
+                          "%s is out of CUDA's reach; use that device's own library", name);
+}
+
+/* Copies between views that have passed the checks and have elements. Call it between
+ * dlxi_cuda_enter_stream and dlxi_cuda_leave. */
+static bool dlxi_cuda_move(dlxi_cuda_call *call, const dlx_view *dst, const dlx_view *src) {
+    if (!dlxi_cuda_on_gpu(dst->device) && !dlxi_cuda_on_gpu(src->device))
+        return dlxi_cuda_outside_capture(call, "the copy is the CPU's work") &&
+               dlxi_cuda_synchronize(call) &&
+               dlxi_cuda_passed(call, dlx_copy(dst, src, &call->env.host, call->err));
+    dlxi_nest nest;
+    dlxi_cuda_route route;
+    if (!dlxi_build_nest(&nest, dst, src))
+        return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                              "the copy would split or join bytes, which is not done on a GPU; "
+                              "rearrange sub-byte elements on the CPU");
+    route.from = dlxi_cuda_place(call, src->device);
+    route.to = dlxi_cuda_place(call, dst->device);
+    route.pageable = dst->device.type == DLX_DEVICE_CPU || src->device.type == DLX_DEVICE_CPU;
+    dlxi_cuda_transfer(call, &route, &nest);
+    /* After a failure the caller may free either side, so nothing may be left running. */
+    if (!call->capturing && (dst->device.type == DLX_DEVICE_CPU || call->status != DLX_OK))
+        (void)dlxi_cuda_synchronize(call);
+    return call->status == DLX_OK;
+}
+
+DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const dlx_cuda_env *env,
+                                 dlx_error *err) {
+    dlxi_cuda_call call = dlxi_cuda_new_call(env, err);
+    dlxi_span span;
+    DLXI_TRY(dlxi_cuda_check_env(&call.env, err));
+    DLXI_REQUIRE(dst, err);
+    DLXI_REQUIRE(src, err);
+    DLXI_TRY(dlxi_validate(&span, dst, err));
+    DLXI_TRY(dlxi_validate(&span, src, err));
+    if (!dlxi_cuda_streams_may_use(dst->device) && !dlxi_cuda_streams_may_use(src->device))
+        return dlx_copy(dst, src, &call.env.host, err);
+    DLXI_TRY(dlxi_check_copy(dst, src, span.count == 0, err));
+    if (span.count == 0) return DLX_OK;
+    call.subject = src;
+    const int worker = dlxi_cuda_worker(dst->device, src->device);
+    const bool queued = dlxi_cuda_check_reach(&call, dst->device) &&
+                        dlxi_cuda_check_reach(&call, src->device) &&
+                        dlxi_cuda_enter_stream(&call, worker) && dlxi_cuda_move(&call, dst, src);
+    /* If only dlxi_cuda_leave fails, the copy is already queued. A failed call must leave nothing
+     * running, so wait for it. */
+    if (!dlxi_cuda_leave(&call) && queued && !call.capturing) {
+        if (dlxi_cuda_enter(&call, worker)) (void)dlxi_cuda_synchronize(&call);
+        (void)dlxi_cuda_leave(&call);
+    }
+    return call.status;
+}
+
+/* ---- src/cuda/scan.h ------------------------------------------------------------------------- */
+
+/* Scanning bools on a GPU for bytes other than 0 and 1. */
+
+/* Sets *clean to whether every byte of `view` is 0 or 1. The host waits for the answer. */
 static bool dlxi_cuda_scan(dlxi_cuda_call *call, bool *clean, const dlx_view *view) {
-    dlxi_cuda_nest all, nest;
+    dlxi_nest nest;
     dlxi_cuda_scratch scratch = DLX_ZERO;
     uint64_t found[DLXI_CUDA_VECTOR / 8] = {0, 0};
     if (!dlxi_cuda_outside_capture(call, "without trust_bools, the host must wait for a scan") ||
-        !dlxi_cuda_bytes_of(call, &all, view, view) || dlxi_cuda_kernels(call) == NULL ||
+        dlxi_cuda_kernels(call) == NULL ||
         !dlxi_cuda_get_scratch(call, &scratch, call->device, sizeof found))
         return false;
+    (void)dlxi_build_nest(&nest, view, view); /* bools are whole bytes */
     const uint64_t verdict = (uintptr_t)scratch.memory;
-    dlxi_cuda_footprint(&nest, &all, false);
-    nest.mode = DLXI_CUDA_SCAN;
     bool ok =
         DLXI_CUDA_DO(call, cudaMemsetAsync, scratch.memory, 0, sizeof found, call->env.stream);
-    /* A misaligned start gets a launch of its own, and the rest is read in vectors. */
+    /* The bytes before the first multiple of 16 get a launch of their own, so that the rest can be
+     * read in vectors. */
     const int64_t head = (int64_t)((0 - nest.src) % DLXI_CUDA_VECTOR);
-    if (nest.count == 0 && head != 0 && nest.size > head) {
-        all = nest;
-        all.size = head;
-        ok = ok && dlxi_cuda_run(call, &all, verdict);
+    if (nest.depth == 0 && head != 0 && nest.size > head) {
+        dlxi_nest start = nest;
+        start.size = head;
+        ok = ok && dlxi_cuda_run(call, &start, verdict);
         nest.dst = nest.src += (uint64_t)head;
         nest.size -= head;
     }
     if (ok && dlxi_cuda_run(call, &nest, verdict))
         (void)dlxi_cuda_memcpy(call, (uintptr_t)found, verdict, sizeof found);
     dlxi_cuda_drop_scratch(call, &scratch);
-    (void)dlxi_cuda_finish(call);
+    (void)dlxi_cuda_synchronize(call);
     *clean = (found[0] | found[1]) == 0;
     return call->status == DLX_OK;
 }
 
-/* Turns a plan to scan into one to copy, if the scan finds a byte above 1. */
+/* ---- src/cuda/conform.h ---------------------------------------------------------------------- */
+
+/* dlx_cuda_conform: carrying out what dlx_plan_conform decides. */
+
+/* Scans the bools, and makes the plan a copy if there is a byte above 1. */
 static bool dlxi_cuda_settle_scan(dlxi_cuda_call *call, dlx_plan *plan, const dlx_view *view,
                                   const dlx_needs *needs) {
     bool clean = false;
-    if (!dlxi_cuda_scan(call, &clean, view)) return false;
-    if (clean) return true;
-    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
-    return needs->copy != DLX_COPY_NEVER ||
-           DLXI_CUDA_FAIL(call, DLX_ERROR_COPY_NEEDED,
-                          "it has bytes other than 0 and 1 but clean bools are needed, and copy is "
-                          "DLX_COPY_NEVER; allow a copy (%llu bytes)",
-                          (unsigned long long)plan->copy_bytes);
+    return dlxi_cuda_scan(call, &clean, view) &&
+           (clean || dlxi_cuda_passed(call, dlxi_require_bool_copy(plan, view, needs, call->err)));
 }
 
-/* What a copy leaves behind. Until the call has succeeded, releasing both undoes it. */
+/* What a copy has allocated. If the call fails, releasing both fields frees it all. */
 typedef struct dlxi_cuda_result {
     dlx_owner owner;
-    dlxi_cuda_hold *source; /* NULL if the copy is done */
+    dlxi_cuda_hold *source; /* will hold the source; NULL if the call waits for the copy */
 } dlxi_cuda_result;
 
-/* Points the plan's views at new memory. */
+/* Allocates the result, and points plan->copy and plan->copy_to at it. */
 static bool dlxi_cuda_make_room(dlxi_cuda_call *call, dlxi_cuda_result *result, dlx_plan *plan) {
     void *memory = NULL;
     if (plan->copy_bytes > (uint64_t)PTRDIFF_MAX - plan->copy_alignment)
         return DLXI_CUDA_FAIL(call, DLX_ERROR_NO_MEMORY, "a copy is too large for any memory");
     if (plan->copy.device.type == DLX_DEVICE_CPU) {
         memory =
-            dlxi_cuda_host_memory(call, &result->owner, plan->copy_bytes + dlxi_cuda_slack(plan));
+            dlxi_cuda_host_memory(call, &result->owner, plan->copy_bytes, plan->copy_alignment);
     } else {
         dlxi_cuda_hold *hold = dlxi_cuda_new_hold(call);
         result->owner = dlxi_cuda_owner_of(hold);
@@ -3444,14 +4368,14 @@ static void dlxi_cuda_make_copy(dlxi_cuda_call *call, dlxi_cuda_result *result, 
     if (call->status != DLX_OK || !dlxi_cuda_make_room(call, result, plan) ||
         !dlxi_cuda_move(call, &plan->copy_to, &plan->copy_from))
         return;
-    /* An event each, so that the two owners share nothing and may go on different threads. */
+    /* Each owner gets its own event, so that the two can be released on different threads. */
     dlxi_cuda_hold *hold = (dlxi_cuda_hold *)result->owner.context;
     if (!early || !dlxi_cuda_record(call, &hold->event, call->env.stream) ||
         !dlxi_cuda_record(call, &result->source->event, call->env.stream))
-        (void)dlxi_cuda_finish(call);
+        (void)dlxi_cuda_synchronize(call);
 }
 
-/* The scan and the copy, as far as the plan has them. */
+/* Makes the scan and the copy that the plan asks for. On failure, nothing stays allocated. */
 static bool dlxi_cuda_work(dlxi_cuda_call *call, dlxi_cuda_result *result, dlx_plan *plan,
                            const dlx_view *view, const dlx_needs *needs, bool may_return_early) {
     const dlx_device target = plan->copy.device;
@@ -3463,23 +4387,23 @@ static bool dlxi_cuda_work(dlxi_cuda_call *call, dlxi_cuda_result *result, dlx_p
         plan->copy_reasons != 0)
         dlxi_cuda_make_copy(call, result, plan, may_return_early);
     if (dlxi_cuda_leave(call)) return true;
-    dlxi_cuda_let_go(dlxi_cuda_owner_of(result->source));
-    dlxi_cuda_let_go(result->owner);
+    dlxi_let_go(dlxi_cuda_owner_of(result->source));
+    dlxi_let_go(result->owner);
     return false;
 }
 
-/* Whether dlx_conform can do it all: the CPU can read the tensor, and will have the result. */
+/* Whether dlx_conform can do the work: the source is not on a GPU, and the result is on the CPU. */
 static bool dlxi_cuda_is_host_work(const dlx_plan *plan, const dlx_view *view) {
     const bool may_copy = plan->copy_reasons != 0 || plan->scan_bools;
     const dlx_device result = may_copy ? plan->copy.device : plan->shared.device;
     return view->device.type != DLX_DEVICE_CUDA && result.type == DLX_DEVICE_CPU;
 }
 
-/* The CPU is about to read pinned or managed memory, which the stream may still be writing. */
+/* Waits before the CPU reads pinned or managed memory, which the stream may still be writing. */
 static bool dlxi_cuda_wait_for_writes(dlxi_cuda_call *call) {
     if (dlxi_cuda_enter_stream(call, DLXI_CUDA_CURRENT) &&
         dlxi_cuda_outside_capture(call, "the host must wait for the elements"))
-        (void)dlxi_cuda_finish(call);
+        (void)dlxi_cuda_synchronize(call);
     return dlxi_cuda_leave(call);
 }
 
@@ -3489,14 +4413,15 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
     dlxi_cuda_result result = DLX_ZERO;
     dlx_owner old = DLX_ZERO;
     dlx_plan plan;
-    if (!dlxi_cuda_check_env(&call) ||
-        !dlxi_cuda_check_view(&call, tensor != NULL ? &tensor->view : NULL, "tensor") ||
-        !dlxi_cuda_passed(&call, dlx_plan_conform(&plan, &tensor->view, needs, err)))
-        return call.status;
+    dlxi_span span;
+    DLXI_TRY(dlxi_cuda_check_env(&call.env, err));
+    DLXI_REQUIRE(tensor, err);
+    DLXI_TRY(dlxi_validate(&span, &tensor->view, err));
+    DLXI_TRY(dlx_plan_conform(&plan, &tensor->view, needs, err));
     dlx_view *view = &tensor->view;
     call.subject = view;
     if (dlxi_cuda_is_host_work(&plan, view)) {
-        if ((dlxi_cuda_is_cudas(view->device) && dlx_numel(view) > 0 &&
+        if ((dlxi_cuda_streams_may_use(view->device) && span.count > 0 &&
              !dlxi_cuda_wait_for_writes(&call)) ||
             !dlxi_cuda_passed(&call, dlx_conform(tensor, needs, &call.env.host, err)))
             return call.status;
@@ -3504,7 +4429,7 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
         if ((plan.copy_reasons != 0 || plan.scan_bools) &&
             !dlxi_cuda_work(&call, &result, &plan, view, needs, source != NULL))
             return call.status;
-        dlxi_cuda_assign(view, plan.copy_reasons != 0 ? &plan.copy : &plan.shared);
+        dlxi_assign(view, plan.copy_reasons != 0 ? &plan.copy : &plan.shared);
         if (plan.copy_reasons != 0) {
             *(result.source != NULL ? &result.source->source : &old) = tensor->owner;
             tensor->owner = result.owner;
@@ -3512,11 +4437,12 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
         }
     }
     if (source != NULL) *source = dlxi_cuda_owner_of(result.source);
-    dlxi_cuda_let_go(old);
+    dlxi_let_go(old);
     return DLX_OK;
 }
 
-#endif /* DLX_IMPLEMENTATION */
+#endif /* DLX_IMPLEMENTATION or DLX_CUDA_IMPLEMENTATION */
+#endif /* the versions match */
 
 /*
  * MIT License

@@ -4,8 +4,8 @@
  * In one source file:   #define DLX_IMPLEMENTATION
  *                       #include "dlx_cuda.h"      (which includes dlx.h, and implements it too)
  *
- * Order your stream after the producer's, then conform. A column-major table becomes row-major on
- * the GPU, by one kernel on your stream; a row-major one passes without any CUDA call.
+ * Make your stream wait for the producer's, then conform. In this example, one kernel on your
+ * stream makes a column-major table row-major. If it is row-major already, nothing is copied.
  *
  *     dlx_needs needs = DLX_ZERO;
  *     dlx_cuda_env env = DLX_ZERO;
@@ -18,39 +18,79 @@
  *     // ... queue work on my_stream that uses dlx_data(&tensor.view) ...
  *     if (source.release) source.release(source.context);   // waits for the copy, frees the source
  *
- * The rules of dlx.h hold, and these
- *   1. Work is ordered on env->stream, and NULL is the legacy default stream whatever the compiler
- *      flags. It is a stream of the destination's GPU, or else of the source's, or else (for pinned
- *      and managed memory) of the current device. No stream is kept after the call.
- *   2. A CUDA failure is DLX_ERROR_DEVICE, with CUDA's name for it. Nothing leaks, the source is
- *      untouched, and the current device is as it was. cudaGetLastError is never called.
- *   3. Under graph capture, what would allocate, wait or load the kernels is DLX_ERROR_UNSUPPORTED,
- *      and the capture stays valid. Call dlx_cuda_init first.
- *   4. The kernels are embedded as PTX, which the driver compiles on first use. They need CUDA 12;
- *      with CUDA 11 there are waits and plain copies, and the rest is DLX_ERROR_UNSUPPORTED.
+ * The rules of dlx.h apply, and so do these
+ *   1. Work is queued on env->stream. dlx keeps no stream after the call, and restores the current
+ *      device.
+ *   2. A CUDA failure is DLX_ERROR_DEVICE, and the message has CUDA's name for it. Nothing leaks,
+ *      and the source is untouched. dlx never calls cudaGetLastError.
+ *   3. While a stream captures a graph, a call that would allocate, wait or load the kernels fails
+ *      with DLX_ERROR_UNSUPPORTED, and the capture stays valid. Call dlx_cuda_init beforehand.
+ *   4. The kernels are embedded as PTX, which the driver compiles on first use. They need CUDA 12.
+ *      With CUDA 11, waits and plain copies work, and the rest is DLX_ERROR_UNSUPPORTED.
  *   5. An owner made here calls CUDA when it is released, so never release it in a stream callback.
+ *   6. This header and dlx.h share private code, so they must have the same version. If they do
+ *      not, compiling stops with an #error.
+ *
+ * The switches of dlx.h apply, and there is one more
+ *   DLX_CUDA_IMPLEMENTATION   implements this header but not dlx.h. Another file of the same module
+ *                             must define DLX_IMPLEMENTATION and include only dlx.h. It cannot be
+ *                             combined with DLX_STATIC, which hides that file's functions.
  */
 #include "dlx.h"
 
 #ifndef DLX_CUDA_INTERFACE_INCLUDED
 #define DLX_CUDA_INTERFACE_INCLUDED
-#include "cuda/api.h"
+#include "api/cuda.h"
 #endif /* DLX_CUDA_INTERFACE_INCLUDED */
 
-#if defined(DLX_IMPLEMENTATION) && !defined(DLXI_CUDA_IMPLEMENTATION_INCLUDED)
+#if defined(DLX_CUDA_IMPLEMENTATION) && defined(DLX_STATIC) && !defined(DLX_IMPLEMENTATION)
+#error "with DLX_STATIC, one file must implement both headers: define DLX_IMPLEMENTATION"
+#elif (defined(DLX_IMPLEMENTATION) || defined(DLX_CUDA_IMPLEMENTATION)) &&                         \
+    !defined(DLXI_CUDA_IMPLEMENTATION_INCLUDED)
 #define DLXI_CUDA_IMPLEMENTATION_INCLUDED
-#include "cuda/call.h"
-#include "cuda/streams.h"
-#include "cuda/arguments.h"
-#include "cuda/nest.h"
-#include "cuda/launch.h"
-#include "cuda/transpose.h"
-#include "cuda/box.h"
-#include "cuda/module.h"
+/* The parts that dlx.h has too. They define no public function. This header does not use all of
+ * their inline functions, which clang reports if the header itself is the file being compiled. */
+#ifdef __clang__
+#pragma clang diagnostic push
+#pragma clang diagnostic ignored "-Wunused-function"
+#pragma clang diagnostic ignored "-Wunused-const-variable"
+#endif
+#include "base/compiler.h"
+#include "base/arithmetic.h"
+#include "base/text.h"
+#include "base/dtype.h"
+#include "base/device.h"
+#include "base/describe.h"
+#include "base/error.h"
+#include "base/env.h"
+#include "base/allocator.h"
+#include "base/storage.h"
+#include "view/view.h"
+#include "view/validate.h"
+#include "plan/nest.h"
+#include "plan/copy_checks.h"
+#ifdef __clang__
+#pragma clang diagnostic pop
+#endif
+
+#include "cuda/kernels/arguments.h"
+#include "cuda/plan/loops.h"
+#include "cuda/plan/launch.h"
+#include "cuda/plan/strided.h"
+#include "cuda/plan/transpose.h"
+#include "cuda/plan/box.h"
+#include "cuda/plan/choose.h"
+#include "cuda/plan/route.h"
+
+#include "cuda/runtime/call.h"
+#include "cuda/runtime/streams.h"
+#include "cuda/runtime/module.h"
+#include "cuda/runtime/scratch.h"
+#include "cuda/runtime/owners.h"
+
 #include "cuda/relayout.h"
-#include "cuda/scratch.h"
 #include "cuda/transfer.h"
 #include "cuda/copy.h"
-#include "cuda/owners.h"
+#include "cuda/scan.h"
 #include "cuda/conform.h"
-#endif /* DLX_IMPLEMENTATION */
+#endif /* DLX_IMPLEMENTATION or DLX_CUDA_IMPLEMENTATION */

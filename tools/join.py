@@ -1,8 +1,12 @@
 #!/usr/bin/env python3
 """Joins src/ into the headers that users copy. With --check, only says whether they are fresh.
 
-A part is pasted where it is first included, without its `#pragma once`. An include of another
-joined header stays an include.
+A part is pasted where it is first included, without its `#pragma once`.
+
+dlx_cuda.h includes dlx.h, and that include stays. It gets the declarations in src/api/ from there.
+It cannot rely on the private parts of dlx.h, which another file may implement, so a part that both
+headers use is pasted into both. Include guards let one file compile both copies, and a version
+check makes sure that the copies are the same.
 """
 
 import re
@@ -10,11 +14,13 @@ import sys
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
-ENTRIES = sorted((ROOT / "src").glob("dlx*.h"))
+SRC = ROOT / "src"
+CORE, CUDA = SRC / "dlx.h", SRC / "dlx_cuda.h"
 INCLUDE = re.compile(r'#include "([^"]+)"')
 
 
-def paste(path: Path, seen: set[Path]) -> list[str]:
+def paste(path: Path, seen: set[Path], guarded: set[Path]) -> list[str]:
+    """The lines of `path`, with the parts that are not in `seen` pasted in and added to it."""
     lines: list[str] = []
     for line in path.read_text().splitlines():
         match = INCLUDE.match(line)
@@ -23,28 +29,57 @@ def paste(path: Path, seen: set[Path]) -> list[str]:
                 lines.append(line)
             continue
         part = (path.parent / match[1]).resolve()
-        if part in seen:
-            continue
-        seen.add(part)
-        if part in ENTRIES:
-            lines.append(f'#include "{part.name}"')
-        else:
+        if part == CORE:
+            lines += [line, "", *version_check()]
+        elif part not in seen:
+            seen.add(part)
+            body = paste(part, seen, guarded)
             title = f"/* ---- {part.relative_to(ROOT).as_posix()} ".ljust(97, "-") + " */"
-            lines += ["", title, "", *paste(part, seen), ""]
+            lines += ["", title, "", *(guard(part, body) if part in guarded else body), ""]
     return lines
 
 
+def guard(part: Path, lines: list[str]) -> list[str]:
+    name = "DLXI_" + re.sub(r"\W", "_", part.relative_to(SRC).as_posix()).upper()
+    return [f"#ifndef {name}", f"#define {name}", *lines, f"#endif /* {name} */"]
+
+
+def version_check() -> list[str]:
+    """Ends in an #else that spans the rest of the header, so that a mismatch gives one error."""
+    config = (SRC / "api" / "config.h").read_text()
+    numbers = dict(re.findall(r"#define (DLX_VERSION_[A-Z]+) (\d+)", config))
+    version = ".".join(numbers.values())
+    return [
+        "#if " + " || ".join(f"{name} != {number}" for name, number in numbers.items()),
+        f'#error "dlx_cuda.h {version} needs dlx.h {version}: copy both from the same release"',
+        "#else",
+    ]
+
+
+def parts_of(entry: Path) -> set[Path]:
+    parts: set[Path] = set()
+    paste(entry, parts, set())
+    return parts
+
+
 def join(entry: Path) -> str:
+    common = parts_of(CORE) & parts_of(CUDA)
+    declarations = {part for part in common if part.parent == SRC / "api"}
+    guarded = common - declarations
+    if entry == CORE:
+        body = paste(entry, set(), guarded)
+    else:
+        body = [*paste(entry, declarations, guarded), "#endif /* the versions match */"]
     mark = "/* Generated from src/ by tools/join.py: edit the sources, not this file. */"
     notice = [f" * {line}".rstrip() for line in (ROOT / "LICENSE").read_text().splitlines()]
-    lines = [mark, *paste(entry, {entry}), "", "/*", *notice, " */", ""]
+    lines = [mark, *body, "", "/*", *notice, " */", ""]
     return re.sub(r"\n{3,}", "\n\n", "\n".join(lines))
 
 
 def main() -> None:
     if sys.argv[1:] not in ([], ["--check"]):
         sys.exit("usage: tools/join.py [--check]")
-    for entry in ENTRIES:
+    for entry in (CORE, CUDA):
         header, text = ROOT / entry.name, join(entry)
         if header.exists() and header.read_text() == text:
             continue

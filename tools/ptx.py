@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compiles src/cuda/kernels.cu into src/cuda/ptx.h.
+"""Compiles src/cuda/kernels/kernels.cu into ptx.h beside it.
 
 --check only says whether that file is fresh; --print writes the PTX to standard output, as the
 driver gets it. Another release of clang would emit other text, so the version is fixed.
@@ -11,7 +11,7 @@ import subprocess
 import sys
 from pathlib import Path
 
-FOLDER = Path(__file__).resolve().parent.parent / "src" / "cuda"
+FOLDER = Path(__file__).resolve().parent.parent / "src" / "cuda" / "kernels"
 CLANG = "clang-14"
 LONGEST_STRING = 4000  # C99 promises 4,095 characters
 LONGEST_LINE = 92
@@ -19,12 +19,13 @@ LONGEST_LINE = 92
 FLAGS = [
     *["-x", "cuda", "--cuda-device-only", "--cuda-gpu-arch=sm_50", "-std=c++14", "-O2"],
     *["-Wall", "-Wextra", "-Werror"],
-    # Nothing of this machine or its toolkit, so that the text is the same everywhere.
+    # Use nothing from this machine or its toolkit, so that the text is the same everywhere.
     *["-nocudainc", "-nocudalib", "--cuda-path=/nonexistent", "-ffreestanding"],
     "--target=x86_64-linux-gnu",
     # 32-bit addresses for shared memory.
     *["-fcuda-short-ptr", "-mllvm", "-nvptx-short-ptr"],
-    # A loop that is half unrolled before its count is known keeps its arrays in memory.
+    # Otherwise clang partly unrolls a loop before inlining has made its count a constant, and the
+    # loop's arrays end up in local memory.
     *["-mllvm", "-unroll-runtime=false"],
 ]
 
@@ -47,7 +48,7 @@ def compile_kernels() -> list[str]:
 
 
 def source_lines(ptx: list[str]) -> list[str]:
-    """Several statements to a line. A kernel starts a new one."""
+    """Packs the PTX into lines of C string, with a new line for each kernel."""
     lines = [""]
     for line in ptx:
         text = line.replace('"', '\\"') + ("" if line.endswith(";") else "\\n")
@@ -65,7 +66,7 @@ def header(lines: list[str]) -> str:
         strings[-1].append(line)
     body = ",\n".join("\n".join(f'    "{line}"' for line in string) for string in strings)
     return (
-        "/* Generated from src/cuda/kernels.cu by tools/ptx.py: read and edit that file. */\n"
+        "/* Generated from kernels.cu by tools/ptx.py: read and edit that file. */\n"
         "#pragma once\n\n/* clang-format off */\n"
         "/* NOLINTBEGIN(bugprone-suspicious-missing-comma) */\n"
         f"static const char *const dlxi_cuda_ptx[] = {{\n{body}}};\n"
@@ -82,7 +83,7 @@ def main() -> None:
     elif not sys.argv[1:]:
         target.write_text(header(lines))
     elif target.read_text() != header(lines):
-        sys.exit("src/cuda/ptx.h is stale: run tools/ptx.py, then tools/join.py")
+        sys.exit("src/cuda/kernels/ptx.h is stale: run tools/ptx.py, then tools/join.py")
 
 
 if __name__ == "__main__":

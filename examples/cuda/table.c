@@ -18,7 +18,7 @@ static dlx_status show(const char *step, const dlx_tensor *table, dlx_status sta
     return status;
 }
 
-/* Moves the columns to the GPU as they lie. Element (row, column) is row * COLUMNS + column. */
+/* Uploads the table, still column-major. Element (row, column) is row * COLUMNS + column. */
 static dlx_status make_table(dlx_tensor *table) {
     static double columns[COLUMNS][ROWS];
     const int64_t shape[2] = {ROWS, COLUMNS}, strides[2] = {1, ROWS};

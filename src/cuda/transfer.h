@@ -1,73 +1,43 @@
-/* Copies between places (the host, and each GPU), and between views that overlap. They have up to
- * three stages: pack into a dense buffer, send that as plain bytes, and unpack. */
+/* Carrying out a copy between any two places: directly where that is possible, and otherwise in the
+ * stages that plan/route.h describes. */
 #pragma once
+#include "../api/functions.h"
+#include "../base/arithmetic.h"
+#include "../plan/nest.h"
+#include "plan/loops.h"
+#include "plan/route.h"
+#include "runtime/call.h"
+#include "runtime/scratch.h"
+#include "runtime/streams.h"
 #include "relayout.h"
-#include "scratch.h"
-#include "streams.h"
 
-typedef struct dlxi_cuda_route {
-    int from, to;  /* a GPU's number, or DLXI_CUDA_HOST */
-    bool pageable; /* the host's side is labelled cpu */
-    bool packs, unpacks;
-    uint64_t bytes;  /* that are sent */
-    uint64_t source; /* where they start, if there is no packing */
-    uint64_t target; /* where they go, if there is no unpacking */
-    /* The buffer's side of each counts from 0 until there is a buffer. */
-    dlxi_cuda_nest pack, unpack;
-} dlxi_cuda_route;
-
-/* One side of a nest, for dlx_copy. */
-static void dlxi_cuda_host_view(dlx_view *view, const dlxi_cuda_nest *nest, bool of_dst) {
-    const uint8_t code = nest->mode == DLXI_CUDA_NORMALIZE ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT;
+/* Describes one side of a nest as a view of bytes, so that dlx_copy can run it on the CPU. */
+static void dlxi_cuda_host_view(dlx_view *view, const dlxi_nest *nest, bool of_dst) {
+    const uint8_t code = nest->bools ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT;
     int64_t shape[DLX_MAX_NDIM], strides[DLX_MAX_NDIM];
-    for (int at = 0; at < nest->count; at++) {
-        const dlxi_cuda_axis *axis = &nest->axes[nest->count - 1 - at];
-        shape[at] = axis->extent;
-        strides[at] = of_dst ? axis->dst : axis->src;
+    for (int at = 0; at < nest->depth; at++) {
+        const dlxi_loop *loop = &nest->loops[nest->depth - 1 - at];
+        shape[at] = loop->count;
+        strides[at] = of_dst ? loop->dst_stride : loop->src_stride;
     }
-    shape[nest->count] = nest->size;
-    strides[nest->count] = 1;
-    (void)dlx_view_init(view, dlxi_cuda_pointer(of_dst ? nest->dst : nest->src),
-                        dlx_dtype_of(code, 8), nest->count + 1, shape, strides, NULL);
+    shape[nest->depth] = nest->size;
+    strides[nest->depth] = 1;
+    (void)dlx_view_init(view, dlxi_pointer(of_dst ? nest->dst : nest->src), dlx_dtype_of(code, 8),
+                        nest->depth + 1, shape, strides, NULL);
 }
 
-/* Packs or unpacks, in the stream's order. */
-static bool dlxi_cuda_stage(dlxi_cuda_call *call, const dlxi_cuda_nest *nest, int place) {
+/* Runs a route's pack or unpack at `place`. The CPU first waits for the stream's earlier work. */
+static bool dlxi_cuda_stage(dlxi_cuda_call *call, const dlxi_nest *nest, int place) {
     if (place != DLXI_CUDA_HOST) return dlxi_cuda_relayout(call, nest);
     dlx_view dst, src;
     dlxi_cuda_host_view(&dst, nest, true);
     dlxi_cuda_host_view(&src, nest, false);
-    return dlxi_cuda_finish(call) &&
+    return dlxi_cuda_synchronize(call) &&
            dlxi_cuda_passed(call, dlx_copy(&dst, &src, &call->env.host, call->err));
 }
 
-/* The bytes travel in the source's layout if it has no gaps and that spares a stage, or leaves the
- * work to a GPU, which is far faster at it than the host. Otherwise they go in the destination's.
- */
-static void dlxi_cuda_plan_route(dlxi_cuda_route *route, const dlxi_cuda_nest *nest,
-                                 dlxi_cuda_span dst, dlxi_cuda_span src, bool overlap) {
-    const bool as_source = src.dense && !overlap && (route->from == DLXI_CUDA_HOST || !dst.dense);
-    route->pack = route->unpack = *nest;
-    route->pack.dst = route->unpack.src = as_source ? nest->src - src.start : 0;
-    int64_t dense = nest->size;
-    for (int at = 0; at < nest->count; at++) {
-        route->pack.axes[at].dst = route->unpack.axes[at].src =
-            as_source ? nest->axes[at].src : dense;
-        dense *= nest->axes[at].extent;
-    }
-    dlxi_cuda_tidy(&route->pack);
-    dlxi_cuda_tidy(&route->unpack);
-    route->bytes = as_source ? src.bytes : (uint64_t)dense;
-    route->source = src.start;
-    route->target = dst.start;
-    route->packs = overlap || (!as_source && route->pack.count > 0);
-    route->unpacks = route->from == route->to || route->unpack.count > 0;
-    if (nest->mode == DLXI_CUDA_NORMALIZE && !route->packs && !route->unpacks)
-        *(route->to != DLXI_CUDA_HOST ? &route->unpacks : &route->packs) = true;
-    if (route->packs) route->unpack.mode = DLXI_CUDA_MOVE;
-}
-
-/* Packs, if the route does. The caller drops *packed. */
+/* Packs the source into new scratch memory, if the route asks for that. The caller drops *packed,
+ * even after a failure. */
 static bool dlxi_cuda_pack(dlxi_cuda_call *call, dlxi_cuda_route *route,
                            dlxi_cuda_scratch *packed) {
     if (!route->packs) return true;
@@ -77,8 +47,10 @@ static bool dlxi_cuda_pack(dlxi_cuda_call *call, dlxi_cuda_route *route,
     return dlxi_cuda_stage(call, &route->pack, route->from);
 }
 
-/* The caller's stream is the destination's, so the source's GPU works on a default stream of its
- * own, between an event each way. That also orders the copy after what was queued there. */
+/* Packs and sends from one GPU to another. The caller's stream belongs to the destination GPU, so
+ * this work goes on a default stream of the source GPU. One event makes that stream wait for the
+ * caller's, and a second makes the caller's wait for it. The copy therefore also follows whatever
+ * was already queued on that default stream. */
 static bool dlxi_cuda_send_to_peer(dlxi_cuda_call *call, dlxi_cuda_route *route) {
     cudaStream_t mine = call->env.stream;
     cudaStream_t theirs =
@@ -87,19 +59,20 @@ static bool dlxi_cuda_send_to_peer(dlxi_cuda_call *call, dlxi_cuda_route *route)
     if (dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
         call->env.stream = theirs;
         if (dlxi_cuda_pack(call, route, &packed))
-            (void)DLXI_CUDA_DO(call, cudaMemcpyPeerAsync, dlxi_cuda_pointer(route->target),
-                               route->to, dlxi_cuda_pointer(route->source), route->from,
-                               (size_t)route->bytes, theirs);
+            (void)DLXI_CUDA_DO(call, cudaMemcpyPeerAsync, dlxi_pointer(route->target), route->to,
+                               dlxi_pointer(route->source), route->from, (size_t)route->bytes,
+                               theirs);
         dlxi_cuda_drop_scratch(call, &packed);
         if (call->status != DLX_OK || !dlxi_cuda_hand_over(call, mine, route->to, theirs)) {
             (void)dlxi_cuda_switch(call, route->from);
-            (void)dlxi_cuda_finish(call);
+            (void)dlxi_cuda_synchronize(call);
         }
         call->env.stream = mine;
     }
     return dlxi_cuda_switch(call, route->to) && call->status == DLX_OK;
 }
 
+/* Runs the stages of a planned route. */
 static void dlxi_cuda_travel(dlxi_cuda_call *call, dlxi_cuda_route *route) {
     dlxi_cuda_scratch packed = DLX_ZERO, received = DLX_ZERO;
     bool ok = true;
@@ -123,22 +96,25 @@ static void dlxi_cuda_travel(dlxi_cuda_call *call, dlxi_cuda_route *route) {
     dlxi_cuda_drop_scratch(call, &received);
 }
 
-/* Whether the copy engine can take the nest between the host and a GPU as it is. It is slow on
- * short rows. */
-static bool dlxi_cuda_is_pitched(dlxi_cuda_call *call, const dlxi_cuda_nest *nest) {
-    const dlxi_cuda_axis *rows = &nest->axes[0];
+/* Whether the nest is evenly spaced rows that cudaMemcpy2DAsync can copy. Short rows are excluded,
+ * because it is slow on them. */
+static bool dlxi_cuda_is_pitched(dlxi_cuda_call *call, const dlxi_nest *nest) {
+    const dlxi_loop *rows = &nest->loops[0];
     int most = 0;
-    return nest->count == 1 && nest->mode == DLXI_CUDA_MOVE && nest->size >= 512 &&
-           rows->dst >= nest->size && rows->src >= nest->size &&
+    return nest->depth == 1 && !nest->bools && nest->size >= 512 &&
+           rows->dst_stride >= nest->size && rows->src_stride >= nest->size &&
            DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &most, cudaDevAttrMaxPitch, call->device) &&
-           rows->dst <= most && rows->src <= most;
+           rows->dst_stride <= most && rows->src_stride <= most;
 }
 
-/* The route has its places. A failure is left in the call. */
+/* The caller has set route->from, route->to and route->pageable. A failure is recorded in
+ * `call`. */
 static void dlxi_cuda_transfer(dlxi_cuda_call *call, dlxi_cuda_route *route,
-                               const dlxi_cuda_nest *nest) {
-    const dlxi_cuda_span dst = dlxi_cuda_span_of(nest, true), src = dlxi_cuda_span_of(nest, false);
-    /* All memory shares one address space, and the same bytes may come under two labels. */
+                               const dlxi_nest *nest) {
+    const dlxi_cuda_range dst = dlxi_cuda_range_of(nest, true),
+                          src = dlxi_cuda_range_of(nest, false);
+    /* Compare addresses, not devices: all memory shares one address space, and two views may give
+     * the same bytes different devices. */
     const bool overlap = dst.start - src.start < src.bytes || src.start - dst.start < dst.bytes;
     const bool with_host = route->from == DLXI_CUDA_HOST || route->to == DLXI_CUDA_HOST;
     if (route->pageable && !dlxi_cuda_outside_capture(call, "the copy needs pageable memory"))
@@ -146,10 +122,11 @@ static void dlxi_cuda_transfer(dlxi_cuda_call *call, dlxi_cuda_route *route,
     if (!overlap && (route->from == route->to || (with_host && dlxi_cuda_is_plain(nest)))) {
         (void)dlxi_cuda_relayout(call, nest);
     } else if (!overlap && with_host && dlxi_cuda_is_pitched(call, nest)) {
-        const dlxi_cuda_axis *rows = &nest->axes[0];
-        (void)DLXI_CUDA_DO(call, cudaMemcpy2DAsync, dlxi_cuda_pointer(nest->dst), (size_t)rows->dst,
-                           dlxi_cuda_pointer(nest->src), (size_t)rows->src, (size_t)nest->size,
-                           (size_t)rows->extent, cudaMemcpyDefault, call->env.stream);
+        const dlxi_loop *rows = &nest->loops[0];
+        (void)DLXI_CUDA_DO(call, cudaMemcpy2DAsync, dlxi_pointer(nest->dst),
+                           (size_t)rows->dst_stride, dlxi_pointer(nest->src),
+                           (size_t)rows->src_stride, (size_t)nest->size, (size_t)rows->count,
+                           cudaMemcpyDefault, call->env.stream);
     } else if (call->status == DLX_OK &&
                dlxi_cuda_outside_capture(call, "the copy needs scratch memory or a second GPU")) {
         dlxi_cuda_plan_route(route, nest, dst, src, overlap);

@@ -36,7 +36,7 @@ static void *allocate_host(void *context, size_t size, size_t alignment) {
     return memory;
 }
 
-/* It spoils the memory, in case a copy has yet to read it. */
+/* Overwrites the memory first, so that a copy that reads it too late gets wrong values. */
 static void deallocate_host(void *context, void *memory, size_t size, size_t alignment) {
     (void)alignment;
     explicit_bzero(memory, size);

@@ -5,7 +5,7 @@
 #include "harness.h"
 
 typedef struct ledger {
-    int device_blocks, host_blocks; /* that are alive */
+    int device_blocks, host_blocks; /* allocations not yet freed */
     int until_failure;              /* the nth allocation of either kind gives NULL; 0: none */
     size_t misalignment;            /* added to device memory */
     /* Of the last allocation on a device. */

@@ -24,7 +24,7 @@ dlx_view column_major(dlx_dtype dtype, int64_t rows, int64_t columns) {
 
 static int64_t element_bytes(dlx_dtype dtype) { return (dtype.bits * dtype.lanes + 7) / 8; }
 
-/* The bytes below the first element, and from there up. */
+/* How many bytes the view reaches before its first element, and from that element on. */
 static void measure(const dlx_view *view, size_t *below, size_t *above) {
     *below = 0;
     *above = (size_t)element_bytes(view->dtype);
@@ -144,7 +144,7 @@ bool has_values(const dlx_view *view, const dlx_view *expected) {
     wanted.data = found + size;
     wanted.byte_offset = wanted.flags = 0;
     wanted.device = cpu;
-    /* As plain bytes, or this copy would hide bools that were not normalised. */
+    /* Copy as uint8: a copy of bools would normalise them, and hide a wrong result. */
     wanted.dtype.code = source.dtype.code = DLX_DTYPE_UINT;
     OK(dlx_copy(&wanted, &source, NULL, &err));
     move_bytes(found, dlx_data(view), size, view->device);
@@ -153,7 +153,7 @@ bool has_values(const dlx_view *view, const dlx_view *expected) {
     return same;
 }
 
-/* Forbids the GPUs every byte but the elements'. The caller frees the mask. */
+/* Lets the stand-in's GPUs touch only the view's elements. The caller frees the mask. */
 static uint8_t *restrict_to_elements(const buffer *b) {
 #ifdef STANDIN
     static uint8_t all[1024];

@@ -17,7 +17,8 @@ typedef struct buffer {
     int releases;
 } buffer;
 
-/* A layout is a view with NULL data. Its byte_offset moves its lowest byte off a round address. */
+/* A layout is a view with NULL data. Its byte_offset is how far its lowest byte lies past an
+ * aligned address. */
 dlx_view matrix(dlx_dtype dtype, int64_t rows, int64_t columns, int64_t row_stride,
                 int64_t column_stride);
 dlx_view row_major(dlx_dtype dtype, int64_t rows, int64_t columns);
@@ -34,13 +35,13 @@ void buffer_upload(const buffer *b);
  * any stream, so a result that should be ready and is not shows up. */
 bool buffer_is_right(const buffer *b);
 
-/* A view into b's memory, as the same view into its mirror. */
+/* Turns a view into b's memory into the same view into its mirror. */
 dlx_view mirrored(const buffer *b, dlx_view view);
 
 /* Copies between the mirrors, by the CPU path. */
 void expect_copy(const buffer *dst, const buffer *src);
 
-/* A tensor that owns b's memory: its release counts, spoils host memory, and frees. */
+/* A tensor that owns b's memory. Its release is counted, overwrites host memory, and frees it. */
 dlx_tensor buffer_tensor(buffer *b);
 
 /* Whether a dense view on any device has the values of `expected`, on the CPU. It does not wait. */
@@ -53,7 +54,8 @@ void check_copy(dlx_device to, dlx_view dst, dlx_device from, dlx_view src);
 /* It does not synchronise with the legacy stream. */
 cudaStream_t new_stream(int gpu);
 
-/* Makes later work on the stream late. The stand-in's always is, so there it takes no time. */
+/* Delays later work on the stream. It takes no time on the stand-in, which always runs work as late
+ * as it can. */
 void delay(cudaStream_t stream);
 
 /* Two layouts of one random shape, of at most about `bytes`, with dtypes that can be copied. */

@@ -22,7 +22,7 @@ __attribute__((noreturn)) void fail(const char *file, int line, const char *what
                                     const char *detail);
 __attribute__((noreturn)) void skip(const char *why);
 
-/* What a failure or a fault is to say besides, such as the random views of this round. */
+/* Extra text to print with a failure or a fault, such as the random views of this round. */
 extern char circumstances[2048];
 extern dlx_error err;
 
@@ -57,7 +57,7 @@ int rounds(int usual);
 /* From 0 to below `limit`. DLX_TEST_SEED gives other sequences. */
 int64_t random_below(int64_t limit);
 
-/* In place of the limit on the steps of one launch (implementation.c). */
+/* The most steps that one launch may take. A test may lower it (see implementation.c). */
 extern int64_t most_steps;
 
 #endif

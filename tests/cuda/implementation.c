@@ -1,4 +1,5 @@
-/* The test build of dlx_cuda.h, in which small tensors can be too large for one launch. */
+/* The test build of dlx_cuda.h. Its limit on the steps of one launch is a variable, so that a test
+ * can make a small copy take several launches. */
 #include <stdint.h>
 
 int64_t most_steps = INT32_MAX;

@@ -1,6 +1,9 @@
-/* With the real runtime and no GPU in sight, whatever needs one says so and changes nothing, and
- * the rest works. It is also compiled as C++, by nvcc, and with DLX_STATIC. */
+/* Runs with the real runtime and no GPU. A call that needs a GPU must say so and change nothing,
+ * and the rest must work. tests/cuda/run also builds this as C++, with nvcc, with DLX_STATIC, and
+ * with DLX_CUDA_IMPLEMENTATION and dlx.h in another file. */
+#ifndef DLX_CUDA_IMPLEMENTATION
 #define DLX_IMPLEMENTATION
+#endif
 #include "dlx_cuda.h"
 
 #include <stdio.h>

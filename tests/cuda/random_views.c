@@ -1,5 +1,5 @@
-/* Random pairs of layouts. Wholly random ones would nearly all take the slowest kernel, so each
- * pair draws how untidy it is. */
+/* Random pairs of layouts. Fully random ones would nearly all get the slowest kernel, so each pair
+ * first draws how irregular it will be. */
 #include "buffers.h"
 
 static bool one_in(int64_t count) { return random_below(count) == 0; }

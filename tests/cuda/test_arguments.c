@@ -81,17 +81,25 @@ static void never_called(void *context, void *memory, size_t size, dlx_device de
     CHECK(false);
 }
 
+static void *no_memory(void *context, size_t size, size_t alignment) {
+    (void)context, (void)size, (void)alignment;
+    return NULL;
+}
+
 TEST(test_a_wrong_env_tensor_or_needs_is_refused) {
     buffer b = buffer_new(gpu0, column_major(float32, 4, 3));
     dlx_tensor tensor = buffer_tensor(&b), released = DLX_ZERO;
     const dlx_cuda_env no_stream = {.stream = (cudaStream_t)-1},
                        half = {.allocator.deallocate = never_called};
+    const dlx_cuda_env host_half = {.host.allocator.allocate = no_memory};
     const dlx_needs odd = {.alignment = 3}, elsewhere = {.device = {DLX_DEVICE_VULKAN, 0}};
     const dlx_needs never = {.layout = DLX_LAYOUT_ROW_MAJOR, .copy = DLX_COPY_NEVER};
     FAILS(DLX_ERROR_ARGUMENT, "env->stream is -1",
           dlx_cuda_copy(&b.view, &b.view, &no_stream, &err));
-    FAILS(DLX_ERROR_ARGUMENT, "both or neither",
+    FAILS(DLX_ERROR_ARGUMENT, "env->allocator has only one",
           dlx_cuda_conform(&tensor, NULL, &half, NULL, &err));
+    FAILS(DLX_ERROR_ARGUMENT, "env->host.allocator has only one",
+          dlx_cuda_copy(&b.view, &b.view, &host_half, &err));
     FAILS(DLX_ERROR_ARGUMENT, "`tensor`", dlx_cuda_conform(NULL, NULL, NULL, NULL, &err));
     FAILS(DLX_ERROR_INVALID_TENSOR, "", dlx_cuda_conform(&released, NULL, NULL, NULL, &err));
     FAILS(DLX_ERROR_ARGUMENT, "alignment", dlx_cuda_conform(&tensor, &odd, NULL, NULL, &err));
@@ -122,6 +130,6 @@ TEST(test_a_message_keeps_its_cause_at_the_highest_rank) {
     dlx_view view = {
         .data = &view, .device = {DLX_DEVICE_CUDA, 99}, .dtype = float32, .ndim = DLX_MAX_NDIM};
     for (int axis = 0; axis < DLX_MAX_NDIM; axis++) view.shape[axis] = 1;
-    FAILS(DLX_ERROR_DEVICE, "...: cudaSetDevice failed with cudaErrorInvalidDevice",
+    FAILS(DLX_ERROR_DEVICE, "...,0) on cuda:99: cudaSetDevice failed with cudaErrorInvalidDevice",
           dlx_cuda_copy(&view, &view, NULL, &err));
 }

@@ -214,7 +214,7 @@ TEST(test_a_copy_larger_than_the_gpu_has_cudas_own_error) {
     buffer_free(&b);
 }
 
-/* Every byte of the buffer but the elements' is 2, so a scan that strays would ask for a copy. */
+/* Every byte outside the elements is 2, so a scan that reads one would wrongly ask for a copy. */
 static buffer clean_bools(dlx_view layout) {
     buffer b = buffer_new(gpu0, layout);
     memset(b.mirror, 2, b.size);

@@ -21,8 +21,8 @@ static scene scene_number(int number) {
 }
 enum { SCENES = 8 * 9 };
 
-/* Returns whether the call failed, which it must have if and only if the nth CUDA call was made.
- * Without draining first, so that work which is still queued shows once its memory is freed. */
+/* Returns whether the call failed, which it must do exactly when the nth CUDA call was made. The
+ * stream is not drained first, so work that was left queued faults once its memory is freed. */
 static bool check_outcome(dlx_status status, long allocations) {
     const bool injected = standin_fail_call(0);
     CHECK(status == (injected ? DLX_ERROR_DEVICE : DLX_OK) && current_gpu() == 0);

@@ -21,7 +21,7 @@ typedef struct block {
     const kernel *kernel;
     const uint8_t *parameters;
     int device;
-    /* A phase lies between two barriers. No two blocks have the same one. */
+    /* A phase is the time between two barriers. No two blocks share a phase number. */
     uint32_t first_phase, phase;
     uint8_t shared[MOST_SHARED];
     uint32_t written_in[MOST_SHARED];

@@ -124,7 +124,7 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
 }
 
 #elif CUDART_VERSION >= 12000
-/* These are declared by the driver's own header, which proves their signatures. */
+/* The driver's own header declares these, so the compiler checks their signatures. */
 #include <cuda.h>
 
 CUresult cuGetErrorName(CUresult error, const char **pStr) {

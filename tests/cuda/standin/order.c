@@ -7,7 +7,7 @@ static work *queue, **queue_end = &queue;
 static const work *running;
 static vector_clock host_clock; /* what the host has waited for */
 
-/* One piece of work's reads, or writes, of one allocation: from the lowest to the highest. */
+/* The range of addresses that one piece of work has read, or written, in one allocation. */
 typedef struct access {
     struct access *earlier;
     const void *owner;
@@ -18,7 +18,7 @@ typedef struct access {
 } access;
 static access *history;
 
-/* A slot is reused only once its work is done, so that it brings no order with it. */
+/* A slot is reused only once its work is done, so that the new stream inherits no ordering. */
 struct CUstream_st *add_stream(bool blocking) {
     for (int slot = 0; slot < STREAMS; slot++) {
         struct CUstream_st *stream = &streams[slot];
@@ -59,7 +59,7 @@ bool has_passed(const vector_clock *clock) {
     return true;
 }
 
-/* With a NULL run, it only takes the stream's place in the order. */
+/* If what->run is NULL, the work does nothing but take its place in the order of the stream. */
 cudaError_t enqueue(struct CUstream_st *stream, const work *what) {
     if (stream->legacy && blocking_capture(stream->device) != NULL)
         return spoil(blocking_capture(stream->device), cudaErrorStreamCaptureImplicit);

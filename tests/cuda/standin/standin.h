@@ -17,7 +17,7 @@
 
 typedef struct standin_counts {
     long calls, device_switches, host_waits, launches, copies, pitched_copies, peer_copies;
-    long allocations, events, libraries; /* that are alive */
+    long allocations, events, libraries; /* not yet freed */
     /* What the kernels did, in warps' instructions and accesses. */
     long instructions, loads, load_bytes, load_sectors, stores, store_bytes, store_sectors;
     long shared_accesses, shared_turns; /* a conflict between banks takes more turns */
@@ -33,7 +33,8 @@ void standin_drain(void);
  */
 const char *standin_unexecuted(void);
 
-/* An expected fault does not abort: standin_fault gives the first one's text, or "". */
+/* Sets whether faults are expected, and forgets any earlier one. An expected fault does not abort:
+ * standin_fault returns the text of the first, or "". */
 void standin_expect_fault(bool expected);
 const char *standin_fault(void);
 
@@ -42,7 +43,7 @@ const char *standin_fault(void);
  * reports an earlier error. Returns whether the failure that was set before has happened. */
 bool standin_fail_call(long nth);
 
-/* Makes every call fail so, without any effect; cudaSuccess ends that. */
+/* Makes every call fail with `error` and have no effect. cudaSuccess turns that off. */
 void standin_fail_all(cudaError_t error);
 
 void standin_set_attribute(enum cudaDeviceAttr attribute, int value);

@@ -30,8 +30,8 @@ void leave(const entry *entered);
 int lock(void);
 void unlock(const int *locked);
 
-/* Each holds the lock to the end of the function. One that gives something back ends by returning
- * entered.error. */
+/* Each of these macros holds the lock until the function returns. A function that frees or restores
+ * something does its work even when told to fail, and then returns entered.error. */
 #define LOCK() __attribute__((cleanup(unlock), unused)) const int locked = lock()
 #define ENTER_GIVING_BACK(gives_back)                                                              \
     __attribute__((cleanup(leave))) const entry entered = enter(gives_back);                       \

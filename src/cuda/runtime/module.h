@@ -1,17 +1,24 @@
-/* Loading the kernels, once for the process, and starting one. Only this part differs much between
- * releases of CUDA. */
+/* Loading the kernels, once for the process, and launching them. There are three versions: for CUDA
+ * 12.8 and later, for 12.0 to 12.7, and for CUDA 11, which cannot load them. */
 #pragma once
+#include "../../api/cuda.h"
+#include "../../base/compiler.h"
+#include "../kernels/arguments.h"
+#include "../plan/launch.h"
 #include "call.h"
-#include "launch.h"
+
+#include <stdlib.h>
+#include <string.h>
 
 #if CUDART_VERSION >= 12000
-#include "ptx.h"
+#include "../kernels/ptx.h"
 
 #if defined(_MSC_VER) && !defined(__clang__)
 #include <intrin.h>
 #endif
 
-/* Sets *slot if it is NULL, and returns what it held. With NULL as the value, it only reads. */
+/* Atomically sets *slot to `value` if it is NULL, and returns what it held before. With a NULL
+ * value, this is an atomic read. */
 static void *dlxi_cuda_claim(void **slot, void *value) {
 #if defined(_MSC_VER) && !defined(__clang__)
     return _InterlockedCompareExchangePointer(slot, value, NULL);
@@ -26,7 +33,7 @@ static void *dlxi_cuda_claim(void **slot, void *value) {
 enum { DLXI_CUDA_DEVICES = 256 };
 
 #if CUDART_VERSION >= 12080
-/* A library belongs to no context, so one serves every GPU and outlives cudaDeviceReset. */
+/* A CUDA library is not tied to a context, so one serves every GPU and survives cudaDeviceReset. */
 typedef struct dlxi_cuda_module {
     cudaLibrary_t library;
     cudaKernel_t kernels[DLXI_CUDA_KERNELS];
@@ -47,8 +54,8 @@ static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int k
                         dlxi_cuda_kernel_names[kernel]);
 }
 
-/* CUDA loads a kernel onto a GPU lazily; asking about it is the way to make that happen now. */
-static bool dlxi_cuda_bring_in(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
+/* CUDA loads a kernel onto a GPU lazily. Asking for its attributes forces the load. */
+static bool dlxi_cuda_preload(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
     struct cudaFuncAttributes attributes;
     return DLXI_CUDA_DO(call, cudaFuncGetAttributes, &attributes, module->kernels[kernel]);
 }
@@ -63,8 +70,8 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
 }
 
 #else
-/* Before 12.8 only the driver has libraries. The runtime finds its functions, so there is no need
- * for cuda.h or -lcuda. */
+/* Before 12.8, only the driver API can load a library. The driver's functions are looked up through
+ * the runtime, so users need neither cuda.h nor -lcuda. */
 typedef struct dlxi_cuda_module {
     void *library;
     void *kernels[DLXI_CUDA_KERNELS];
@@ -88,7 +95,8 @@ static bool dlxi_cuda_driver_did(dlxi_cuda_call *call, const dlxi_cuda_module *m
     return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s", function, name);
 }
 
-/* `field` is a function pointer, which C does not let a void * be cast to. */
+/* Looks up a function of the driver, and stores it in the function pointer at `field`. It uses
+ * memcpy because C has no cast from void * to a function pointer. */
 static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name) {
     void *address = NULL;
     if (!DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream, NULL))
@@ -120,15 +128,15 @@ static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int k
     return dlxi_cuda_driver_did(call, module, error, "cuLibraryGetKernel");
 }
 
-/* The kernel in the current context, which cudaStreamIsCapturing has bound to this thread by now.
- */
+/* Gets the kernel as a function of the current context. This thread has a context by now, because
+ * dlxi_cuda_enter_stream has called cudaStreamIsCapturing. */
 static bool dlxi_cuda_function(dlxi_cuda_call *call, void **function,
                                const dlxi_cuda_module *module, int kernel) {
     const int error = module->get_function(function, module->kernels[kernel]);
     return dlxi_cuda_driver_did(call, module, error, "cuKernelGetFunction");
 }
 
-static bool dlxi_cuda_bring_in(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
+static bool dlxi_cuda_preload(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
     void *function = NULL;
     return dlxi_cuda_function(call, &function, module, kernel);
 }
@@ -143,12 +151,14 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
 }
 #endif
 
-/* The one piece of global state. It is never unloaded: a graph may hold its kernels. */
+/* The loaded module, which is the only global state. It is never unloaded, because a graph may
+ * still use its kernels. */
 static void *dlxi_cuda_loaded;
 
-/* In one string, from malloc. */
+/* Returns the PTX as one string from malloc, or NULL. ptx.h has it in pieces, since C99 limits the
+ * length of a string literal. */
 static char *dlxi_cuda_join_ptx(void) {
-    const size_t count = sizeof dlxi_cuda_ptx / sizeof dlxi_cuda_ptx[0];
+    const size_t count = DLXI_COUNT(dlxi_cuda_ptx);
     size_t length = 0;
     for (size_t part = 0; part < count; part++) length += strlen(dlxi_cuda_ptx[part]);
     char *text = (char *)malloc(length + 1);
@@ -160,7 +170,8 @@ static char *dlxi_cuda_join_ptx(void) {
     return text;
 }
 
-/* Threads that get here together each load a library, and all but the first unload theirs. */
+/* There is no lock. If threads race, each loads a library; the first to finish publishes its own,
+ * and the others unload theirs and use that one. */
 static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
     dlxi_cuda_module *module = (dlxi_cuda_module *)calloc(1, sizeof *module);
     char *text = dlxi_cuda_join_ptx();
@@ -187,7 +198,7 @@ static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
     if (module == NULL) module = dlxi_cuda_load(call);
     if (module == NULL) return NULL;
     for (int kernel = 0; kernel < DLXI_CUDA_KERNELS; kernel++)
-        if (!dlxi_cuda_bring_in(call, module, kernel)) return NULL;
+        if (!dlxi_cuda_preload(call, module, kernel)) return NULL;
     (void)dlxi_cuda_claim(&module->ready[slot], module);
     return module;
 }

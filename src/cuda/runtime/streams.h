@@ -1,25 +1,25 @@
 /* Handing work from one stream to another. */
 #pragma once
+#include "../../api/cuda.h"
+#include "../../base/error.h"
 #include "call.h"
 
 DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_error *err) {
-    dlxi_cuda_call call = dlxi_cuda_new_call(NULL, err);
-    /* CUDA would follow any other number as a pointer, and the first page holds none. */
+    DLXI_REQUIRE(out, err);
+    /* CUDA dereferences any other number, and no valid address lies in the first page. */
     const bool address = number >= 4096 && (int64_t)(intptr_t)number == number;
-    if (out == NULL)
-        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT, "`out` must not be NULL");
-    else if (address || number == DLXI_CUDA_NO_STREAM || number == DLXI_CUDA_LEGACY ||
-             number == DLXI_CUDA_PER_THREAD)
-        *out = DLXI_CUDA_STREAM(number);
-    else
-        dlxi_cuda_report(&call, DLX_ERROR_ARGUMENT,
+    if (!address && number != DLXI_CUDA_NO_STREAM && number != DLXI_CUDA_LEGACY &&
+        number != DLXI_CUDA_PER_THREAD)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
                          "stream=%lld is %s; use 1 for the legacy default stream, 2 for the "
                          "per-thread one, -1 for none, or a stream's address",
                          (long long)number, number == 0 ? "ambiguous" : "not a CUDA stream");
-    return call.status;
+    *out = DLXI_CUDA_STREAM(number);
+    return DLX_OK;
 }
 
-/* On the current device. If *event is not NULL afterwards, the caller destroys it. */
+/* Records a new event on a stream of the current device. If *event is not NULL afterwards, the
+ * caller must destroy it, even after a failure. */
 static bool dlxi_cuda_record(dlxi_cuda_call *call, cudaEvent_t *event, cudaStream_t stream) {
     cudaEvent_t made = NULL;
     if (!DLXI_CUDA_DO(call, cudaEventCreateWithFlags, &made, cudaEventDisableTiming)) return false;
@@ -27,14 +27,15 @@ static bool dlxi_cuda_record(dlxi_cuda_call *call, cudaEvent_t *event, cudaStrea
     return DLXI_CUDA_DO(call, cudaEventRecord, made, stream);
 }
 
-/* `producer` is on the current device. Afterwards the consumer's is current. */
+/* Makes `consumer` wait for `producer`, a stream of the current device. On success,
+ * `consumer_device` is current. */
 static bool dlxi_cuda_hand_over(dlxi_cuda_call *call, cudaStream_t consumer, int consumer_device,
                                 cudaStream_t producer) {
     cudaEvent_t event = NULL;
     const bool ok = dlxi_cuda_record(call, &event, producer) &&
                     dlxi_cuda_switch(call, consumer_device) &&
                     DLXI_CUDA_DO(call, cudaStreamWaitEvent, consumer, event, 0);
-    /* CUDA keeps the event until the wait is over. */
+    /* It is safe to destroy the event already: CUDA keeps it until the wait is over. */
     return (event == NULL || DLXI_CUDA_DO(call, cudaEventDestroy, event)) && ok;
 }
 
@@ -56,7 +57,8 @@ static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
 #endif
 }
 
-/* A graph can depend only on its own work, and the legacy stream can never join one. */
+/* Refuses the two waits that would invalidate a graph capture: a capturing consumer that waits for
+ * work outside its own capture, and the legacy stream waiting for a capturing producer. */
 static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
     dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
     dlxi_cuda_capture awaited = waiting;

@@ -1,4 +1,4 @@
-/* Generated from src/cuda/kernels.cu by tools/ptx.py: read and edit that file. */
+/* Generated from kernels.cu by tools/ptx.py: read and edit that file. */
 #pragma once
 
 /* clang-format off */

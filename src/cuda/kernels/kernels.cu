@@ -1,8 +1,11 @@
-/* The kernels of dlx_cuda.h. tools/ptx.py compiles them with clang, without CUDA's headers, into
- * ptx.h. A parameter named `size` (an element's bytes) or `store` (a store's) is a constant once
- * inlined, so loops over them unroll and their arrays live in registers.
+/* The kernels of dlx_cuda.h. tools/ptx.py compiles them into ptx.h, with clang and without CUDA's
+ * headers. arguments.h describes each family of kernels.
  *
- * The host checks every alignment. No kernel touches a byte outside the two views' elements. */
+ * A parameter named `size` is the bytes in an element, and one named `store` is the bytes in a
+ * store. Both are constants after inlining, so loops over them unroll and arrays stay in registers.
+ *
+ * The host has checked every alignment. No kernel touches a byte outside the two views'
+ * elements. */
 #include "arguments.h"
 
 #define INLINE static inline __attribute__((device, always_inline))
@@ -37,21 +40,23 @@ INLINE uint32_t divide(uint32_t *number, const dlxi_cuda_divisor *by) {
 
 typedef struct place {
     uint64_t dst, src;
-    uint32_t number; /* of the element, among the loops that are still to be walked */
+    uint32_t number; /* the element's number within the loops that are not yet walked */
 } place;
 
+/* For the loops from `first` to below `end`, takes each loop's index out of a place's number, and
+ * advances its addresses by that many strides. */
 INLINE void walk(place *places, uint32_t count, arguments a, uint32_t first, uint32_t end) {
     ROLLED for (uint32_t number = first; number < end; number++) {
         const dlxi_cuda_loop *loop = &a->loops[number];
         EACH(i, count) {
-            const uint64_t index = divide(&places[i].number, &loop->extent);
-            places[i].dst += index * loop->dst;
-            places[i].src += index * loop->src;
+            const uint64_t index = divide(&places[i].number, &loop->count);
+            places[i].dst += index * loop->dst_stride;
+            places[i].src += index * loop->src_stride;
         }
     }
 }
 
-/* An element travels in the low bytes of a vector. */
+/* An element is held in the low bytes of a vector. */
 INLINE vector load(uint64_t address, uint32_t size) {
     vector value = 0;
     if (size == 1) value.x = GLOBAL(uint8_t, address);
@@ -86,7 +91,8 @@ INLINE void save_shared(uint8_t *address, uint32_t value, uint32_t size) {
     if (size == 4) *(uint32_t *)address = value;
 }
 
-/* A byte's top bit is set already, or becomes so when 0x7f is added to its other bits. */
+/* Makes each byte 0 or 1. Adding 0x7f to the low seven bits carries into the top bit unless they
+ * are all 0, so after the OR the top bit says whether the byte is not 0. */
 INLINE vector normalize(vector bytes) {
     return ((bytes | ((bytes & 0x7f7f7f7fU) + 0x7f7f7f7fU)) >> 7) & 0x01010101U;
 }
@@ -118,9 +124,9 @@ INLINE void strided(arguments a, uint32_t size, uint32_t store) {
     const uint32_t first = block() * (THREADS * ITEMS) + thread();
     place places[ITEMS];
     vector values[ITEMS];
-    /* Threads past the end load the last element again, so that no load waits behind a branch. */
+    /* A thread past the end loads the last element again, so that the loads need no branch. */
     EACH(i, ITEMS) places[i] = {a->dst, a->src, least(first + i * THREADS, a->strided.count - 1)};
-    walk(places, ITEMS, a, 0, a->loop_count);
+    walk(places, ITEMS, a, 0, a->depth);
     EACH(i, ITEMS) {
         vector parts[4];
         EACH(k, store / size) parts[k] = load(places[i].src + k * a->strided.step, size);
@@ -139,8 +145,9 @@ INLINE void strided(arguments a, uint32_t size, uint32_t store) {
 
 /* ---- Transpose: 16-byte accesses on both sides, where every row and column is aligned for them */
 
-/* Where a tile's byte is kept. Rows that eight neighbouring threads read at once lie VECTOR / size
- * apart, and each of those has its vectors in another order, so they share no bank. */
+/* The offset in shared memory of a byte of the tile. In save_tile, eight neighbouring threads read
+ * at once from rows that are VECTOR / size apart. The XOR orders the vectors differently in each of
+ * those rows, so that the eight reads go to different banks. */
 INLINE uint32_t tile_offset(uint32_t row, uint32_t byte, uint32_t size) {
     return row * DLXI_CUDA_TILE_COLUMNS(size) * size + (byte ^ row / (VECTOR / size) % 8 * VECTOR);
 }
@@ -149,7 +156,7 @@ INLINE void load_tile(uint8_t *tile, arguments a, uint64_t src, pair corner, uin
     const uint32_t row_vectors = DLXI_CUDA_TILE_COLUMNS(size) * size / VECTOR;
     const uint32_t row = thread() / row_vectors, byte = thread() % row_vectors * VECTOR;
     const uint32_t row_step = THREADS / row_vectors;
-    /* A tile that overhangs the matrix is filled with its last row and its last vectors. */
+    /* Where a tile overhangs the matrix, it repeats the last row or the last vector of a row. */
     const uint64_t column = least(corner.x + byte / size, a->transpose.columns - VECTOR / size);
     place places[ITEMS];
     vector values[ITEMS];
@@ -163,7 +170,8 @@ INLINE void load_tile(uint8_t *tile, arguments a, uint64_t src, pair corner, uin
     EACH(i, ITEMS) * (vector *)&tile[tile_offset(row + i * row_step, byte, size)] = values[i];
 }
 
-/* Turns a word from each of VECTOR / size rows into a vector for each column within the word. */
+/* Transposes in registers: takes one word from each of VECTOR / size rows, and gives one vector for
+ * each column in that word. */
 INLINE void turn(vector *columns, const vector *words, uint32_t size) {
     if (size == 16) columns[0] = words[0];
     if (size == 8) columns[0] = vector{words[0].x, words[0].y, words[1].x, words[1].y};
@@ -181,7 +189,7 @@ INLINE void turn(vector *columns, const vector *words, uint32_t size) {
         }
 }
 
-/* Eight neighbouring threads write 128 bytes of one column, and a warp reads four words a row. */
+/* Eight neighbouring threads write 128 bytes of one column. A warp reads four words of each row. */
 INLINE void save_tile(const uint8_t *tile, arguments a, uint64_t dst, pair corner, uint32_t size) {
     const uint32_t word = size < 4 ? 4 : size, per_word = word / size, per_vector = VECTOR / size;
     const uint32_t warps_down = DLXI_CUDA_TILE_ROWS(size) / per_vector / 8, warp = thread() / 32;
@@ -213,7 +221,7 @@ INLINE void transpose(uint8_t *tile, arguments a, uint32_t size) {
     pair corner;
     corner.y = divide(&matrix.number, &a->transpose.tiles_down) * DLXI_CUDA_TILE_ROWS(size);
     corner.x = divide(&matrix.number, &a->transpose.tiles_across) * DLXI_CUDA_TILE_COLUMNS(size);
-    walk(&matrix, 1, a, a->transpose.batch_loops, a->loop_count);
+    walk(&matrix, 1, a, a->transpose.batch_loops, a->depth);
     load_tile(tile, a, matrix.src, corner, size);
     __syncthreads();
     save_tile(tile, a, matrix.dst, corner, size);
@@ -221,24 +229,25 @@ INLINE void transpose(uint8_t *tile, arguments a, uint32_t size) {
 
 /* ---- Box: narrow tables, channels, mirrors and odd pitches; 16-byte loads at any alignment */
 
-/* One block's box. In shared memory, each byte has its address in the source, modulo 16. */
+/* Where one block's box lies. A byte's offset in shared memory equals its source address modulo 16,
+ * so an aligned vector is aligned in both. */
 typedef struct extent {
     uint64_t dst, src;     /* the element whose indices are all 0 */
     uint32_t runs, bytes;  /* how many runs, and how long */
-    uint32_t back;         /* from that element down to the start of its run */
-    int32_t before, after; /* the view's own bytes that adjoin each run, where under 16 */
+    uint32_t back;         /* the bytes from the start of its run to that element */
+    int32_t before, after; /* the view's bytes just outside each run; exact only below 16 */
 } extent;
 
-/* Adds one axis to `e`, and returns the box's length along it. */
-INLINE uint32_t extend(extent *e, const dlxi_cuda_box_axis *axis, uint32_t first) {
-    const uint32_t length = least(axis->length, axis->extent - first);
-    const uint32_t earlier = least(first, VECTOR) * axis->in_run;
-    const uint32_t later = least(axis->extent - first - length, VECTOR) * axis->in_run;
-    const uint32_t bytes = (length - 1) * axis->in_run;
-    const bool reversed = axis->shared < 0;
-    e->dst += (uint64_t)first * axis->dst;
-    e->src += (uint64_t)first * axis->src;
-    e->runs *= axis->in_run ? 1 : length;
+/* Adds one loop to `e`, from its step `first` on. Returns the box's length along that loop. */
+INLINE uint32_t extend(extent *e, const dlxi_cuda_box_loop *loop, uint32_t first) {
+    const uint32_t length = least(loop->length, loop->count - first);
+    const uint32_t earlier = least(first, VECTOR) * loop->in_run;
+    const uint32_t later = least(loop->count - first - length, VECTOR) * loop->in_run;
+    const uint32_t bytes = (length - 1) * loop->in_run;
+    const bool reversed = loop->shared < 0;
+    e->dst += (uint64_t)first * loop->dst_stride;
+    e->src += (uint64_t)first * loop->src_stride;
+    e->runs *= loop->in_run ? 1 : length;
     e->bytes += bytes;
     e->back += reversed ? bytes : 0;
     e->before += reversed ? later : earlier;
@@ -246,8 +255,8 @@ INLINE uint32_t extend(extent *e, const dlxi_cuda_box_axis *axis, uint32_t first
     return length;
 }
 
-/* With DLXI_CUDA_SWIZZLE as the mask, shuffles the words of each 128 bytes, so that no stride puts
- * a whole warp on a few banks. */
+/* With DLXI_CUDA_SWIZZLE as the mask, permutes the words within each 128 bytes, so that no stride
+ * sends a whole warp to a few banks. A mask of 0 changes nothing. */
 INLINE uint32_t swizzle(uint32_t offset, uint32_t mask) { return offset ^ (offset / 32 & mask); }
 
 INLINE vector load_swizzled(const uint8_t *box, uint32_t offset, uint32_t mask, uint32_t size) {
@@ -269,7 +278,8 @@ INLINE bool vector_fits(const extent *e, int32_t byte) {
     return (byte >= -e->before) & (byte + (int32_t)VECTOR <= (int32_t)e->bytes + e->after);
 }
 
-/* Loads the bytes at the ends of the runs that no vector brings, by elements or by words. */
+/* Loads the ends of the runs where a whole vector would reach outside the view, at most 4 bytes at
+ * a time. */
 INLINE void load_edges(uint8_t *box, arguments a, const extent *e) {
     const uint32_t piece = least(a->box.size, 4), ends = 2 * VECTOR;
     const bool aligned = (run_start(a, e, 0) | a->box.run_pitch | e->bytes) % VECTOR == 0;
@@ -310,12 +320,12 @@ INLINE void load_box(uint8_t *box, arguments a, const extent *e) {
     }
 }
 
-/* A row of threads covers whole groups, so each thread finds its elements once, and from then on
- * only adds constants. */
+/* A row of threads covers a whole number of groups, so a thread keeps its place within a group. It
+ * divides once to find its first elements, and after that only adds constants. */
 INLINE void save_box(const uint8_t *box, arguments a, const extent *e, pair lengths, uint32_t size,
                      uint32_t store, uint32_t mask) {
     const dlxi_cuda_box *b = &a->box;
-    const uint32_t count = store / size, line_end = lengths.x * b->group.extent;
+    const uint32_t count = store / size, line_end = lengths.x * b->group.count;
     const uint32_t end = b->steps_across ? lengths.y : line_end;
     uint32_t line = thread(), offsets[4];
     const uint32_t first = divide(&line, &b->width) * count;
@@ -326,7 +336,8 @@ INLINE void save_box(const uint8_t *box, arguments a, const extent *e, pair leng
         offsets[k] = along * b->along.shared + within * b->group.shared;
     }
     ROLLED for (; line < lengths.y; line += b->steps_across ? lengths.y : b->height) {
-        uint64_t address = e->dst + (uint64_t)line * b->across.dst + (uint64_t)first * b->group.dst;
+        uint64_t address =
+            e->dst + (uint64_t)line * b->across.dst_stride + (uint64_t)first * b->group.dst_stride;
         uint32_t origin = run_start(a, e, 0) + e->back + line * b->across.shared;
         ROLLED for (uint32_t at = b->steps_across ? line : first; at < end; at += b->step) {
             vector parts[4];
@@ -338,7 +349,7 @@ INLINE void save_box(const uint8_t *box, arguments a, const extent *e, pair leng
     }
 }
 
-/* ---- Entry points, named as in module.h */
+/* ---- Entry points, named as in plan/launch.h */
 
 #define KERNEL(name)                                                                               \
     extern "C" __attribute__((global, launch_bounds(THREADS))) void dlxi_##name(                   \
@@ -352,13 +363,13 @@ KERNEL(box) {
     place origin = {a->dst, a->src, block()};
     const uint32_t along = divide(&origin.number, &b->along.boxes) * b->along.length;
     const uint32_t across = divide(&origin.number, &b->across.boxes) * b->across.length;
-    walk(&origin, 1, a, 0, a->loop_count);
+    walk(&origin, 1, a, 0, a->depth);
     extent e = {origin.dst, origin.src, 1, b->size, 0, 0, 0};
     extend(&e, &b->group, 0);
     const pair lengths = {extend(&e, &b->along, along), extend(&e, &b->across, across)};
     load_box(box, a, &e);
     __syncthreads();
-    /* Single bytes leave few instructions to spare, so they skip a swizzle that does nothing. */
+    /* 1-byte elements take the most instructions, so they get a version without the swizzle. */
     const uint32_t size = b->size, mask = b->swizzle;
     const bool packed = b->store != size;
     if (packed && size == 1 && mask == 0) return save_box(box, a, &e, lengths, 1, 4, 0);

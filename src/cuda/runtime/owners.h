@@ -1,15 +1,20 @@
-/* The two owners that conforming makes: of the result, and of a source that is still being read.
- * Both are a hold: something to let go of once an event has passed. */
+/* The two owners that dlx_cuda_conform makes: one for the result, and one for a source that a
+ * queued copy is still reading. The context of each is a hold, which waits for the copy and then
+ * frees what it holds. */
 #pragma once
-#include "nest.h"
-#include "streams.h"
+#include "../../api/cuda.h"
+#include "../../base/arithmetic.h"
+#include "../../base/storage.h"
+#include "call.h"
+
+#include <string.h>
 
 typedef struct dlxi_cuda_hold {
-    dlx_owner record; /* of this struct's own memory */
+    dlx_owner record; /* frees this struct itself */
     int gpu;
-    cudaEvent_t event; /* NULL if the copy is known to be done */
-    dlx_owner source;
-    void *memory; /* a result's, or NULL */
+    cudaEvent_t event; /* recorded after the copy; NULL if that is known to be done */
+    dlx_owner source;  /* in a source's hold: its original owner */
+    void *memory;      /* in a result's hold: its memory, which the fields below describe */
     size_t size;
     dlx_device device;
     dlx_cuda_allocator allocator;
@@ -24,8 +29,8 @@ static void dlxi_cuda_free_result(const dlxi_cuda_hold *hold) {
         (void)cudaFree(hold->memory);
 }
 
-/* A release cannot fail, so it carries on whatever CUDA says: at exit, that is
- * cudaErrorCudartUnloading, and the driver takes the memory back itself. */
+/* A release cannot report failure, so it ignores CUDA's errors. At process exit the error is
+ * cudaErrorCudartUnloading, and the driver reclaims the memory itself. */
 static void dlxi_cuda_release(void *context) {
     const dlxi_cuda_hold hold = *(const dlxi_cuda_hold *)context;
     dlxi_cuda_call call = dlxi_cuda_new_call(NULL, NULL);
@@ -36,14 +41,15 @@ static void dlxi_cuda_release(void *context) {
     }
     if (hold.memory != NULL) dlxi_cuda_free_result(&hold);
     (void)dlxi_cuda_leave(&call);
-    dlxi_cuda_let_go(hold.record);
-    dlxi_cuda_let_go(hold.source);
+    dlxi_let_go(hold.record);
+    dlxi_let_go(hold.source);
 }
 
 /* An empty hold on the current device; NULL on failure. */
 static dlxi_cuda_hold *dlxi_cuda_new_hold(dlxi_cuda_call *call) {
     dlx_owner record;
-    dlxi_cuda_hold *hold = (dlxi_cuda_hold *)dlxi_cuda_host_memory(call, &record, sizeof *hold);
+    dlxi_cuda_hold *hold =
+        (dlxi_cuda_hold *)dlxi_cuda_host_memory(call, &record, sizeof *hold, DLXI_CUDA_ALIGNMENT);
     if (hold == NULL) return NULL;
     memset(hold, 0, sizeof *hold);
     hold->record = record;
@@ -56,14 +62,17 @@ static dlx_owner dlxi_cuda_owner_of(dlxi_cuda_hold *hold) {
     return owner;
 }
 
-/* Both CUDA and dlx_allocate align to 256 bytes; more is cut out of a larger block. */
-static size_t dlxi_cuda_slack(const dlx_plan *plan) { return plan->copy_alignment - 256; }
-
-static void *dlxi_cuda_align(void *memory, const dlx_plan *plan) {
-    return dlxi_cuda_pointer((uintptr_t)memory + (0 - (uintptr_t)memory) % plan->copy_alignment);
+/* The extra bytes to allocate, so that a block from CUDA contains one with the plan's alignment. */
+static size_t dlxi_cuda_slack(const dlx_plan *plan) {
+    return plan->copy_alignment - DLXI_CUDA_ALIGNMENT;
 }
 
-/* Results do not come from a pool, since nobody knows the stream on which they will be freed. */
+static void *dlxi_cuda_align(void *memory, const dlx_plan *plan) {
+    return dlxi_pointer((uintptr_t)memory + (0 - (uintptr_t)memory) % plan->copy_alignment);
+}
+
+/* Allocates the result. It does not use cudaMallocAsync, because freeing that memory needs a
+ * stream, and none is known to be alive when the result is released. */
 static bool dlxi_cuda_allocate(dlxi_cuda_call *call, dlxi_cuda_hold *hold, const dlx_plan *plan) {
     const dlx_cuda_allocator *allocator = &call->env.allocator;
     void *memory = NULL;

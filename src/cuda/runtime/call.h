@@ -1,0 +1,167 @@
+/* The state of one public call: its first failure, and the CUDA state that it must restore. A
+ * private function that takes a call records any failure in it, and returns false or NULL. */
+#pragma once
+#include "../../api/cuda.h"
+#include "../../base/describe.h"
+#include "../../base/env.h"
+#include "../../base/error.h"
+#include "../../base/storage.h"
+#include "../../base/text.h"
+#include "../../view/view.h"
+
+#include <stdarg.h>
+#include <string.h>
+
+/* The array API's stream numbers. CUDA uses 1 and 2 for its two default streams as well. */
+#define DLXI_CUDA_STREAM(number) ((cudaStream_t)(intptr_t)(number))
+enum { DLXI_CUDA_NO_STREAM = -1, DLXI_CUDA_LEGACY = 1, DLXI_CUDA_PER_THREAD = 2 };
+
+enum { DLXI_CUDA_CURRENT = -1 }; /* as a GPU's number: whichever GPU is current */
+
+enum { DLXI_CUDA_ALIGNMENT = 256 }; /* of all memory that CUDA allocates */
+
+typedef struct dlxi_cuda_call {
+    dlx_status status;
+    dlx_error *err;          /* NULL after the first failure, which keeps its message */
+    const dlx_view *subject; /* the view that a message describes first, or NULL */
+    dlx_cuda_env env;        /* its stream is never 0 */
+    bool entered, relaxed;   /* whether `home` and `mode` have to be restored */
+    bool capturing;          /* env.stream is capturing a graph */
+    int home, device;        /* the caller's current device, and the one that is current now */
+    enum cudaStreamCaptureMode mode; /* the caller's capture mode */
+} dlxi_cuda_call;
+
+/* The meaning of stream 0 depends on compiler flags, so dlx names the legacy stream instead. */
+static cudaStream_t dlxi_cuda_explicit(cudaStream_t stream) {
+    return stream != NULL ? stream : DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
+}
+
+static dlxi_cuda_call dlxi_cuda_new_call(const dlx_cuda_env *env, dlx_error *err) {
+    dlxi_cuda_call call;
+    memset(&call, 0, sizeof call);
+    call.err = err;
+    if (env != NULL) call.env = *env;
+    call.env.stream = dlxi_cuda_explicit(call.env.stream);
+    return call;
+}
+
+/* Records the status of a function that was given call->err, and returns whether it is DLX_OK.
+ * Only the first failure is kept: later ones happen while cleaning up after it. */
+static bool dlxi_cuda_passed(dlxi_cuda_call *call, dlx_status status) {
+    if (status == DLX_OK) return true;
+    if (call->status == DLX_OK) call->status = status;
+    call->err = NULL;
+    return false;
+}
+
+/* Records a failure, with the message "subject: cause". */
+DLXI_PRINTF(3, 4)
+static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char *format, ...) {
+    if (call->err != NULL) {
+        dlxi_text text = dlxi_text_in(call->err->message, sizeof call->err->message);
+        if (call->subject != NULL) {
+            dlxi_append_short_view(&text, call->subject);
+            dlxi_append(&text, ": ");
+        }
+        va_list list;
+        va_start(list, format);
+        dlxi_append_list(&text, format, list);
+        va_end(list);
+    }
+    (void)dlxi_cuda_passed(call, status);
+}
+
+/* A macro, so that compilers and analysers can see that the result is false. */
+#define DLXI_CUDA_FAIL(...) (dlxi_cuda_report(__VA_ARGS__), false)
+
+static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char *function) {
+    if (error == cudaSuccess) return true;
+    const char *cause = cudaGetErrorString(error);
+    if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
+        cause = "there is no CUDA driver, or it is older than the runtime";
+    if (error == cudaErrorNoDevice) cause = "there is no GPU";
+    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s: %s", function,
+                          cudaGetErrorName(error), cause);
+}
+
+/* Calls a CUDA function, and returns whether it succeeded. */
+#define DLXI_CUDA_DO(call, function, ...) dlxi_cuda_check(call, function(__VA_ARGS__), #function)
+
+/* Makes `device` current. cudaSetDevice creates a context, so it is called only if needed. */
+static bool dlxi_cuda_switch(dlxi_cuda_call *call, int device) {
+    if (device == call->device) return true;
+    call->device = device; /* even on failure, so that dlxi_cuda_leave switches back */
+    return DLXI_CUDA_DO(call, cudaSetDevice, device);
+}
+
+/* Makes `device` current, and puts this thread in the relaxed capture mode. In that mode an
+ * allocation or a wait does not invalidate a capture on another stream, which a deleter cannot know
+ * about. Call dlxi_cuda_leave afterwards, even if this fails. */
+static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
+    call->entered = DLXI_CUDA_DO(call, cudaGetDevice, &call->home);
+    if (!call->entered) return false;
+    call->device = call->home;
+    if (device != DLXI_CUDA_CURRENT && !dlxi_cuda_switch(call, device)) return false;
+    call->mode = cudaStreamCaptureModeRelaxed;
+    call->relaxed = DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
+    return call->relaxed;
+}
+
+/* Restores the caller's device and capture mode. Returns whether the whole call has succeeded. */
+static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
+    if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
+    if (call->entered) (void)dlxi_cuda_switch(call, call->home);
+    call->entered = call->relaxed = false;
+    return call->status == DLX_OK;
+}
+
+/* dlxi_cuda_enter for work on env.stream: it also sets call->capturing. */
+static bool dlxi_cuda_enter_stream(dlxi_cuda_call *call, int device) {
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const bool ok = dlxi_cuda_enter(call, device) &&
+                    DLXI_CUDA_DO(call, cudaStreamIsCapturing, call->env.stream, &capture);
+    call->capturing = ok && capture != cudaStreamCaptureStatusNone;
+    return ok;
+}
+
+/* Fails if env.stream is capturing. `work` says, for the message, what cannot be captured. */
+static bool dlxi_cuda_outside_capture(dlxi_cuda_call *call, const char *work) {
+    return !call->capturing ||
+           DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                          "%s, which a graph cannot capture; do that before the capture", work);
+}
+
+/* Blocks until env.stream is idle. If that fails, it waits for the whole device, because the caller
+ * may be about to free memory that the stream uses. */
+static bool dlxi_cuda_synchronize(dlxi_cuda_call *call) {
+    if (DLXI_CUDA_DO(call, cudaStreamSynchronize, call->env.stream)) return true;
+    (void)cudaDeviceSynchronize();
+    return false;
+}
+
+static bool dlxi_cuda_check_device(dlxi_cuda_call *call, int32_t device_id) {
+    return device_id >= 0 ||
+           DLXI_CUDA_FAIL(call, DLX_ERROR_ARGUMENT, "no GPU has the id %ld", (long)device_id);
+}
+
+static dlx_status dlxi_cuda_check_env(const dlx_cuda_env *env, dlx_error *err) {
+    const dlx_cuda_allocator *device = &env->allocator;
+    const dlx_allocator *host = &env->host.allocator;
+    if (env->stream == DLXI_CUDA_STREAM(DLXI_CUDA_NO_STREAM))
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "env->stream is -1, which names no stream; pass one of your own");
+    DLXI_TRY(dlxi_check_allocator(device->allocate != NULL, device->deallocate != NULL,
+                                  "env->allocator", err));
+    return dlxi_check_allocator(host->allocate != NULL, host->deallocate != NULL,
+                                "env->host.allocator", err);
+}
+
+/* Allocates from env.host for the work on call->subject, and sets *owner. NULL on failure. */
+static void *dlxi_cuda_host_memory(dlxi_cuda_call *call, dlx_owner *owner, uint64_t bytes,
+                                   size_t alignment) {
+    dlx_view view;
+    dlxi_assign(&view, call->subject);
+    const dlx_status status =
+        dlxi_new_storage(&view, owner, bytes, alignment, &call->env.host, call->err);
+    return dlxi_cuda_passed(call, status) ? view.data : NULL;
+}
