@@ -2679,19 +2679,331 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
 
 /* ---- src/cpu/copy.h -------------------------------------------------------------------------- */
 
-/* dlx_copy: its checks, and the way from two views to the loops that move their bytes. */
+/* dlx_copy: its checks, and the detour through a temporary for views that overlap. */
 
-/* ---- src/cpu/bits.h -------------------------------------------------------------------------- */
+/* ---- src/cpu/engine.h ------------------------------------------------------------------------ */
 
-/* Moving packed elements, which share bytes. They fill a byte from its low bits up. */
+/* The two things that the rest of dlx asks of the CPU engine, in a full and in a small build.
+ *
+ * dlxi_copy_apart copies between valid host views that have elements, have equal shapes, and share
+ * no byte. It cannot fail.
+ *
+ * dlxi_is_clean says whether every byte of a run is 0 or 1. */
+
+/* ---- src/cpu/tuning.h ------------------------------------------------------------------------ */
+
+/* Every number that steers a copy on the CPU, with its reason. Sizes are in bytes. They were
+ * measured on AMD Zen 3; docs/architecture.md explains the words.
+ *
+ * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an
+ * assertion at the end of this file stops the build. */
+
+/* The tests define this, to treat copies of any size as large ones. */
+#ifndef DLXI_AT_LEAST
+#define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
+#endif
+
+/* ---- The hardware */
+
+/* A cache line. Streaming stores write whole, aligned lines. */
+#define DLXI_LINE INT64_C(64)
+
+/* The CPU's own prefetcher follows about this many runs at once. */
+#define DLXI_TRACKED_RUNS 16
+
+/* Memory is faster in long runs, up to these lengths. Longer ones gain nothing. */
+#define DLXI_READ_RUN INT64_C(16384)
+#define DLXI_WRITE_RUN 512
+
+/* A run shorter than this has more partly written lines, at its two ends, than whole ones. */
+#define DLXI_MIN_WRITE_RUN (3 * DLXI_LINE)
+
+/* A run of the destination up to this length is written in one go: cutting it up would only add
+ * partly written lines. */
+#define DLXI_SHORT_RUN 1024
+
+/* ---- Choosing a route */
+
+/* Up to this many elements, planning a tile takes longer than the copy. */
+#define DLXI_PLAIN_ELEMENTS 64
+
+/* An element of this size is a long enough run by itself, and needs no tile. */
+#define DLXI_LONG_ELEMENT 2048
+
+/* A result of this size would not stay in the cache, so streaming stores write it past the cache.
+ * That saves reading each line of the destination first. */
+#define DLXI_STREAM_BYTES (4 << 20)
+
+/* ---- Threads */
+
+/* Waking a thread takes about as long as copying this much. */
+#define DLXI_TASK_BYTES (512 << 10)
+
+/* Memory is saturated long before this, and each task may take scratch memory. */
+#define DLXI_MAX_TASKS 64
+
+/* Starting a new run takes about as long as copying this much. Tasks that interleave in short runs
+ * lose that time for each. */
+#define DLXI_RUN_START_COST 512
+
+/* ---- Writing */
+
+/* The buffer on the stack in which bytes are rearranged. It has to fit the first-level cache beside
+ * the source, and it is the largest part of the 48 KiB of stack that dlx promises not to exceed. */
+#define DLXI_BUFFER_BYTES 20480
+
+/* Partly written lines wait in a queue of this length, while they are fetched from memory. That
+ * gains up to 10% where the destination's rows are about a KiB long and do not start on a line. */
+#define DLXI_QUEUED_LINES 16
+
+/* ---- Tiles */
+
+/* The most strips in a tile: enough to read a whole line of 1-byte elements. */
+#define DLXI_MAX_STRIPS 64
+
+/* A loop with more steps than that is cut into parts of about so many strips. More would scatter
+ * the stores too widely. Ordinary stores take more strips if that completes a line of the source.
+ */
+#define DLXI_STREAMED_STRIPS 32
+#define DLXI_CACHED_STRIPS 16
+
+/* The source offsets that a plan lists: a unit's elements, or those of a whole strip of a tile. */
+#define DLXI_MAX_OFFSETS 256
+
+/* A tile that goes straight to the destination takes half of a first-level cache. */
+#define DLXI_DIRECT_TILE_BYTES 16384
+
+/* A buffered tile is small, so that writing it overlaps with reading the next. But it has to touch
+ * some whole lines in each of its runs. So it is larger if it has many runs, and smaller if its
+ * source has gaps and covers more lines anyway. */
+#define DLXI_BUFFERED_TILE_BYTES 3072
+#define DLXI_MANY_RUNS_TILE_BYTES 4096
+#define DLXI_SPARSE_TILE_BYTES 1024
+
+/* Above so many strips, or so many separately stored elements in a unit, a tile has many runs. */
+#define DLXI_FEW_STRIPS 4
+#define DLXI_FEW_ROWS (DLXI_TRACKED_RUNS / 2)
+
+/* A call of a kernel should move at least this much of each row, to repay the call. */
+#define DLXI_CALL_BYTES 256
+
+/* A shorter copy does not repay the search for a shuffle pattern. */
+#define DLXI_PATTERN_BYTES 16384
+
+/* A pattern with more loads than this for each store is slower than the transposing kernel. */
+#define DLXI_LOADS_TO_BEAT_TRANSPOSE 2
+
+/* ---- Prefetching, for the routes "runs" and "tiled" */
+
+/* Memory delivers about this much in the time that it takes to answer one request. */
+#define DLXI_PREFETCH_DISTANCE 2048
+
+/* The lines of one tile that are prefetched: its own, and those that it covers in part. */
+#define DLXI_PREFETCHED_LINES 192
+
+/* A gap in the source up to this size leaves no line unread, so the prefetcher ignores it. */
+#define DLXI_PREFETCHED_GAP (DLXI_LINE / 2)
+
+/* Memory is faster forward. A reversed loop up to this length fits the second-level cache, so it is
+ * prefetched forward and whole, before it is read backward. */
+#define DLXI_FORWARD_PREFETCH_BYTES (4 * DLXI_READ_RUN)
+
+/* ---- Panels and bands */
+
+/* Source rows that are read at once. With more, rows that lie a power of two apart would compete
+ * for the eight ways of a cache set. */
+#define DLXI_BAND_ROWS 8
+
+/* Each task's scratch memory. It holds a panel of float32 with full runs on both sides, and the
+ * band that is kept from the panel before. */
+#define DLXI_SCRATCH_BYTES ((int64_t)2560 << 10)
+
+/* A larger element is whole lines already, and gains nothing from scratch memory. */
+#define DLXI_MAX_BANDED_ELEMENT DLXI_LINE
+
+/* A source run shorter than this is worse than a short run of the destination. So a loop that
+ * could lengthen either goes to the source. */
+#define DLXI_MIN_READ_RUN (4 * DLXI_LINE)
+
+/* Otherwise, the rows take such a loop while the columns outnumber them by more than this. */
+#define DLXI_COLUMNS_PER_ROW 4
+
+/* Without a vector kernel there is a call for each row of a band. It should cover this much of the
+ * source, and at least so many columns. */
+#define DLXI_SCALAR_CALL_BYTES 1024
+#define DLXI_SCALAR_CALL_COLUMNS 64
+
+/* A band reads eight rows at once, so each is prefetched only this far ahead. */
+#define DLXI_BAND_PREFETCH_DISTANCE 192
+
+/* A row up to this length is over too soon for that. The next band is prefetched instead. */
+#define DLXI_SHORT_ROW 2048
+
+/* If columns lie further apart than this, prefetching a row would mostly fetch its gaps. */
+#define DLXI_MAX_PREFETCHED_STRIDE (2 * DLXI_LINE)
+
+/* Runs are put together in the buffer about this much at a time, which leaves most of the
+ * first-level cache to the bands. They come in multiples of so many, which suits every kernel. */
+#define DLXI_DRAIN_BYTES 8192
+#define DLXI_DRAIN_COLUMNS 8
+
+/* ---- Scanning bools */
+
+/* A scan looks at its result after each piece of this size, so that a bad byte ends it soon. */
+#define DLXI_SCAN_BYTES 16384
+
+/* Where a view visits each byte that it spans this often on average, it is faster to mark the bytes
+ * first and then read each once. */
+#define DLXI_SCAN_REPEATS 4
+
+/* ---- What follows from the numbers above */
+
+/* A tile's loops have two steps or more: at most 8 make a unit, 6 the strips, and 1 is main. */
+#define DLXI_TILE_LOOPS 16
+
+/* The longest run that a panel writes: a short run whole, or DLXI_WRITE_RUN rounded up to whole
+ * cells, after the cells that are kept to complete a line. */
+#define DLXI_MAX_CELL (DLXI_BAND_ROWS * DLXI_MAX_BANDED_ELEMENT)
+#define DLXI_MAX_PANEL_RUN                                                                         \
+    (DLXI_SHORT_RUN > DLXI_WRITE_RUN + DLXI_LINE + 2 * DLXI_MAX_CELL                               \
+         ? DLXI_SHORT_RUN                                                                          \
+         : DLXI_WRITE_RUN + DLXI_LINE + 2 * DLXI_MAX_CELL)
+
+/* The parts that such a run is put together from: cells, or vectors of 16 bytes or more. */
+#define DLXI_MAX_PARTS (DLXI_MAX_PANEL_RUN / DLXI_BAND_ROWS)
+
+/* Only the outermost loop of a panel's columns can be cut. The others make at most so many columns,
+ * and so there are at most 16 loops in all. */
+#define DLXI_MAX_UNCUT_COLUMNS (DLXI_SCRATCH_BYTES / DLXI_SHORT_RUN / 2)
+#define DLXI_COLUMN_LOOPS 16
+
+DLXI_STATIC_ASSERT(kernels_take_lines_of_64_bytes, DLXI_LINE == 64);
+DLXI_STATIC_ASSERT(stack_stays_within_48_kib, DLXI_BUFFER_BYTES <= 20480);
+DLXI_STATIC_ASSERT(runs_complete_a_line, DLXI_WRITE_RUN >= DLXI_LINE &&
+                                             DLXI_MIN_WRITE_RUN >= 2 * DLXI_LINE &&
+                                             DLXI_PREFETCH_DISTANCE >= DLXI_LINE);
+DLXI_STATIC_ASSERT(buffer_holds_a_unit, DLXI_LONG_ELEMENT + 2 * DLXI_LINE <= DLXI_BUFFER_BYTES &&
+                                            DLXI_SHORT_RUN + 2 * DLXI_LINE <= DLXI_BUFFER_BYTES);
+DLXI_STATIC_ASSERT(offsets_cover_a_line_twice, DLXI_MAX_OFFSETS >= 2 * DLXI_LINE);
+DLXI_STATIC_ASSERT(tile_has_room_for_its_loops,
+                   (int64_t)DLXI_MAX_OFFSETS *DLXI_MAX_STRIPS < INT64_C(1) << DLXI_TILE_LOOPS);
+DLXI_STATIC_ASSERT(panel_has_room_for_its_loops, DLXI_MAX_UNCUT_COLUMNS < INT64_C(1)
+                                                                              << DLXI_COLUMN_LOOPS);
+DLXI_STATIC_ASSERT(buffer_holds_a_panels_run, DLXI_MAX_PANEL_RUN + DLXI_LINE <= DLXI_BUFFER_BYTES);
+DLXI_STATIC_ASSERT(scratch_holds_a_panel,
+                   DLXI_MAX_UNCUT_COLUMNS *DLXI_MAX_PANEL_RUN + DLXI_MAX_PARTS * 4 * DLXI_LINE <=
+                       DLXI_SCRATCH_BYTES);
+DLXI_STATIC_ASSERT(no_part_is_smaller_than_a_cell_of_bytes, DLXI_BAND_ROWS <= 16);
+DLXI_STATIC_ASSERT(each_scratch_starts_on_a_line, DLXI_SCRATCH_BYTES % DLXI_LINE == 0);
+DLXI_STATIC_ASSERT(scans_take_whole_vectors, DLXI_SCAN_BYTES % DLXI_LINE == 0);
+
+/* ---- src/cpu/kernels/loops.h ----------------------------------------------------------------- */
+
+/* Plain C loops that take any size, length and alignment. They are all that DLX_SMALL has, and
+ * elsewhere they move what is too small for a vector kernel. */
+
+#include <string.h>
+
+/* The part of a vector that shuffles stay within: all of an SSE2 or NEON vector, or half of an
+ * AVX2 one. It is also the largest element that has kernels of its own. */
+#define DLXI_SEGMENT 16
+
+DLXI_INLINE bool dlxi_has_kernels_for(int64_t size) {
+    return size <= DLXI_SEGMENT && dlxi_is_power_of_two((uint64_t)size);
+}
+
+/* Calls an inline function with such a size as its last argument, and as a constant. */
+#define DLXI_FOR_SIZE(size, function, ...)                                                         \
+    switch (size) {                                                                                \
+    case 1: function(__VA_ARGS__, 1); break;                                                       \
+    case 2: function(__VA_ARGS__, 2); break;                                                       \
+    case 4: function(__VA_ARGS__, 4); break;                                                       \
+    case 8: function(__VA_ARGS__, 8); break;                                                       \
+    default: function(__VA_ARGS__, 16); break;                                                     \
+    }
+
+DLXI_INLINE void dlxi_move_whole(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
+                                 int64_t in_stride, int64_t count, int size) {
+    int64_t i = 0;
+    for (; i + 4 <= count; i += 4) {
+        const dlxi_byte *from = in + i * in_stride;
+        dlxi_byte *to = out + i * out_stride;
+        memcpy(to, from, (size_t)size);
+        memcpy(to + out_stride, from + in_stride, (size_t)size);
+        memcpy(to + 2 * out_stride, from + 2 * in_stride, (size_t)size);
+        memcpy(to + 3 * out_stride, from + 3 * in_stride, (size_t)size);
+    }
+    for (; i < count; i++) memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
+}
+
+/* Moves each element as its first `part` bytes and its last, which may overlap. So an element of 7
+ * bytes takes two loads of 4, and no call of memcpy. */
+DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
+                                 int64_t in_stride, int64_t count, int64_t size, int part) {
+    for (int64_t i = 0; i < count; i++) {
+        memcpy(out + i * out_stride, in + i * in_stride, (size_t)part);
+        memcpy(out + i * out_stride + size - part, in + i * in_stride + size - part, (size_t)part);
+    }
+}
+
+/* Moves `count` elements of any size, and touches nothing between them. */
+static void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
+                              int64_t in_stride, int64_t count, int64_t size) {
+    if (dlxi_has_kernels_for(size)) {
+        DLXI_FOR_SIZE(size, dlxi_move_whole, out, out_stride, in, in_stride, count)
+    } else if (size < 4) {
+        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 2);
+    } else if (size < 8) {
+        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 4);
+    } else if (size < 16) {
+        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 8);
+    } else if (size <= 32) {
+        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 16);
+    } else if (size <= 64) {
+        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 32);
+    } else {
+        for (int64_t i = 0; i < count; i++)
+            memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
+    }
+}
+
+/* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
+static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
+    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
+    int64_t i = 0;
+    for (; i + 8 <= bytes; i += 8) {
+        uint64_t word;
+        memcpy(&word, in + i, 8);
+        /* Adding 0x7f carries into a byte's top bit if any of its low bits is set. */
+        word = ((((word & low) + low) | word) & ~low) >> 7;
+        memcpy(out + i, &word, 8);
+    }
+    for (; i < bytes; i++) out[i] = in[i] != 0;
+}
+
+/* Whether every byte is 0 or 1. */
+static bool dlxi_scalar_scan(const dlxi_byte *in, int64_t bytes) {
+    uint64_t seen = 0;
+    int64_t i = 0;
+    for (; i + 8 <= bytes; i += 8) {
+        uint64_t word;
+        memcpy(&word, in + i, 8);
+        seen |= word;
+    }
+    for (; i < bytes; i++) seen |= in[i];
+    return (seen & UINT64_C(0xfefefefefefefefe)) == 0;
+}
+
+/* ---- src/cpu/routes/bits.h ------------------------------------------------------------------- */
+
+/* The bits route, for packed elements that share bytes. They fill a byte from its low bits up. */
 
 /* ---- src/cpu/cursor.h ------------------------------------------------------------------------ */
 
 /* Stepping through nested loops whose depth is known only at run time. */
 
-/* A place in some loops. */
 typedef struct dlxi_cursor {
-    int64_t src;
+    int64_t src; /* bytes from the first step, on each side */
     int64_t dst;
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
@@ -2701,7 +3013,7 @@ DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
     for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }
 
-/* One step on. After the last, the cursor is at the start again and the result is false. */
+/* Takes one step. After the last, it returns false, and the cursor is at the start again. */
 DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
     for (int i = 0; i < depth; i++) {
         if (++cursor->index[i] < loops[i].count) {
@@ -2716,10 +3028,16 @@ DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int d
     return false;
 }
 
-/* Rounds down, also below zero. */
+/* The innermost loop of a nest, or a loop of one step if it has none. */
+DLXI_INLINE dlxi_loop dlxi_inner_loop(const dlxi_nest *nest) {
+    const dlxi_loop once = {1, 0, 0};
+    return nest->depth > 0 ? nest->loops[0] : once;
+}
+
+/* The byte that holds a bit. Unlike a division, it also rounds down below zero. */
 DLXI_INLINE int64_t dlxi_byte_of(int64_t bit) { return (bit - (bit & 7)) / 8; }
 
-/* Reads up to 8 bits, and no byte that holds none of them. */
+/* Reads up to 8 bits. It touches only the bytes that hold them. */
 DLXI_INLINE unsigned dlxi_read_bits(const dlxi_byte *base, int64_t at, unsigned count) {
     const dlxi_byte *byte = base + dlxi_byte_of(at);
     const unsigned shift = (unsigned)(at & 7);
@@ -2743,48 +3061,86 @@ DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *
     }
 }
 
-/* `room` is nest->size, or more where the destination is padded. */
-static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest,
-                           int64_t room) {
+/* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */
+DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
+    dlxi_byte *out = dlxi_pointer(dlxi_start(dst));
+    const dlxi_byte *in = dlxi_pointer(dlxi_start(src));
+    /* More than the element where the destination is padded. */
+    const int64_t room = dlxi_max(dlxi_pitch_bits(dst), nest->size);
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth);
     do {
-        dlxi_move_bit_run(dst, (int64_t)nest->dst + at.dst, src, (int64_t)nest->src + at.src,
+        dlxi_move_bit_run(out, (int64_t)nest->dst + at.dst, in, (int64_t)nest->src + at.src,
                           nest->size, room);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
 }
 
-/* ---- src/cpu/move.h -------------------------------------------------------------------------- */
+/* ---- src/cpu/routes/plain.h ------------------------------------------------------------------ */
 
-/* Choosing the route for a nest of whole bytes, and sharing it out among threads. */
+/* The plain route: the loops of the nest as they are. Under DLX_SMALL it takes every copy. */
 
-/* ---- src/cpu/banded.h ------------------------------------------------------------------------ */
+static void dlxi_normalise_strided(dlxi_byte *out, const dlxi_byte *in, dlxi_loop loop,
+                                   int64_t size) {
+    for (int64_t i = 0; i < loop.count; i++) {
+        if (size == 1)
+            out[i * loop.dst_stride] = in[i * loop.src_stride] != 0;
+        else
+            dlxi_scalar_normalise(out + i * loop.dst_stride, in + i * loop.src_stride, size);
+    }
+}
 
-/* The banded route: fills the bands of each panel from the source, and drains them. */
+DLXI_INLINE void dlxi_copy_plain(const dlxi_nest *nest) {
+    const dlxi_loop inner = dlxi_inner_loop(nest);
+    dlxi_cursor at;
+    dlxi_rewind(&at, nest->depth - 1);
+    do {
+        dlxi_byte *out = dlxi_pointer(nest->dst) + at.dst;
+        const dlxi_byte *in = dlxi_pointer(nest->src) + at.src;
+        if (nest->bools)
+            dlxi_normalise_strided(out, in, inner, nest->size);
+        else
+            dlxi_move_strided(out, inner.dst_stride, in, inner.src_stride, inner.count, nest->size);
+    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+}
 
-/* ---- src/cpu/bands.h ------------------------------------------------------------------------- */
+#ifdef DLX_SMALL
+static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
+    (void)env;
+    dlxi_nest nest;
+    if (dlxi_build_nest(&nest, dst, src))
+        dlxi_copy_plain(&nest);
+    else
+        dlxi_copy_bits(&nest, dst, src);
+}
 
-/* The shape of the panels in which large transposes move.
+DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
+    return dlxi_scalar_scan(in, bytes);
+}
+#else
+
+/* ---- src/cpu/kernels/calls.h ----------------------------------------------------------------- */
+
+/* Every call of a kernel, with its conditions asserted.
  *
- * Memory is fast only if it is read in runs of several KiB, few at a time, and written in runs of
- * some hundred bytes. A panel that gives both is larger than the inner caches, so it goes through
- * scratch memory that is itself written and read in order. Eight source rows at a time are
- * interleaved into a band, which holds a piece of 8 elements for each column. A piece from each
- * band then makes up a run of the destination. */
+ * Kernels take whole vectors. Where less than a vector is left, the last vector is moved back to
+ * end with the data. It writes some bytes a second time, and touches none beyond the end:
+ *
+ *     data      |........................|
+ *     vectors   |........|........|
+ *     the last                  |........|
+ */
 
-/* ---- src/cpu/job.h --------------------------------------------------------------------------- */
+/* ---- src/cpu/kernels/choice.h ---------------------------------------------------------------- */
 
-/* What the routes of a copy share, and how their bytes reach the destination. */
+/* Which kernel can move a block. These look only at its shape, so the planner can ask. */
 
-/* ---- src/cpu/edges.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/kernels/isa.h ------------------------------------------------------------------- */
 
-/* The kernels, for any length. Where less than a vector is left, the last vector is moved back to
- * end with the data and writes some of it again, so that no byte beyond is touched. */
+/* What an instruction set (an ISA) provides: a table of kernels, and their arguments. */
 
-/* ---- src/cpu/kernels.h ----------------------------------------------------------------------- */
+/* ---- src/cpu/kernels/target.h ---------------------------------------------------------------- */
 
-/* What an instruction set provides. Its kernels take whole vectors only: their callers see to the
- * edges. No pointer needs any alignment, but the destination of `stream`. */
+/* Which vector instructions this build has, and how to ask the compiler for them. */
 
 #if !defined(DLX_NO_SIMD) && !defined(__TINYC__)
 #if (defined(__x86_64__) || defined(__i386__) || defined(_M_X64)) && !defined(_M_ARM64EC)
@@ -2818,15 +3174,7 @@ static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest
 #define DLXI_UNROLL
 #endif
 
-#define DLXI_LINE INT64_C(64) /* bytes in a cache line */
-#define DLXI_MAX_VECTOR 32
-#define DLXI_LANE 16 /* bytes in the part of a vector that shuffles stay within */
-
-DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
-    return (int64_t)((uintptr_t)address % DLXI_LINE);
-}
-
-/* A hint, not an access: `offset` may lead anywhere. */
+/* Asks for the line at base + offset. It is a hint and not an access, so it may point anywhere. */
 DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
 #if DLXI_GNU
     __builtin_prefetch(dlxi_address(base, (uint64_t)offset));
@@ -2835,7 +3183,50 @@ DLXI_INLINE void dlxi_prefetch(const void *base, int64_t offset) {
 #endif
 }
 
-/* Lines to prefetch: those at base + lines[i], or if that is NULL, those from `base` on. */
+#define DLXI_MAX_VECTOR 32
+
+DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
+    return (int64_t)((uintptr_t)address % DLXI_LINE);
+}
+
+/* A matrix to transpose. Its rows may lie anywhere in the source, and each column becomes a run:
+ *
+ *     in + rows[0]:  a0 a1 a2            out:              a0 b0
+ *     in + rows[1]:  b0 b1 b2     =>     out + pitch:      a1 b1
+ *                                        out + 2 * pitch:  a2 b2
+ */
+typedef struct dlxi_block {
+    dlxi_byte *out;
+    const dlxi_byte *in;
+    const int64_t *rows;
+    int64_t height; /* the number of rows */
+    int64_t width;  /* the number of columns */
+    int64_t size;   /* of an element */
+    int64_t stride; /* from one column to the next in the source */
+    int64_t pitch;  /* and in the destination */
+} dlxi_block;
+
+/* A rearrangement of bytes that repeats, such as BGR to RGB. One repeat writes some segments, in
+ * groups. For each group, a kernel loads `loads` segments of the source, and shuffles their bytes
+ * into `stores` segments. `stores` is either 1 or equal to `loads`. */
+#define DLXI_MAX_STORES 4
+#define DLXI_MAX_LOADS 8
+#define DLXI_MAX_PICKS 128
+#define DLXI_NO_PICK 0x80 /* this byte comes from another load */
+typedef struct dlxi_pattern {
+    int64_t segments;
+    int64_t stores;
+    int64_t loads;
+    int64_t src_stride; /* from one repeat to the next */
+    int64_t dst_stride;
+    int64_t load_at[DLXI_MAX_PICKS];  /* for each group and load: its offset in the source */
+    int64_t store_at[DLXI_MAX_PICKS]; /* for each segment: its offset in the destination */
+    /* For each segment and load: which of the loaded bytes goes to each byte of the segment. */
+    dlxi_byte picks[DLXI_MAX_PICKS][DLXI_SEGMENT];
+} dlxi_pattern;
+
+/* The source lines that a streaming kernel prefetches, one for each line that it writes. They are
+ * at base + lines[i], or one after the other from `base` if `lines` is NULL. */
 typedef struct dlxi_ahead {
     const void *base;
     const int64_t *lines;
@@ -2845,82 +3236,52 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
     dlxi_prefetch(ahead.base, ahead.lines != NULL ? ahead.lines[line] : line * DLXI_LINE);
 }
 
-/* Element `column` of the row at in + rows[row] goes to out + column * pitch + row * size. */
-typedef struct dlxi_block {
-    dlxi_byte *out;
-    int64_t pitch;
-    const dlxi_byte *in;
-    const int64_t *rows;
-    int64_t height; /* rows */
-    int64_t width;  /* columns */
-} dlxi_block;
+/* What a CPU may have. dispatch.h finds out. */
+#define DLXI_CPU_SSE2 1U
+#define DLXI_CPU_AVX2 2U
+#define DLXI_CPU_NEON 4U
 
-/* A rearrangement of bytes that repeats. Its lanes come in groups of `fan`, and each group is put
- * together from `depth` windows of the source, a lane long each. The fan is 1 or the depth. */
-#define DLXI_MAX_FAN 4
-#define DLXI_MAX_DEPTH 8
-#define DLXI_MAX_PICKS 128
-#define DLXI_NO_PICK 0x80
-typedef struct dlxi_pattern {
-    int64_t lanes;
-    int64_t fan;
-    int64_t depth;
-    int64_t from_step; /* from one repeat to the next */
-    int64_t to_step;
-    int64_t from[DLXI_MAX_PICKS];               /* for each group and window */
-    int32_t to[DLXI_MAX_PICKS];                 /* for each lane */
-    dlxi_byte picks[DLXI_MAX_PICKS][DLXI_LANE]; /* for each lane and window: the byte to take */
-} dlxi_pattern;
-
-typedef struct dlxi_kernels {
+/* The kernels take whole vectors only. calls.h covers the edges, and asserts the conditions stated
+ * here. No pointer needs any alignment, except the destination of `stream`. */
+typedef struct dlxi_isa {
     const char *name;
-    int64_t vector;                      /* bytes: one lane or two */
-    const struct dlxi_kernels *narrower; /* what to use on less than a vector, or NULL */
-    /* `size` is 1, 2, 4, 8 or 16; the height fills whole vectors, and the width whole lanes. */
-    void (*transpose)(const dlxi_block *block, int64_t size);
-    /* The same where dlxi_can_zip; the width fills whole vectors. */
-    void (*zip)(const dlxi_block *block, int64_t size);
-    /* The same for any shape, of elements of at least a vector whose columns are `step` apart. */
-    void (*transpose_wide)(const dlxi_block *block, int64_t step, int64_t size);
-    /* Copies the elements that end at `end`, last first. */
+    unsigned needs;                  /* the DLXI_CPU_* that its kernels use */
+    int64_t vector;                  /* bytes: one segment or two */
+    const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
+
+    /* The block passes dlxi_can_transpose. Its columns are whole vectors, and its rows are whole
+     * segments. */
+    void (*transpose)(const dlxi_block *block);
+    /* The block passes dlxi_can_zip, and its rows are whole vectors. */
+    void (*zip)(const dlxi_block *block);
+    /* The block has any shape, and elements of at least DLXI_MAX_VECTOR bytes. */
+    void (*transpose_wide)(const dlxi_block *block);
+    /* Copies the elements that end at `end`, the last one first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
-    /* Packs elements that lie `step` apart, and reads nothing between them. */
-    void (*pack)(dlxi_byte *out, const dlxi_byte *in, int64_t step, int64_t bytes, int64_t size);
-    /* One repeat for each lane of a vector at a time. NULL where the set cannot shuffle bytes. */
+    /* Copies elements that lie `stride` apart into one run, and reads nothing between them. */
+    void (*gather)(dlxi_byte *out, const dlxi_byte *in, int64_t stride, int64_t bytes,
+                   int64_t size);
+    /* Each segment of a vector does one repeat, so AVX2 needs an even number of them. NULL where
+     * the ISA cannot shuffle bytes. */
     void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                     int64_t repeats);
-    /* Copies, with 1 for every byte that is not 0. `out` may be `in`. */
+    /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
-    /* Whether no byte is above 1. */
+    /* Whether every byte is 0 or 1. */
     bool (*scan)(const dlxi_byte *in, int64_t bytes);
-    /* Writes whole aligned lines past the cache, normalised if `bools`, and prefetches as many.
-     * They are not ordered with other stores until `fence`. */
+    /* Writes whole, aligned lines past the cache, and normalises them if `bools`. Other threads may
+     * not see them until `fence` has run. */
     void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
                    dlxi_ahead ahead);
-    /* transpose_wide for elements of one vector, streamed. The height fills whole lines. What is
-     * written for a column starts with the line that its `out` is in, and so may take elements from
-     * rows below 0. It reads up to a vector around each element. NULL where nothing streams. */
-    void (*stream_columns)(const dlxi_block *block, int64_t step, bool bools);
+    /* Transposes a block whose elements are one vector each, and streams its columns, which are
+     * whole lines long. If a column starts n bytes into a line, everything moves back by n: the
+     * kernel also writes the n bytes before it, from rows[-1] and so on, and leaves its last n
+     * bytes. It reads up to a vector around each element. NULL where the ISA cannot stream. */
+    void (*stream_columns)(const dlxi_block *block, bool bools);
     void (*fence)(void);
-} dlxi_kernels;
+} dlxi_isa;
 
-/* Calls an inline kernel with the element size as a constant. */
-#define DLXI_FOR_SIZE(size, kernel, ...)                                                           \
-    switch (size) {                                                                                \
-    case 1: kernel(__VA_ARGS__, 1); break;                                                         \
-    case 2: kernel(__VA_ARGS__, 2); break;                                                         \
-    case 4: kernel(__VA_ARGS__, 4); break;                                                         \
-    case 8: kernel(__VA_ARGS__, 8); break;                                                         \
-    default: kernel(__VA_ARGS__, 16); break;                                                       \
-    }
-
-/* Few rows, interleaved into one dense run. */
-DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
-    return height > 1 && height * size <= DLXI_LANE &&
-           dlxi_is_power_of_two((uint64_t)(height * size));
-}
-
-/* The same for each height and size that can be zipped. */
+/* Calls an inline function with each height and size that can be zipped, as constants. */
 #define DLXI_FOR_ZIP(height, size, kernel, block)                                                  \
     switch ((height)*16 + (size)) {                                                                \
     case 0x21: kernel(block, 2, 1); break;                                                         \
@@ -2935,9 +3296,9 @@ DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
     default: kernel(block, 16, 1); break;                                                          \
     }
 
-/* The same for each fan and depth of a pattern. */
+/* Calls an inline function with a pattern's stores and loads, as constants. */
 #define DLXI_FOR_PATTERN(pattern, kernel, ...)                                                     \
-    switch ((pattern)->fan * 16 + (pattern)->depth) {                                              \
+    switch ((pattern)->stores * 16 + (pattern)->loads) {                                           \
     case 0x11: kernel(__VA_ARGS__, 1, 1); break;                                                   \
     case 0x12: kernel(__VA_ARGS__, 1, 2); break;                                                   \
     case 0x14: kernel(__VA_ARGS__, 1, 4); break;                                                   \
@@ -2947,104 +3308,74 @@ DLXI_INLINE bool dlxi_can_zip(int64_t height, int64_t size) {
     default: kernel(__VA_ARGS__, 4, 4); break;                                                     \
     }
 
-/* ---- src/cpu/scalar.h ------------------------------------------------------------------------ */
+typedef enum dlxi_kernel {
+    DLXI_KERNEL_ELEMENTS,  /* one element at a time; takes any block */
+    DLXI_KERNEL_WIDE,      /* the same, for elements of a vector or more */
+    DLXI_KERNEL_GATHER,    /* one row with any stride */
+    DLXI_KERNEL_REVERSE,   /* one contiguous row, backward */
+    DLXI_KERNEL_ZIP,       /* a few contiguous rows, interleaved into one run */
+    DLXI_KERNEL_TRANSPOSE, /* contiguous rows, in squares of a segment */
+    DLXI_KERNEL_SHUFFLE    /* a dlxi_pattern, in place of a block */
+} dlxi_kernel;
 
-/* Portable C: a twin of every vector kernel, and the strided move that takes all they leave. */
+DLXI_INLINE bool dlxi_interleaves_rows(dlxi_kernel kernel) {
+    return kernel == DLXI_KERNEL_ZIP || kernel == DLXI_KERNEL_TRANSPOSE;
+}
+
+DLXI_INLINE bool dlxi_rows_fill_a_segment(const dlxi_block *block) {
+    return dlxi_has_kernels_for(block->size) && block->width * block->size >= DLXI_SEGMENT;
+}
+
+DLXI_INLINE bool dlxi_can_gather(const dlxi_block *block) {
+    return block->height == 1 && block->pitch == block->size && dlxi_rows_fill_a_segment(block);
+}
+
+DLXI_INLINE bool dlxi_can_zip(const dlxi_block *block) {
+    const int64_t column = block->height * block->size;
+    return block->stride == block->size && block->pitch == column && block->height > 1 &&
+           dlxi_has_kernels_for(column) && dlxi_rows_fill_a_segment(block);
+}
+
+DLXI_INLINE bool dlxi_can_transpose(const dlxi_block *block) {
+    return block->stride == block->size && block->height * block->size >= DLXI_SEGMENT &&
+           dlxi_rows_fill_a_segment(block);
+}
+
+/* The fastest kernel for a block of this shape. */
+static dlxi_kernel dlxi_choose_kernel(const dlxi_block *block) {
+    if (dlxi_can_gather(block))
+        return block->stride == -block->size ? DLXI_KERNEL_REVERSE : DLXI_KERNEL_GATHER;
+    if (dlxi_can_zip(block)) return DLXI_KERNEL_ZIP;
+    if (dlxi_can_transpose(block)) return DLXI_KERNEL_TRANSPOSE;
+    return block->size >= DLXI_MAX_VECTOR ? DLXI_KERNEL_WIDE : DLXI_KERNEL_ELEMENTS;
+}
+
+/* The table with the widest vector that is at most `bytes` long, or NULL. */
+DLXI_INLINE const dlxi_isa *dlxi_isa_within(const dlxi_isa *isa, int64_t bytes) {
+    while (isa != NULL && bytes < isa->vector) isa = isa->narrower;
+    return isa;
+}
+
+/* ---- src/cpu/kernels/scalar.h ---------------------------------------------------------------- */
+
+/* The table for a CPU without vector instructions: a twin of each kernel, in portable C. */
 
 #include <string.h>
 
-/* Moves elements of `part` to 2 * `part` bytes as two parts, which may overlap. */
-DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
-                                 int64_t in_step, int64_t count, int64_t size, int part) {
-    for (int64_t i = 0; i < count; i++) {
-        memcpy(out + i * out_step, in + i * in_step, (size_t)part);
-        memcpy(out + i * out_step + size - part, in + i * in_step + size - part, (size_t)part);
-    }
-}
-
-DLXI_INLINE void dlxi_move_whole(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
-                                 int64_t in_step, int64_t count, int size) {
-    int64_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        const dlxi_byte *from = in + i * in_step;
-        dlxi_byte *to = out + i * out_step;
-        memcpy(to, from, (size_t)size);
-        memcpy(to + out_step, from + in_step, (size_t)size);
-        memcpy(to + 2 * out_step, from + 2 * in_step, (size_t)size);
-        memcpy(to + 3 * out_step, from + 3 * in_step, (size_t)size);
-    }
-    for (; i < count; i++) memcpy(out + i * out_step, in + i * in_step, (size_t)size);
-}
-
-DLXI_INLINE bool dlxi_has_kernels_for(int64_t size) {
-    return size <= DLXI_LANE && dlxi_is_power_of_two((uint64_t)size);
-}
-
-/* Moves `count` elements of any size, and touches nothing between them. */
-static void dlxi_move_strided(dlxi_byte *out, int64_t out_step, const dlxi_byte *in,
-                              int64_t in_step, int64_t count, int64_t size) {
-    if (dlxi_has_kernels_for(size)) {
-        DLXI_FOR_SIZE(size, dlxi_move_whole, out, out_step, in, in_step, count)
-    } else if (size < 4) {
-        dlxi_move_parts(out, out_step, in, in_step, count, size, 2);
-    } else if (size < 8) {
-        dlxi_move_parts(out, out_step, in, in_step, count, size, 4);
-    } else if (size < 16) {
-        dlxi_move_parts(out, out_step, in, in_step, count, size, 8);
-    } else if (size <= 32) {
-        dlxi_move_parts(out, out_step, in, in_step, count, size, 16);
-    } else if (size <= 64) {
-        dlxi_move_parts(out, out_step, in, in_step, count, size, 32);
-    } else {
-        for (int64_t i = 0; i < count; i++)
-            memcpy(out + i * out_step, in + i * in_step, (size_t)size);
-    }
-}
-
-/* A block of any shape and element size, whose columns are `step` apart. */
-static void dlxi_transpose_strided(const dlxi_block *block, int64_t step, int64_t size) {
+/* Takes a block of any shape and element size. */
+static void dlxi_scalar_transpose(const dlxi_block *block) {
     for (int64_t row = 0; row < block->height; row++)
-        dlxi_move_strided(block->out + row * size, block->pitch, block->in + block->rows[row], step,
-                          block->width, size);
-}
-
-static void dlxi_scalar_transpose(const dlxi_block *block, int64_t size) {
-    dlxi_transpose_strided(block, size, size);
+        dlxi_move_strided(block->out + row * block->size, block->pitch,
+                          block->in + block->rows[row], block->stride, block->width, block->size);
 }
 
 static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
     dlxi_move_strided(out, size, end - size, -size, bytes / size, size);
 }
 
-static void dlxi_scalar_pack(dlxi_byte *out, const dlxi_byte *in, int64_t step, int64_t bytes,
-                             int64_t size) {
-    dlxi_move_strided(out, size, in, step, bytes / size, size);
-}
-
-/* These two take any length, so they also finish what the vector kernels leave. */
-
-static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
-    const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
-    int64_t i = 0;
-    for (; i + 8 <= bytes; i += 8) {
-        uint64_t word;
-        memcpy(&word, in + i, 8);
-        word = ((((word & low) + low) | word) & ~low) >> 7;
-        memcpy(out + i, &word, 8);
-    }
-    for (; i < bytes; i++) out[i] = in[i] != 0;
-}
-
-static bool dlxi_scalar_scan(const dlxi_byte *in, int64_t bytes) {
-    uint64_t seen = 0;
-    int64_t i = 0;
-    for (; i + 8 <= bytes; i += 8) {
-        uint64_t word;
-        memcpy(&word, in + i, 8);
-        seen |= word;
-    }
-    for (; i < bytes; i++) seen |= in[i];
-    return (seen & UINT64_C(0xfefefefefefefefe)) == 0;
+static void dlxi_scalar_gather(dlxi_byte *out, const dlxi_byte *in, int64_t stride, int64_t bytes,
+                               int64_t size) {
+    dlxi_move_strided(out, size, in, stride, bytes / size, size);
 }
 
 static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
@@ -3058,622 +3389,147 @@ static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t byte
 
 static void dlxi_scalar_fence(void) {}
 
-/* Without a byte shuffle, a pattern is best moved element by element. */
-static const dlxi_kernels dlxi_scalar = {"scalar",
-                                         DLXI_LANE,
-                                         NULL,
-                                         dlxi_scalar_transpose,
-                                         dlxi_scalar_transpose,
-                                         dlxi_transpose_strided,
-                                         dlxi_scalar_reverse,
-                                         dlxi_scalar_pack,
-                                         NULL,
-                                         dlxi_scalar_normalise,
-                                         dlxi_scalar_scan,
-                                         dlxi_scalar_stream,
-                                         NULL,
-                                         dlxi_scalar_fence};
+/* It has no shuffle: moving a pattern byte by byte would be slower than element by element. */
+static const dlxi_isa dlxi_scalar = {"scalar",
+                                     0,
+                                     DLXI_SEGMENT,
+                                     NULL,
+                                     dlxi_scalar_transpose,
+                                     dlxi_scalar_transpose,
+                                     dlxi_scalar_transpose,
+                                     dlxi_scalar_reverse,
+                                     dlxi_scalar_gather,
+                                     NULL,
+                                     dlxi_scalar_normalise,
+                                     dlxi_scalar_scan,
+                                     dlxi_scalar_stream,
+                                     NULL,
+                                     dlxi_scalar_fence};
 
-/* The widest kernels whose vector `bytes` fill, or NULL. */
-DLXI_INLINE const dlxi_kernels *dlxi_kernels_within(const dlxi_kernels *kernels, int64_t bytes) {
-    while (kernels != NULL && bytes < kernels->vector) kernels = kernels->narrower;
-    return kernels;
-}
-
-/* How many elements of a size that has kernels make `bytes`, without a division. */
+/* bytes / size for a size that has kernels, without a division. */
 DLXI_INLINE int64_t dlxi_elements_in(int64_t bytes, int64_t size) {
     return bytes >> (size == 16 ? 4 : size == 8 ? 3 : size / 2);
 }
 
-/* Runs a kernel that takes multiples of `columns` columns over the whole width. */
-DLXI_INLINE void dlxi_across(void (*kernel)(const dlxi_block *, int64_t), dlxi_block block,
-                             int64_t columns, int64_t size) {
+/* Runs a kernel that takes a multiple of `columns` columns over the whole width of a block. */
+DLXI_INLINE void dlxi_cover_width(void (*kernel)(const dlxi_block *), dlxi_block block,
+                                  int64_t columns) {
     const int64_t width = block.width;
+    DLX_ASSERT(width >= columns && dlxi_is_power_of_two((uint64_t)columns));
     block.width &= -columns;
-    kernel(&block, size);
+    kernel(&block);
     if (block.width == width) return;
     block.out += (width - columns) * block.pitch;
-    block.in += (width - columns) * size;
+    block.in += (width - columns) * block.size;
     block.width = columns;
-    kernel(&block, size);
+    kernel(&block);
 }
 
-/* Whether dlxi_transpose has vector kernels for such a block. */
-DLXI_INLINE bool dlxi_can_transpose(int64_t height, int64_t width, int64_t step, int64_t size) {
-    return step == size && dlxi_has_kernels_for(size) &&
-           dlxi_min(height, width) * size >= DLXI_LANE;
+DLXI_INLINE void dlxi_zip(const dlxi_isa *isa, const dlxi_block *block) {
+    DLX_ASSERT(dlxi_can_zip(block));
+    if (block->width * block->size < isa->vector) isa = isa->narrower;
+    dlxi_cover_width(isa->zip, *block, dlxi_elements_in(isa->vector, block->size));
 }
 
-/* Transposes a block of any shape and element size, whose columns are `step` apart. */
-static void dlxi_transpose(const dlxi_kernels *kernels, const dlxi_block *block, int64_t step,
-                           int64_t size) {
-    if (step == size && dlxi_can_zip(block->height, size) && block->pitch == block->height * size &&
-        block->width * size >= kernels->vector) {
-        dlxi_across(kernels->zip, *block, dlxi_elements_in(kernels->vector, size), size);
-        return;
-    }
-    if (size >= DLXI_MAX_VECTOR) {
-        kernels->transpose_wide(block, step, size);
-        return;
-    }
-    if (!dlxi_can_transpose(block->height, block->width, step, size)) {
-        dlxi_transpose_strided(block, step, size);
-        return;
-    }
-    kernels = dlxi_kernels_within(kernels, block->height * size);
-    const int64_t rows = dlxi_elements_in(kernels->vector, size);
-    const int64_t columns = dlxi_elements_in(DLXI_LANE, size);
+DLXI_INLINE void dlxi_transpose(const dlxi_isa *isa, const dlxi_block *block) {
+    DLX_ASSERT(dlxi_can_transpose(block));
+    if (block->height * block->size < isa->vector) isa = isa->narrower;
+    const int64_t rows = dlxi_elements_in(isa->vector, block->size);
+    const int64_t columns = dlxi_elements_in(DLXI_SEGMENT, block->size);
+    DLX_ASSERT(block->height >= rows);
     dlxi_block part = *block;
     part.height &= -rows;
-    dlxi_across(kernels->transpose, part, columns, size);
+    dlxi_cover_width(isa->transpose, part, columns);
     if (part.height == block->height) return;
-    part.out += (block->height - rows) * size;
+    part.out += (block->height - rows) * block->size;
     part.rows += block->height - rows;
     part.height = rows;
-    dlxi_across(kernels->transpose, part, columns, size);
+    dlxi_cover_width(isa->transpose, part, columns);
 }
 
-DLXI_INLINE void dlxi_gather_vectors(const dlxi_kernels *kernels, dlxi_byte *out,
-                                     const dlxi_byte *in, int64_t step, int64_t bytes,
-                                     int64_t size) {
-    if (step == -size)
-        kernels->reverse(out, in + size, bytes, size);
+/* Gathers or reverses the `bytes` of a block's one row that go to block->out + at. */
+DLXI_INLINE void dlxi_gather_vectors(const dlxi_isa *isa, dlxi_kernel kernel,
+                                     const dlxi_block *block, int64_t at, int64_t bytes) {
+    DLX_ASSERT(at >= 0 && bytes % isa->vector == 0 && at + bytes <= block->width * block->size);
+    DLX_ASSERT(kernel == DLXI_KERNEL_GATHER || block->stride == -block->size);
+    const dlxi_byte *in =
+        block->in + (block->rows[0] + dlxi_elements_in(at, block->size) * block->stride);
+    if (kernel == DLXI_KERNEL_REVERSE)
+        isa->reverse(block->out + at, in + block->size, bytes, block->size);
     else
-        kernels->pack(out, in, step, bytes, size);
+        isa->gather(block->out + at, in, block->stride, bytes, block->size);
 }
 
-/* Packs `count` elements that lie `step` apart. */
-static void dlxi_gather(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
-                        int64_t step, int64_t count, int64_t size) {
-    const int64_t bytes = count * size;
-    kernels = dlxi_kernels_within(kernels, bytes);
-    if (!dlxi_has_kernels_for(size) || kernels == NULL) {
-        dlxi_move_strided(out, size, in, step, count, size);
-        return;
-    }
-    const int64_t last = bytes - kernels->vector;
-    dlxi_gather_vectors(kernels, out, in, step, bytes & -kernels->vector, size);
-    if ((bytes & (kernels->vector - 1)) != 0)
-        dlxi_gather_vectors(kernels, out + last, in + dlxi_elements_in(last, size) * step, step,
-                            kernels->vector, size);
+DLXI_INLINE void dlxi_gather(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block) {
+    DLX_ASSERT(dlxi_can_gather(block));
+    const int64_t bytes = block->width * block->size;
+    if (bytes < isa->vector) isa = isa->narrower;
+    dlxi_gather_vectors(isa, kernel, block, 0, bytes & -isa->vector);
+    if ((bytes & (isa->vector - 1)) != 0)
+        dlxi_gather_vectors(isa, kernel, block, bytes - isa->vector, isa->vector);
 }
 
-static void dlxi_normalise(const dlxi_kernels *kernels, dlxi_byte *out, const dlxi_byte *in,
+/* Moves a block with the kernel that the plan chose. The plan is made for whole blocks, so a
+ * smaller one at an edge may not suit that kernel, and then goes element by element. */
+static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block) {
+    DLX_ASSERT(kernel != DLXI_KERNEL_SHUFFLE && block->height >= 0 && block->width > 0);
+    DLX_ASSERT(kernel != DLXI_KERNEL_WIDE || block->size >= DLXI_MAX_VECTOR);
+    const bool gathers = kernel == DLXI_KERNEL_GATHER || kernel == DLXI_KERNEL_REVERSE;
+    if (kernel == DLXI_KERNEL_TRANSPOSE && dlxi_can_transpose(block))
+        dlxi_transpose(isa, block);
+    else if (kernel == DLXI_KERNEL_ZIP && dlxi_can_zip(block))
+        dlxi_zip(isa, block);
+    else if (gathers && dlxi_can_gather(block))
+        dlxi_gather(isa, kernel, block);
+    else if (kernel == DLXI_KERNEL_WIDE)
+        isa->transpose_wide(block);
+    else
+        dlxi_scalar_transpose(block);
+}
+
+DLXI_INLINE void dlxi_shuffle(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
+                              const dlxi_pattern *pattern, int64_t repeats) {
+    DLX_ASSERT(isa->shuffle != NULL && repeats > 0 && repeats * DLXI_SEGMENT % isa->vector == 0);
+    DLX_ASSERT(pattern->segments * pattern->loads <= DLXI_MAX_PICKS);
+    DLX_ASSERT(pattern->stores == 1
+                   ? pattern->loads <= DLXI_MAX_LOADS
+                   : pattern->stores == pattern->loads && pattern->stores <= DLXI_MAX_STORES);
+    isa->shuffle(out, in, pattern, repeats);
+}
+
+DLXI_INLINE void dlxi_stream(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
+                             int64_t bytes, bool bools, dlxi_ahead ahead) {
+    DLX_ASSERT(bytes >= 0 && bytes % DLXI_LINE == 0 && (bytes == 0 || dlxi_line_offset(out) == 0));
+    isa->stream(out, in, bytes, bools, ahead);
+}
+
+DLXI_INLINE void dlxi_stream_columns(const dlxi_isa *isa, const dlxi_block *block, bool bools) {
+    DLX_ASSERT(isa->stream_columns != NULL && block->size == isa->vector);
+    DLX_ASSERT(block->height * block->size % DLXI_LINE == 0);
+    isa->stream_columns(block, bools);
+}
+
+static void dlxi_normalise(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
                            int64_t bytes) {
-    const int64_t whole = bytes & -kernels->vector;
-    kernels->normalise(out, in, whole);
+    const int64_t whole = bytes & -isa->vector;
+    isa->normalise(out, in, whole);
     dlxi_scalar_normalise(out + whole, in + whole, bytes - whole);
 }
 
-/* In pieces, so that a byte above 1 ends the scan soon. */
-static bool dlxi_run_is_clean(const dlxi_kernels *kernels, const dlxi_byte *in, int64_t bytes) {
-    const int64_t piece = 16384;
-    const int64_t whole = bytes & -kernels->vector;
-    for (int64_t at = 0; at < whole; at += piece)
-        if (!kernels->scan(in + at, dlxi_min(piece, whole - at))) return false;
-    return dlxi_scalar_scan(in + whole, bytes - whole);
+static bool dlxi_scan(const dlxi_isa *isa, const dlxi_byte *in, int64_t bytes) {
+    const int64_t whole = bytes & -isa->vector;
+    return isa->scan(in, whole) && dlxi_scalar_scan(in + whole, bytes - whole);
 }
 
-#include <string.h>
+/* ---- src/cpu/kernels/dispatch.h -------------------------------------------------------------- */
 
-/* Memory is no faster for runs longer than these, in bytes. */
-#define DLXI_READ_RUN INT64_C(16384)
-#define DLXI_WRITE_RUN 512
+/* Choosing the best table of kernels that this CPU can run. */
 
-#define DLXI_MAX_STREAMS 16 /* runs that the hardware can prefetch at once */
-#define DLXI_MAX_ROWS 64    /* runs that a tile writes */
-
-/* Bytes are rearranged in a buffer of this size, on the stack and in the first-level cache. */
-#define DLXI_STAGE_BYTES 20480
-
-/* The tests define this, to send copies of any size the way of large ones. */
-#ifndef DLXI_AT_LEAST
-#define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
-#endif
-
-/* A line that is only partly written has to be fetched from memory first, and every later store
- * would wait for it. So its bytes wait here instead, until some more such lines have come. */
-#define DLXI_MAX_WAITING 16
-typedef struct dlxi_part {
-    dlxi_byte *out; /* NULL: none */
-    size_t size;
-    dlxi_byte bytes[DLXI_LINE];
-} dlxi_part;
-
-typedef struct dlxi_waiting {
-    unsigned count; /* so far, modulo a multiple of DLXI_MAX_WAITING */
-    dlxi_part parts[DLXI_MAX_WAITING];
-} dlxi_waiting;
-
-typedef struct dlxi_job {
-    const dlxi_kernels *kernels;
-    dlxi_byte *dst; /* where the loops start */
-    const dlxi_byte *src;
-    bool bools;            /* write only 0 and 1 */
-    bool stream;           /* too large to stay in cache, so written past it */
-    dlxi_waiting *waiting; /* this thread's, when streaming */
-} dlxi_job;
-
-DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
-    return buffer + (-dlxi_line_offset(buffer) & (DLXI_LINE - 1));
-}
-
-static void dlxi_write_cached(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
-                              int64_t bytes) {
-    if (job->bools)
-        dlxi_normalise(job->kernels, out, in, bytes);
-    else
-        memcpy(out, in, (size_t)bytes);
-}
-
-/* Writes the part that has waited longest, and returns its place. */
-static dlxi_part *dlxi_write_oldest(dlxi_waiting *waiting) {
-    dlxi_part *part = &waiting->parts[waiting->count++ % DLXI_MAX_WAITING];
-    if (part->out != NULL) memcpy(part->out, part->bytes, part->size);
-    return part;
-}
-
-static void dlxi_write_part(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in,
-                            int64_t bytes) {
-    dlxi_part *part = dlxi_write_oldest(job->waiting);
-    dlxi_prefetch(out, 0);
-    part->out = out;
-    part->size = (size_t)bytes;
-    dlxi_write_cached(job, part->bytes, in, bytes);
-}
-
-/* Writes one piece of a run of the destination.
- *
- * Only whole lines can be streamed, so a line that two pieces share is left to the later:
- * `continued` if another piece follows, and `continues` if this one follows another, whose last
- * line's worth then lies before `in`. */
-DLXI_INLINE void dlxi_write(const dlxi_job *job, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                            bool continues, bool continued, dlxi_ahead ahead) {
-    if (!job->stream) {
-        dlxi_write_cached(job, out, in, bytes);
-        return;
-    }
-    const int64_t offset = dlxi_line_offset(out);
-    const int64_t first = continues ? -offset : dlxi_min(-offset & (DLXI_LINE - 1), bytes);
-    const int64_t end = first + ((bytes - first) & -DLXI_LINE);
-    if (first > 0) dlxi_write_part(job, out, in, first);
-    job->kernels->stream(out + first, in + first, end - first, job->bools, ahead);
-    if (end < bytes && !continued) dlxi_write_part(job, out + end, in + end, bytes - end);
-}
-
-/* The loop from `first` on with the smallest step through the source, or -1 if none moves. */
-static int dlxi_fastest_in_source(const dlxi_nest *nest, int first) {
-    int fastest = -1;
-    for (int i = first; i < nest->depth; i++) {
-        const uint64_t step = dlxi_magnitude(nest->loops[i].src_stride);
-        if (step != 0 && (fastest < 0 || step < dlxi_magnitude(nest->loops[fastest].src_stride)))
-            fastest = i;
-    }
-    return fastest;
-}
-
-/* Whether `outer` carries on in the source about where `inner` ends: gaps are at most half. */
-DLXI_INLINE bool dlxi_follows(const dlxi_loop *outer, const dlxi_loop *inner, int64_t size) {
-    return dlxi_magnitude(outer->src_stride) / 2 <=
-           dlxi_magnitude(inner->src_stride * (inner->count - 1)) + (uint64_t)size;
-}
-
-/* Takes a loop out of the nest, turned to run forward through the source. */
-static dlxi_loop dlxi_take_forward(dlxi_job *job, dlxi_nest *nest, int index) {
-    dlxi_loop loop = nest->loops[index];
-    dlxi_remove_loop(nest, index);
-    if (loop.src_stride < 0) {
-        job->src += loop.src_stride * (loop.count - 1);
-        job->dst += loop.dst_stride * (loop.count - 1);
-        loop.src_stride = -loop.src_stride;
-        loop.dst_stride = -loop.dst_stride;
-    }
-    return loop;
-}
-
-/* The size of the equal parts, as few as possible and none above `most`, that make `total`. */
-DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
-    if (total <= most) return total;
-    const int64_t parts = (total + most - 1) / most;
-    return (total + parts - 1) / parts;
-}
-
-#define DLXI_BAND_ROWS 8
-#define DLXI_SCRATCH_BYTES ((int64_t)2560 << 10)
-#define DLXI_WHOLE_RUN 1024 /* a run of the destination up to this is not cut at all */
-#define DLXI_MAX_BANDS (DLXI_WHOLE_RUN / DLXI_BAND_ROWS)
-
-/* Loops that count as one long axis. */
-typedef struct dlxi_group {
-    int depth;
-    int64_t count;
-    dlxi_loop loops[DLX_MAX_NDIM];
-} dlxi_group;
-
-typedef struct dlxi_bands {
-    int64_t size;       /* of an element */
-    int64_t piece;      /* bytes */
-    dlxi_group rows;    /* of the source; they are contiguous in the destination */
-    dlxi_group columns; /* forward through the source */
-    int64_t height;     /* rows in a panel, a whole number of bands */
-    int64_t steps;      /* of the columns' last loop in a panel, which has all of their others */
-    int64_t skew;       /* rows that the first panel lacks, so that the others start on a line */
-    int64_t kept;       /* or else bands kept from the panel before, to complete its last lines */
-    int64_t slots;      /* bands in the scratch memory, which is used as a ring */
-    int64_t band_bytes;
-    dlxi_byte *scratch;
-} dlxi_bands;
-
-static void dlxi_add_loop(dlxi_group *group, dlxi_loop loop) {
-    group->loops[group->depth++] = loop;
-    group->count *= loop.count;
-}
-
-/* Moves loops out of the nest: its fastest in the destination to the rows, and its fastest in the
- * source to the columns. A loop that both could use goes to the side with more need of it. */
-static void dlxi_choose_groups(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest) {
-    dlxi_group *rows = &bands->rows;
-    dlxi_group *columns = &bands->columns;
-    const int64_t size = nest->size;
-    rows->depth = columns->depth = 0;
-    rows->count = columns->count = 1;
-    dlxi_add_loop(columns, dlxi_take_forward(job, nest, dlxi_fastest_in_source(nest, 0)));
-    for (;;) {
-        const int next = dlxi_fastest_in_source(nest, 0);
-        const bool more_rows = nest->depth > 0 && nest->loops[0].dst_stride == rows->count * size;
-        /* Only the last loop of the columns is cut, so the others must fit the scratch memory. */
-        const bool more_columns =
-            next >= 0 && columns->count <= DLXI_SCRATCH_BYTES / DLXI_WHOLE_RUN / 2 &&
-            columns->count * size < DLXI_READ_RUN / 2 &&
-            dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
-        /* Short runs are bad on either side, so the rows give way only for much longer reads. */
-        const int64_t run = columns->count * size;
-        const bool gives_way =
-            more_columns && run < 4 * DLXI_LINE && run * nest->loops[next].count >= DLXI_WHOLE_RUN;
-        const bool few_rows = rows->count * size < (gives_way ? DLXI_MAX_VECTOR : 3 * DLXI_LINE) ||
-                              rows->count < columns->count / 4;
-        if (more_rows && (few_rows || !more_columns)) {
-            dlxi_add_loop(rows, nest->loops[0]);
-            dlxi_remove_loop(nest, 0);
-        } else if (more_columns) {
-            dlxi_add_loop(columns, dlxi_take_forward(job, nest, next));
-        } else {
-            return;
-        }
-    }
-}
-
-/* Whether the tiled route would read the source in too many places at once, or in short runs, and
- * bands would do better. */
-DLXI_NOINLINE bool dlxi_suits_bands(dlxi_job job, const dlxi_nest *nest) {
-    const int fastest = dlxi_fastest_in_source(nest, 0);
-    if (fastest <= 0 || nest->size > DLXI_LINE || nest->loops[0].dst_stride != nest->size)
-        return false;
-    if (dlxi_steps(nest->loops, fastest) <= DLXI_MAX_STREAMS) return false;
-    const dlxi_loop *columns = &nest->loops[fastest];
-    if (columns->count <= DLXI_MAX_ROWS && dlxi_follows(&nest->loops[0], columns, nest->size))
-        return false;
-    dlxi_nest rest = *nest;
-    dlxi_bands trial;
-    dlxi_choose_groups(&trial, &job, &rest);
-    return trial.columns.count * nest->size >= DLXI_LINE;
-}
-
-/* Whether every run of the destination starts equally far into a line. */
-static bool dlxi_runs_are_in_phase(const dlxi_bands *bands, const dlxi_nest *outer) {
-    int64_t steps = 0;
-    for (int i = 0; i < bands->columns.depth; i++) steps |= bands->columns.loops[i].dst_stride;
-    for (int i = 0; i < outer->depth; i++) steps |= outer->loops[i].dst_stride;
-    return steps % DLXI_LINE == 0;
-}
-
-/* Moves the loops of the panels out of the nest, which keeps those that run round them. */
-static void dlxi_choose_bands(dlxi_bands *bands, dlxi_job *job, dlxi_nest *nest,
-                              dlxi_byte *scratch) {
-    const int64_t size = bands->size = nest->size;
-    const int64_t piece = bands->piece = DLXI_BAND_ROWS * size;
-    dlxi_choose_groups(bands, job, nest);
-    int64_t count = (bands->rows.count + DLXI_BAND_ROWS - 1) / DLXI_BAND_ROWS;
-    bands->skew = bands->kept = 0;
-    if (count * piece > DLXI_WHOLE_RUN) {
-        count = (DLXI_WRITE_RUN + piece - 1) / piece;
-        const int64_t offset = dlxi_line_offset(job->dst);
-        if (dlxi_runs_are_in_phase(bands, nest) && offset % size == 0 &&
-            count * piece % DLXI_LINE == 0)
-            bands->skew = offset / size;
-        else
-            bands->kept = (DLXI_LINE + piece - 1) / piece;
-    }
-    bands->height = count * DLXI_BAND_ROWS;
-    bands->slots = count + bands->kept;
-
-    /* stream_columns reads a little around the bands, so a line is left on each side. */
-    bands->scratch = scratch + DLXI_LINE;
-    const int64_t room = (DLXI_SCRATCH_BYTES / bands->slots - 4 * DLXI_LINE) / piece;
-    const int64_t last = bands->columns.loops[bands->columns.depth - 1].count;
-    const int64_t others = bands->columns.count / last;
-    bands->steps = dlxi_even_part(last, dlxi_min(room, DLXI_READ_RUN / size) / others);
-    /* An odd number of lines, so that the bands do not compete for the same places in a cache. */
-    bands->band_bytes = ((bands->steps * others * piece + DLXI_LINE - 1) & -DLXI_LINE) | DLXI_LINE;
-}
-
-/* Where the band of a row lies in the scratch memory. Rows are counted with the skew. */
-DLXI_INLINE int64_t dlxi_band_offset(const dlxi_bands *bands, int64_t row) {
-    return row / DLXI_BAND_ROWS % bands->slots * bands->band_bytes;
-}
-
-/* A way through the columns of a panel: a kernel runs along `inner`, a cursor round the rest. */
-typedef struct dlxi_sweep {
-    dlxi_loop inner;
-    int64_t batch; /* columns for one call of the kernel */
-    int64_t span;  /* bytes of a source row to prefetch */
-    int depth;
-    dlxi_loop loops[16]; /* all but the last make at most some thousand columns */
-} dlxi_sweep;
-
-typedef struct dlxi_panel {
-    dlxi_sweep fill;  /* from the source to a band */
-    dlxi_sweep drain; /* from a band to the destination */
-    int64_t row;      /* counted with the skew */
-    int64_t rows;
-} dlxi_panel;
-
-static void dlxi_pick_inner(dlxi_sweep *sweep, int index) {
-    sweep->inner = sweep->loops[index];
-    sweep->depth--;
-    for (int i = index; i < sweep->depth; i++) sweep->loops[i] = sweep->loops[i + 1];
-}
-
-/* For panels with so many steps of the columns' last loop. */
-static void dlxi_choose_sweeps(dlxi_panel *panel, const dlxi_bands *bands, int64_t steps) {
-    dlxi_sweep *fill = &panel->fill;
-    dlxi_sweep *drain = &panel->drain;
-    int drained = 0;
-    int64_t span = bands->size;
-    int64_t spacing = bands->piece;
-    fill->depth = 0;
-    drain->depth = bands->columns.depth;
-    for (int i = 0; i < drain->depth; i++) {
-        const dlxi_loop *loop = &bands->columns.loops[i];
-        const int64_t count = i + 1 < drain->depth ? loop->count : steps;
-        const dlxi_loop in = {count, loop->src_stride, spacing};
-        const dlxi_loop out = {count, spacing, loop->dst_stride};
-        if (i > 0 && dlxi_can_fuse(&in, &fill->loops[fill->depth - 1]))
-            fill->loops[fill->depth - 1].count *= count;
-        else
-            fill->loops[fill->depth++] = in;
-        drain->loops[i] = out;
-        /* Short runs that are neighbours in the destination are written together. */
-        if (bands->height >= bands->rows.count &&
-            (int64_t)dlxi_magnitude(loop->dst_stride) == bands->rows.count * bands->size)
-            drained = i;
-        spacing *= count;
-        span += loop->src_stride * (count - 1);
-    }
-    const bool too_short = fill->depth > 1 && fill->loops[0].count * bands->size < DLXI_LANE &&
-                           fill->loops[1].count > fill->loops[0].count;
-    dlxi_pick_inner(fill, too_short ? 1 : 0);
-    dlxi_pick_inner(drain, drained);
-    /* Without a vector kernel there is a call for each row, so it takes more to repay them. */
-    const bool vectors = fill->inner.src_stride == bands->size && dlxi_has_kernels_for(bands->size);
-    fill->batch = vectors ? 256 / bands->size : dlxi_max(1024 / fill->inner.src_stride, 64);
-    /* Columns that are lines apart would have their gaps fetched too. */
-    fill->span = fill->inner.src_stride <= 2 * DLXI_LINE ? span : 0;
-}
-
-/* Lists the band of source rows from `row` on. The first and last rows stand in for those beyond.
- */
-static void dlxi_list_band(int64_t *offsets, dlxi_cursor *at, const dlxi_bands *bands,
-                           int64_t row) {
-    for (int64_t i = 0; i < DLXI_BAND_ROWS; i++) {
-        const int64_t index = row + i - bands->skew;
-        offsets[i] = at->src;
-        if (index >= 0 && index + 1 < bands->rows.count)
-            (void)dlxi_advance(at, bands->rows.loops, bands->rows.depth);
-    }
-}
-
-/* Prefetches from *fetched up to `end`, in each of the rows. */
-DLXI_INLINE void dlxi_prefetch_along(const dlxi_byte *src, const int64_t *rows, int64_t *fetched,
-                                     int64_t end) {
-    for (; *fetched < end; *fetched += DLXI_LINE) {
-        const void *base = dlxi_address(src, (uint64_t)*fetched);
-        DLXI_UNROLL
-        for (int i = 0; i < DLXI_BAND_ROWS; i++) dlxi_prefetch(base, rows[i]);
-    }
-}
-
-/* Prefetches whole rows of `span` bytes, from number *fetched up to as many as `bytes` make. */
-DLXI_INLINE void dlxi_prefetch_down(const dlxi_byte *src, const int64_t *rows, int64_t *fetched,
-                                    int64_t span, int64_t bytes) {
-    for (; *fetched < DLXI_BAND_ROWS && *fetched * span < bytes; ++*fetched) {
-        for (int64_t at = 0; at < span; at += DLXI_LINE) dlxi_prefetch(src, rows[*fetched] + at);
-        dlxi_prefetch(src, rows[*fetched] + span - 1);
-    }
-}
-
-/* Long rows are prefetched a little ahead. Short ones are over too soon for that, and those of the
- * `next` band are prefetched instead, whole. */
-static void dlxi_fill_band(const dlxi_job *job, const dlxi_bands *bands, const dlxi_sweep *sweep,
-                           dlxi_byte *band, const int64_t *rows, const int64_t *next) {
-    const dlxi_loop inner = sweep->inner;
-    const int64_t distance = 192;
-    const int64_t most = sweep->batch;
-    const int64_t span = sweep->span;
-    const bool is_short = span <= 2048;
-    int64_t fetched = is_short ? 0 : distance;
-    dlxi_block block = {NULL, inner.dst_stride, NULL, rows, DLXI_BAND_ROWS, 0};
-    dlxi_cursor at;
-    dlxi_rewind(&at, sweep->depth);
-    do {
-        for (int64_t column = 0; column < inner.count; column += block.width) {
-            const int64_t from = at.src + column * inner.src_stride;
-            block.width = inner.count - column < 2 * most ? inner.count - column : most;
-            block.in = job->src + from;
-            block.out = band + at.dst + column * inner.dst_stride;
-            const int64_t end = from + block.width * inner.src_stride;
-            if (is_short)
-                dlxi_prefetch_down(job->src, next, &fetched, span, DLXI_BAND_ROWS * end);
-            else
-                dlxi_prefetch_along(job->src, rows, &fetched, dlxi_min(end + distance, span));
-            dlxi_transpose(job->kernels, &block, inner.src_stride, bands->size);
-        }
-    } while (dlxi_advance(&at, sweep->loops, sweep->depth));
-    fetched = 0;
-    if (!is_short) dlxi_prefetch_along(job->src, next, &fetched, distance);
-}
-
-/* Lists where the parts of `part` bytes of a run lie in the bands, from the kept ones on. Returns
- * how many of them belong to the panel before. */
-static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_bands *bands, const dlxi_panel *panel,
-                               int64_t part) {
-    const int64_t kept = panel->row > 0 ? bands->kept : 0;
-    for (int64_t row = -kept * DLXI_BAND_ROWS; row < panel->rows; row += DLXI_BAND_ROWS)
-        for (int64_t at = 0; at < bands->piece; at += part)
-            *offsets++ = dlxi_band_offset(bands, panel->row + row) + at;
-    return kept * bands->piece / part;
-}
-
-/* Streams a panel in the middle of its runs straight from the bands, if there is a kernel for it.
- */
-static bool dlxi_drain_directly(const dlxi_job *job, const dlxi_bands *bands,
-                                const dlxi_panel *panel, dlxi_byte *dst) {
-    const dlxi_kernels *kernels = dlxi_kernels_within(job->kernels, bands->piece & -bands->piece);
-    const int64_t run = panel->rows * bands->size;
-    if (kernels == NULL || kernels->stream_columns == NULL || run % DLXI_LINE != 0) return false;
-    const dlxi_sweep *sweep = &panel->drain;
-    int64_t offsets[DLXI_MAX_BANDS];
-    const int64_t kept = dlxi_list_parts(offsets, bands, panel, kernels->vector);
-    dlxi_block block = {NULL,           sweep->inner.dst_stride, NULL,
-                        offsets + kept, run / kernels->vector,   sweep->inner.count};
-    dlxi_cursor at;
-    dlxi_rewind(&at, sweep->depth);
-    do {
-        block.in = bands->scratch + at.src;
-        block.out = dst + at.dst;
-        kernels->stream_columns(&block, sweep->inner.src_stride, job->bools);
-    } while (dlxi_advance(&at, sweep->loops, sweep->depth));
-    return true;
-}
-
-/* Puts the pieces of some columns together, as runs of `bytes`. The last piece may be cut. */
-static void dlxi_join_pieces(const dlxi_job *job, const dlxi_block *block, int64_t step,
-                             int64_t piece, int64_t bytes) {
-    const int64_t whole = block->height * piece;
-    dlxi_transpose(job->kernels, block, step, piece);
-    if (whole < bytes)
-        dlxi_move_strided(block->out + whole, block->pitch, block->in + block->rows[block->height],
-                          step, block->width, bytes - whole);
-}
-
-/* Any panel: the runs of a few columns at a time are put together on the stack. */
-DLXI_NOINLINE void dlxi_drain_staged(const dlxi_job *job, const dlxi_bands *bands,
-                                     const dlxi_panel *panel, dlxi_byte *dst, bool continued) {
-    const dlxi_sweep *sweep = &panel->drain;
-    const dlxi_loop inner = sweep->inner;
-    const bool continues = panel->row > 0;
-    int64_t offsets[DLXI_MAX_BANDS];
-    const int64_t kept = dlxi_list_parts(offsets, bands, panel, bands->piece) * bands->piece;
-    const int64_t lead = continues ? kept : bands->skew * bands->size;
-    const int64_t bytes = kept + panel->rows * bands->size;
-    const bool adjacent =
-        !continues && !continued && (int64_t)dlxi_magnitude(inner.dst_stride) == bytes;
-    const bool backward = adjacent && inner.dst_stride < 0;
-    const int64_t pitch = adjacent ? bytes : (bytes + DLXI_LINE - 1) & -DLXI_LINE;
-    const int64_t most = (8192 / pitch + 7) & -8;
-    dlxi_byte buffer[DLXI_STAGE_BYTES];
-    dlxi_byte *stage = dlxi_align_to_line(buffer);
-    const dlxi_ahead nothing = {stage, NULL};
-    dlxi_block block = {stage, backward ? -pitch : pitch, NULL, offsets, bytes / bands->piece, 0};
-    dlxi_cursor at;
-    dlxi_rewind(&at, sweep->depth);
-    do {
-        for (int64_t column = 0; column < inner.count; column += block.width) {
-            dlxi_byte *out = dst + at.dst + column * inner.dst_stride;
-            block.width = dlxi_min(inner.count - column, most);
-            block.in = bands->scratch + at.src + column * inner.src_stride;
-            block.out = backward ? stage + (block.width - 1) * pitch : stage;
-            dlxi_join_pieces(job, &block, inner.src_stride, bands->piece, bytes);
-            if (adjacent)
-                dlxi_write(job, out - (block.out - stage), stage, block.width * bytes, false, false,
-                           nothing);
-            for (int64_t i = 0; i < block.width && !adjacent; i++)
-                dlxi_write(job, out + i * inner.dst_stride, stage + i * pitch + lead, bytes - lead,
-                           continues, continued, nothing);
-        }
-    } while (dlxi_advance(&at, sweep->loops, sweep->depth));
-}
-
-/* Moves all rows of the columns that start where the job does. */
-static void dlxi_move_panels(const dlxi_job *job, const dlxi_bands *bands, dlxi_panel *panel) {
-    const int64_t end = bands->skew + bands->rows.count;
-    int64_t offsets[2][DLXI_BAND_ROWS];
-    dlxi_cursor at;
-    dlxi_rewind(&at, bands->rows.depth);
-    dlxi_list_band(offsets[0], &at, bands, 0);
-    for (panel->row = 0; panel->row < end; panel->row += panel->rows) {
-        panel->rows = dlxi_min(bands->height, end - panel->row);
-        for (int64_t row = panel->row; row < panel->row + panel->rows; row += DLXI_BAND_ROWS) {
-            const int64_t turn = row / DLXI_BAND_ROWS % 2;
-            dlxi_list_band(offsets[1 - turn], &at, bands, row + DLXI_BAND_ROWS);
-            dlxi_fill_band(job, bands, &panel->fill, bands->scratch + dlxi_band_offset(bands, row),
-                           offsets[turn], offsets[1 - turn]);
-        }
-        dlxi_byte *dst = job->dst + dlxi_max(panel->row - bands->skew, 0) * bands->size;
-        const bool continued = panel->row + panel->rows < end;
-        if (panel->row == 0 || !continued || !dlxi_drain_directly(job, bands, panel, dst))
-            dlxi_drain_staged(job, bands, panel, dst, continued);
-    }
-}
-
-/* For a nest that dlxi_suits_bands. `scratch` is aligned to a line. */
-DLXI_NOINLINE void dlxi_move_banded(dlxi_job job, dlxi_nest *nest, dlxi_byte *scratch) {
-    dlxi_bands bands;
-    dlxi_panel panel;
-    dlxi_cursor outer;
-    dlxi_choose_bands(&bands, &job, nest, scratch);
-    const dlxi_loop last = bands.columns.loops[bands.columns.depth - 1];
-    dlxi_rewind(&outer, nest->depth);
-    do {
-        for (int64_t step = 0; step < last.count; step += bands.steps) {
-            dlxi_job part = job;
-            part.src += outer.src + step * last.src_stride;
-            part.dst += outer.dst + step * last.dst_stride;
-            dlxi_choose_sweeps(&panel, &bands, dlxi_min(bands.steps, last.count - step));
-            dlxi_move_panels(&part, &bands, &panel);
-        }
-    } while (dlxi_advance(&outer, nest->loops, nest->depth));
-}
-
-/* ---- src/cpu/dispatch.h ---------------------------------------------------------------------- */
-
-/* Choosing the instruction set. */
-
-/* ---- src/cpu/avx2.h -------------------------------------------------------------------------- */
+/* ---- src/cpu/kernels/avx2.h ------------------------------------------------------------------ */
 
 /* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
 
-/* ---- src/cpu/sse2.h -------------------------------------------------------------------------- */
+/* ---- src/cpu/kernels/sse2.h ------------------------------------------------------------------ */
 
 /* SSE2 kernels. */
 
@@ -3692,7 +3548,13 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_store(void *out, __m128i value) {
     _mm_storeu_si128((__m128i *)out, value);
 }
 
-/* Interleaves `count` vectors by log2(count) perfect shuffles. A square is thereby transposed. */
+/* Interleaves `count` vectors, in log2(count) rounds. With four elements in each, that transposes:
+ *
+ *     a0 a1 a2 a3        a0 c0 a1 c1        a0 b0 c0 d0
+ *     b0 b1 b2 b3   =>   a2 c2 a3 c3   =>   a1 b1 c1 d1
+ *     c0 c1 c2 c3        b0 d0 b1 d1        a2 b2 c2 d2
+ *     d0 d1 d2 d3        b2 d2 b3 d3        a3 b3 c3 d3
+ */
 DLXI_SSE2 DLXI_INLINE void dlxi_sse2_interleave(__m128i *v, int count, int size) {
     DLXI_UNROLL
     for (int round = 1; round < count; round *= 2) {
@@ -3718,7 +3580,7 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_interleave(__m128i *v, int count, int size)
 /* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
 DLXI_SSE2 DLXI_INLINE void dlxi_sse2_rows(dlxi_block b, int count, int64_t spacing, int size) {
     for (int64_t row = 0; row < b.height; row += count) {
-        for (int64_t column = 0; column < b.width; column += DLXI_LANE / size) {
+        for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m128i v[16];
             DLXI_UNROLL
@@ -3732,28 +3594,28 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_rows(dlxi_block b, int count, int64_t spaci
 }
 
 DLXI_SSE2 DLXI_INLINE void dlxi_sse2_squares(const dlxi_block *block, int size) {
-    dlxi_sse2_rows(*block, DLXI_LANE / size, block->pitch, size);
+    dlxi_sse2_rows(*block, DLXI_SEGMENT / size, block->pitch, size);
 }
 
-DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_sse2_squares, block)
+DLXI_SSE2 static void dlxi_sse2_transpose(const dlxi_block *block) {
+    DLXI_FOR_SIZE(block->size, dlxi_sse2_squares, block)
 }
 
 DLXI_SSE2 DLXI_INLINE void dlxi_sse2_dense(const dlxi_block *block, int height, int size) {
-    if (height * size == DLXI_LANE)
-        dlxi_sse2_transpose(block, size);
+    if (height * size == DLXI_SEGMENT)
+        dlxi_sse2_transpose(block);
     else
-        dlxi_sse2_rows(*block, height, DLXI_LANE, size);
+        dlxi_sse2_rows(*block, height, DLXI_SEGMENT, size);
 }
 
-DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_ZIP(block->height, size, dlxi_sse2_dense, block)
+DLXI_SSE2 static void dlxi_sse2_zip(const dlxi_block *block) {
+    DLXI_FOR_ZIP(block->height, block->size, dlxi_sse2_dense, block)
 }
 
 DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE) {
-        __m128i v = dlxi_sse2_load(end - DLXI_LANE - i);
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT) {
+        __m128i v = dlxi_sse2_load(end - DLXI_SEGMENT - i);
         if (size <= 8) v = _mm_shuffle_epi32(v, 0x4e);
         if (size <= 4) v = _mm_shuffle_epi32(v, 0xb1);
         if (size <= 2) v = _mm_or_si128(_mm_slli_epi32(v, 16), _mm_srli_epi32(v, 16));
@@ -3762,50 +3624,50 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
     }
 }
 
-/* The 4 bytes that the next elements make together. */
-DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t step, int size) {
+/* Gathers 4 bytes of elements into the low quarter of a vector. */
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t stride, int size) {
     const int count = 4 / size; /* under UBSan, gcc cannot unroll a loop whose test divides */
     uint32_t word = 0;
     DLXI_UNROLL
     for (int i = 0; i < count; i++) {
         uint32_t element = 0;
-        memcpy(&element, in + i * step, size < 4 ? (size_t)size : 4);
+        memcpy(&element, in + i * stride, size < 4 ? (size_t)size : 4);
         word |= element << (8 * size * i);
     }
     return _mm_cvtsi32_si128((int)word);
 }
 
-DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_half(const dlxi_byte *in, int64_t step, int size) {
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_half(const dlxi_byte *in, int64_t stride, int size) {
     if (size == 8) return _mm_loadl_epi64((const __m128i *)(const void *)in);
-    return _mm_unpacklo_epi32(dlxi_sse2_quarter(in, step, size),
-                              dlxi_sse2_quarter(in + 4 / size * step, step, size));
+    return _mm_unpacklo_epi32(dlxi_sse2_quarter(in, stride, size),
+                              dlxi_sse2_quarter(in + 4 / size * stride, stride, size));
 }
 
-DLXI_SSE2 DLXI_INLINE void dlxi_sse2_elements(dlxi_byte *out, const dlxi_byte *in, int64_t step,
+DLXI_SSE2 DLXI_INLINE void dlxi_sse2_elements(dlxi_byte *out, const dlxi_byte *in, int64_t stride,
                                               int64_t bytes, int size) {
     int64_t from = 0;
-    for (int64_t to = 0; to < bytes; to += DLXI_LANE, from += DLXI_LANE / size * step)
+    for (int64_t to = 0; to < bytes; to += DLXI_SEGMENT, from += DLXI_SEGMENT / size * stride)
         dlxi_sse2_store(
             out + to,
-            size == DLXI_LANE
+            size == DLXI_SEGMENT
                 ? dlxi_sse2_load(in + from)
-                : _mm_unpacklo_epi64(dlxi_sse2_half(in + from, step, size),
-                                     dlxi_sse2_half(in + from + 8 / size * step, step, size)));
+                : _mm_unpacklo_epi64(dlxi_sse2_half(in + from, stride, size),
+                                     dlxi_sse2_half(in + from + 8 / size * stride, stride, size)));
 }
 
-DLXI_SSE2 static void dlxi_sse2_pack(dlxi_byte *out, const dlxi_byte *in, int64_t step,
-                                     int64_t bytes, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_sse2_elements, out, in, step, bytes)
+DLXI_SSE2 static void dlxi_sse2_gather(dlxi_byte *out, const dlxi_byte *in, int64_t stride,
+                                       int64_t bytes, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_sse2_elements, out, in, stride, bytes)
 }
 
 DLXI_SSE2 static void dlxi_sse2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
         dlxi_sse2_store(out + i, _mm_min_epu8(dlxi_sse2_load(in + i), _mm_set1_epi8(1)));
 }
 
 DLXI_SSE2 static bool dlxi_sse2_scan(const dlxi_byte *in, int64_t bytes) {
     __m128i seen = _mm_set1_epi8(1);
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
         seen = _mm_or_si128(seen, dlxi_sse2_load(in + i));
     return _mm_movemask_epi8(_mm_cmpeq_epi8(seen, _mm_set1_epi8(1))) == 0xffff;
 }
@@ -3816,23 +3678,24 @@ DLXI_SSE2 static void dlxi_sse2_stream(dlxi_byte *out, const dlxi_byte *in, int6
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
         dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
-        for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
+        for (int i = 0; i < DLXI_LINE; i += DLXI_SEGMENT)
             _mm_stream_si128((__m128i *)(void *)(out + line + i),
                              _mm_min_epu8(dlxi_sse2_load(in + line + i), most));
     }
 }
 
-/* A vector that straddles two elements is loaded from both, and the halves blended. */
-DLXI_SSE2 static void dlxi_sse2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+/* Where a column does not start on a vector, each store takes the end of one element and the start
+ * of the next. Both are loaded, and blended. */
+DLXI_SSE2 static void dlxi_sse2_stream_columns(const dlxi_block *block, bool bools) {
     const dlxi_block b = *block;
     const __m128i most = _mm_set1_epi8(bools ? 1 : -1);
     const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
     for (int64_t column = 0; column < b.width; column++) {
         dlxi_byte *out = b.out + column * b.pitch;
         const int64_t early = dlxi_line_offset(out);
-        const int64_t shift = early % DLXI_LANE;
-        const int64_t *rows = b.rows - early / DLXI_LANE;
-        const dlxi_byte *in = b.in + column * step - shift;
+        const int64_t shift = early % DLXI_SEGMENT;
+        const int64_t *rows = b.rows - early / DLXI_SEGMENT;
+        const dlxi_byte *in = b.in + column * b.stride - shift;
         const __m128i earlier = _mm_cmpgt_epi8(_mm_set1_epi8((char)shift), index);
         __m128i *to = (__m128i *)(void *)(out - early);
         for (int64_t row = 0; row < b.height; row += 4) {
@@ -3840,7 +3703,7 @@ DLXI_SSE2 static void dlxi_sse2_stream_columns(const dlxi_block *block, int64_t 
             for (int i = 0; i < 4; i++) {
                 __m128i v = dlxi_sse2_load(in + rows[row + i]);
                 if (shift != 0) {
-                    const __m128i before = dlxi_sse2_load(in + rows[row + i - 1] + DLXI_LANE);
+                    const __m128i before = dlxi_sse2_load(in + rows[row + i - 1] + DLXI_SEGMENT);
                     v = _mm_or_si128(_mm_and_si128(earlier, before), _mm_andnot_si128(earlier, v));
                 }
                 _mm_stream_si128(to + row + i, _mm_min_epu8(v, most));
@@ -3851,20 +3714,21 @@ DLXI_SSE2 static void dlxi_sse2_stream_columns(const dlxi_block *block, int64_t 
 
 DLXI_SSE2 static void dlxi_sse2_fence(void) { _mm_sfence(); }
 
-static const dlxi_kernels dlxi_sse2 = {"sse2",
-                                       DLXI_LANE,
-                                       NULL,
-                                       dlxi_sse2_transpose,
-                                       dlxi_sse2_zip,
-                                       dlxi_transpose_strided,
-                                       dlxi_sse2_reverse,
-                                       dlxi_sse2_pack,
-                                       NULL,
-                                       dlxi_sse2_normalise,
-                                       dlxi_sse2_scan,
-                                       dlxi_sse2_stream,
-                                       dlxi_sse2_stream_columns,
-                                       dlxi_sse2_fence};
+static const dlxi_isa dlxi_sse2 = {"sse2",
+                                   DLXI_CPU_SSE2,
+                                   DLXI_SEGMENT,
+                                   NULL,
+                                   dlxi_sse2_transpose,
+                                   dlxi_sse2_zip,
+                                   dlxi_scalar_transpose,
+                                   dlxi_sse2_reverse,
+                                   dlxi_sse2_gather,
+                                   NULL,
+                                   dlxi_sse2_normalise,
+                                   dlxi_sse2_scan,
+                                   dlxi_sse2_stream,
+                                   dlxi_sse2_stream_columns,
+                                   dlxi_sse2_fence};
 #endif
 
 /* In MSVC mode, clang's header declares only what the flags enable. And on 64-bit Windows, gcc
@@ -3880,7 +3744,7 @@ DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load(const void *in) {
     return _mm256_loadu_si256((const __m256i *)in);
 }
 
-DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load_lanes(const void *low, const void *high) {
+DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load_segments(const void *low, const void *high) {
     return _mm256_inserti128_si256(_mm256_castsi128_si256(dlxi_sse2_load(low)),
                                    dlxi_sse2_load(high), 1);
 }
@@ -3889,7 +3753,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store(void *out, __m256i value) {
     _mm256_storeu_si256((__m256i *)out, value);
 }
 
-/* dlxi_sse2_interleave, in each lane. */
+/* dlxi_sse2_interleave, in each segment. */
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size) {
     DLXI_UNROLL
     for (int round = 1; round < count; round *= 2) {
@@ -3912,10 +3776,11 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size)
     }
 }
 
-/* Each lane transposes a square, the high lane the one below: no shuffle has to cross lanes. */
+/* The low segments hold one square, and the high segments the square below it. Each is transposed
+ * in place, so no shuffle has to cross from one segment to the other. */
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
     const dlxi_block b = *block;
-    const int side = DLXI_LANE / size;
+    const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
         int64_t rows[32];
         DLXI_UNROLL
@@ -3926,7 +3791,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             __m256i v[16];
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
-                v[i] = dlxi_avx2_load_lanes(in + rows[i], in + rows[side + i]);
+                v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
             DLXI_UNROLL
             for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
@@ -3934,36 +3799,38 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
+    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block)
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
     const dlxi_block b = *block;
     for (int64_t at = 0; at < b.width * size; at += 32) {
         dlxi_byte *low = b.out + at * height;
-        dlxi_byte *high = low + (int64_t)height * DLXI_LANE;
+        dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
         __m256i v[16];
         DLXI_UNROLL
         for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
         dlxi_avx2_interleave(v, height, size);
         DLXI_UNROLL
         for (int64_t i = 0; i < height; i += 2) {
-            dlxi_avx2_store(low + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
-            dlxi_avx2_store(high + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+            dlxi_avx2_store(low + i * DLXI_SEGMENT,
+                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+            dlxi_avx2_store(high + i * DLXI_SEGMENT,
+                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
         }
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block) {
+    DLXI_FOR_ZIP(block->height, block->size, dlxi_avx2_dense, block)
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_t size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
     for (int64_t column = 0; column < b.width; column++) {
         dlxi_byte *out = b.out + column * b.pitch;
         for (int64_t row = 0; row < b.height; row++, out += size) {
-            const dlxi_byte *in = b.in + (b.rows[row] + column * step);
+            const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
             for (int64_t i = 0; i < size - 32; i += 32)
                 dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
             dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
@@ -3971,87 +3838,89 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block, int64_t step,
-                                               int64_t size) {
+DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
+    const int64_t size = block->size;
     if (size == 32)
-        dlxi_avx2_elements(*block, step, 32);
+        dlxi_avx2_elements(*block, 32);
     else if (size == 64)
-        dlxi_avx2_elements(*block, step, 64);
+        dlxi_avx2_elements(*block, 64);
     else
-        dlxi_avx2_elements(*block, step, size);
+        dlxi_avx2_elements(*block, size);
 }
 
 DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
     const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    const __m256i picks =
-        _mm256_broadcastsi128_si256(_mm_xor_si128(index, _mm_set1_epi8((char)(DLXI_LANE - size))));
+    const __m256i picks = _mm256_broadcastsi128_si256(
+        _mm_xor_si128(index, _mm_set1_epi8((char)(DLXI_SEGMENT - size))));
     for (int64_t i = 0; i < bytes; i += 32)
-        dlxi_avx2_store(
-            out + i, _mm256_shuffle_epi8(dlxi_avx2_load_lanes(end - 16 - i, end - 32 - i), picks));
+        dlxi_avx2_store(out + i, _mm256_shuffle_epi8(
+                                     dlxi_avx2_load_segments(end - 16 - i, end - 32 - i), picks));
 }
 
-/* Stores the low lanes of `v` at to[i] + at, and the high ones `step` further on. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t step,
-                                                   const __m256i *v, int fan) {
-    if (step == DLXI_LANE) {
+/* Stores the low segments of `v` at to[i] + at, and the high ones `stride` further on. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t stride,
+                                                   const __m256i *v, int stores) {
+    if (stride == DLXI_SEGMENT) {
         DLXI_UNROLL
-        for (int i = 0; i < fan; i++) dlxi_avx2_store(to[i] + at, v[i]);
-    } else if (fan == 3) { /* then the lanes are neighbours */
+        for (int i = 0; i < stores; i++) dlxi_avx2_store(to[i] + at, v[i]);
+    } else if (stores == 3) { /* three segments that lie side by side */
         dlxi_avx2_store(to[0] + at, _mm256_permute2x128_si256(v[0], v[1], 0x20));
         dlxi_avx2_store(to[0] + at + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
         dlxi_avx2_store(to[0] + at + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
     } else {
         DLXI_UNROLL
-        for (int i = 0; i < fan; i++) {
+        for (int i = 0; i < stores; i++) {
             dlxi_sse2_store(to[i] + at, _mm256_castsi256_si128(v[i]));
-            dlxi_sse2_store(to[i] + at + step, _mm256_extracti128_si256(v[i], 1));
+            dlxi_sse2_store(to[i] + at + stride, _mm256_extracti128_si256(v[i], 1));
         }
     }
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in,
-                                             const dlxi_pattern *pattern, int64_t repeats, int fan,
-                                             int depth) {
-    const int64_t from_step = pattern->from_step;
-    const int64_t to_step = pattern->to_step;
-    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
-        __m256i picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
-        const dlxi_byte *from[DLXI_MAX_DEPTH];
-        dlxi_byte *to[DLXI_MAX_FAN];
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in,
+                                             const dlxi_pattern *pattern, int64_t repeats,
+                                             int stores, int loads) {
+    const int64_t src_stride = pattern->src_stride;
+    const int64_t dst_stride = pattern->dst_stride;
+    for (int64_t segment = 0; segment < pattern->segments; segment += stores) {
+        __m256i picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
+        const dlxi_byte *from[DLXI_MAX_LOADS];
+        dlxi_byte *to[DLXI_MAX_STORES];
         DLXI_UNROLL
-        for (int i = 0; i < fan * depth; i++)
+        for (int i = 0; i < stores * loads; i++)
             picks[i] =
-                _mm256_broadcastsi128_si256(dlxi_sse2_load(pattern->picks[lane * depth + i]));
+                _mm256_broadcastsi128_si256(dlxi_sse2_load(pattern->picks[segment * loads + i]));
         DLXI_UNROLL
-        for (int i = 0; i < depth; i++) from[i] = in + pattern->from[lane / fan * depth + i];
+        for (int i = 0; i < loads; i++)
+            from[i] = in + pattern->load_at[segment / stores * loads + i];
         DLXI_UNROLL
-        for (int i = 0; i < fan; i++) to[i] = out + pattern->to[lane + i];
+        for (int i = 0; i < stores; i++) to[i] = out + pattern->store_at[segment + i];
         for (int64_t repeat = 0; repeat < repeats; repeat += 2) {
-            __m256i windows[DLXI_MAX_DEPTH];
-            __m256i v[DLXI_MAX_FAN];
-            const int64_t low = repeat * from_step;
+            __m256i loaded[DLXI_MAX_LOADS];
+            __m256i v[DLXI_MAX_STORES];
+            const int64_t low = repeat * src_stride;
             DLXI_UNROLL
-            for (int i = 0; i < depth; i++)
-                windows[i] = from_step == DLXI_LANE
-                                 ? dlxi_avx2_load(from[i] + low)
-                                 : dlxi_avx2_load_lanes(from[i] + low, from[i] + (low + from_step));
+            for (int i = 0; i < loads; i++)
+                loaded[i] =
+                    src_stride == DLXI_SEGMENT
+                        ? dlxi_avx2_load(from[i] + low)
+                        : dlxi_avx2_load_segments(from[i] + low, from[i] + (low + src_stride));
             DLXI_UNROLL
-            for (int j = 0; j < fan; j++) {
+            for (int j = 0; j < stores; j++) {
                 v[j] = _mm256_setzero_si256();
                 DLXI_UNROLL
-                for (int i = 0; i < depth; i++)
-                    v[j] = _mm256_or_si256(v[j],
-                                           _mm256_shuffle_epi8(windows[i], picks[j * depth + i]));
+                for (int i = 0; i < loads; i++)
+                    v[j] =
+                        _mm256_or_si256(v[j], _mm256_shuffle_epi8(loaded[i], picks[j * loads + i]));
             }
-            dlxi_avx2_store_repeats(to, repeat * to_step, to_step, v, fan);
+            dlxi_avx2_store_repeats(to, repeat * dst_stride, dst_stride, v, stores);
         }
     }
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
                                         const dlxi_pattern *pattern, int64_t repeats) {
-    DLXI_FOR_PATTERN(pattern, dlxi_avx2_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_avx2_pattern, out, in, pattern, repeats)
 }
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -4077,7 +3946,7 @@ DLXI_AVX2 static void dlxi_avx2_stream(dlxi_byte *out, const dlxi_byte *in, int6
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, bool bools) {
     const dlxi_block b = *block;
     const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
     const __m256i index = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
@@ -4087,7 +3956,7 @@ DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t 
         const int64_t early = dlxi_line_offset(out);
         const int64_t shift = early % 32;
         const int64_t *rows = b.rows - early / 32;
-        const dlxi_byte *in = b.in + column * step - shift;
+        const dlxi_byte *in = b.in + column * b.stride - shift;
         const __m256i earlier = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)shift), index);
         __m256i *to = (__m256i *)(void *)(out - early);
         for (int64_t row = 0; row < b.height; row += 2) {
@@ -4103,23 +3972,24 @@ DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t 
     }
 }
 
-static const dlxi_kernels dlxi_avx2 = {"avx2",
-                                       32,
-                                       &dlxi_sse2,
-                                       dlxi_avx2_transpose,
-                                       dlxi_avx2_zip,
-                                       dlxi_avx2_transpose_wide,
-                                       dlxi_avx2_reverse,
-                                       dlxi_sse2_pack,
-                                       dlxi_avx2_shuffle,
-                                       dlxi_avx2_normalise,
-                                       dlxi_avx2_scan,
-                                       dlxi_avx2_stream,
-                                       dlxi_avx2_stream_columns,
-                                       dlxi_sse2_fence};
+static const dlxi_isa dlxi_avx2 = {"avx2",
+                                   DLXI_CPU_SSE2 | DLXI_CPU_AVX2,
+                                   32,
+                                   &dlxi_sse2,
+                                   dlxi_avx2_transpose,
+                                   dlxi_avx2_zip,
+                                   dlxi_avx2_transpose_wide,
+                                   dlxi_avx2_reverse,
+                                   dlxi_sse2_gather,
+                                   dlxi_avx2_shuffle,
+                                   dlxi_avx2_normalise,
+                                   dlxi_avx2_scan,
+                                   dlxi_avx2_stream,
+                                   dlxi_avx2_stream_columns,
+                                   dlxi_sse2_fence};
 #endif
 
-/* ---- src/cpu/neon.h -------------------------------------------------------------------------- */
+/* ---- src/cpu/kernels/neon.h ------------------------------------------------------------------ */
 
 /* NEON kernels, for AArch64. */
 
@@ -4144,11 +4014,11 @@ DLXI_INLINE uint8x16_t dlxi_neon_zip(uint8x16_t a, uint8x16_t b, bool high, int 
     return vreinterpretq_u8_u64(high ? vzip2q_u64(x, y) : vzip1q_u64(x, y));
 }
 
-/* Interleaves `count` rows at a time, by log2(count) perfect shuffles, and stores the resulting
+/* Interleaves `count` rows at a time, as dlxi_sse2_interleave shows, and stores the resulting
  * vectors `spacing` apart. */
 DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int size) {
     for (int64_t row = 0; row < b.height; row += count) {
-        for (int64_t column = 0; column < b.width; column += DLXI_LANE / size) {
+        for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
             uint8x16_t v[16];
             uint8x16_t next[16];
             DLXI_UNROLL
@@ -4170,49 +4040,51 @@ DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int si
 }
 
 DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
-    dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
+    dlxi_neon_rows(*block, DLXI_SEGMENT / size, block->pitch, size);
 }
 
-static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+static void dlxi_neon_transpose(const dlxi_block *block) {
+    DLXI_FOR_SIZE(block->size, dlxi_neon_squares, block)
 }
 
 DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) {
-    if (height * size == DLXI_LANE)
-        dlxi_neon_transpose(block, size);
+    if (height * size == DLXI_SEGMENT)
+        dlxi_neon_transpose(block);
     else
-        dlxi_neon_rows(*block, height, DLXI_LANE, size);
+        dlxi_neon_rows(*block, height, DLXI_SEGMENT, size);
 }
 
-static void dlxi_neon_zip_rows(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_ZIP(block->height, size, dlxi_neon_dense, block)
+static void dlxi_neon_zip_rows(const dlxi_block *block) {
+    DLXI_FOR_ZIP(block->height, block->size, dlxi_neon_dense, block)
 }
 
 static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
-    static const uint8_t index[DLXI_LANE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const uint8x16_t picks = veorq_u8(vld1q_u8(index), vdupq_n_u8((uint8_t)(DLXI_LANE - size)));
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
-        vst1q_u8(out + i, vqtbl1q_u8(vld1q_u8(end - DLXI_LANE - i), picks));
+    static const uint8_t index[DLXI_SEGMENT] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
+    const uint8x16_t picks = veorq_u8(vld1q_u8(index), vdupq_n_u8((uint8_t)(DLXI_SEGMENT - size)));
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
+        vst1q_u8(out + i, vqtbl1q_u8(vld1q_u8(end - DLXI_SEGMENT - i), picks));
 }
 
-DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
-                                   int64_t repeats, int fan, int depth) {
-    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
-        uint8x16_t picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
+DLXI_INLINE void dlxi_neon_pattern(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                                   int64_t repeats, int stores, int loads) {
+    for (int64_t segment = 0; segment < pattern->segments; segment += stores) {
+        uint8x16_t picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
         DLXI_UNROLL
-        for (int i = 0; i < fan * depth; i++) picks[i] = vld1q_u8(pattern->picks[lane * depth + i]);
-        const int64_t *from = pattern->from + lane / fan * depth;
+        for (int i = 0; i < stores * loads; i++)
+            picks[i] = vld1q_u8(pattern->picks[segment * loads + i]);
+        const int64_t *from = pattern->load_at + segment / stores * loads;
         for (int64_t repeat = 0; repeat < repeats; repeat++) {
-            uint8x16_t windows[DLXI_MAX_DEPTH];
+            uint8x16_t loaded[DLXI_MAX_LOADS];
             DLXI_UNROLL
-            for (int i = 0; i < depth; i++)
-                windows[i] = vld1q_u8(in + (from[i] + repeat * pattern->from_step));
+            for (int i = 0; i < loads; i++)
+                loaded[i] = vld1q_u8(in + (from[i] + repeat * pattern->src_stride));
             DLXI_UNROLL
-            for (int j = 0; j < fan; j++) {
+            for (int j = 0; j < stores; j++) {
                 uint8x16_t v = vdupq_n_u8(0);
                 DLXI_UNROLL
-                for (int i = 0; i < depth; i++) v = vqtbx1q_u8(v, windows[i], picks[j * depth + i]);
-                vst1q_u8(out + (pattern->to[lane + j] + repeat * pattern->to_step), v);
+                for (int i = 0; i < loads; i++) v = vqtbx1q_u8(v, loaded[i], picks[j * loads + i]);
+                vst1q_u8(out + (pattern->store_at[segment + j] + repeat * pattern->dst_stride), v);
             }
         }
     }
@@ -4220,50 +4092,51 @@ DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dl
 
 static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                               int64_t repeats) {
-    DLXI_FOR_PATTERN(pattern, dlxi_neon_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_neon_pattern, out, in, pattern, repeats)
 }
 
 static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
         vst1q_u8(out + i, vminq_u8(vld1q_u8(in + i), vdupq_n_u8(1)));
 }
 
 static bool dlxi_neon_scan(const dlxi_byte *in, int64_t bytes) {
     uint8x16_t seen = vdupq_n_u8(0);
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE) seen = vorrq_u8(seen, vld1q_u8(in + i));
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT) seen = vorrq_u8(seen, vld1q_u8(in + i));
     return vmaxvq_u8(seen) <= 1;
 }
 
-/* Ordinary stores: Arm's cores stream runs of whole lines of their own accord. */
+/* Ordinary stores: Arm's cores notice a run of whole lines, and stream it by themselves. */
 static void dlxi_neon_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
                              dlxi_ahead ahead) {
     const uint8x16_t most = vdupq_n_u8(bools ? 1 : 255);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
         dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
-        for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
+        for (int i = 0; i < DLXI_LINE; i += DLXI_SEGMENT)
             vst1q_u8(out + line + i, vminq_u8(vld1q_u8(in + line + i), most));
     }
 }
 
-static const dlxi_kernels dlxi_neon = {"neon",
-                                       DLXI_LANE,
-                                       NULL,
-                                       dlxi_neon_transpose,
-                                       dlxi_neon_zip_rows,
-                                       dlxi_transpose_strided,
-                                       dlxi_neon_reverse,
-                                       dlxi_scalar_pack,
-                                       dlxi_neon_shuffle,
-                                       dlxi_neon_normalise,
-                                       dlxi_neon_scan,
-                                       dlxi_neon_stream,
-                                       NULL,
-                                       dlxi_scalar_fence};
+static const dlxi_isa dlxi_neon = {"neon",
+                                   DLXI_CPU_NEON,
+                                   DLXI_SEGMENT,
+                                   NULL,
+                                   dlxi_neon_transpose,
+                                   dlxi_neon_zip_rows,
+                                   dlxi_scalar_transpose,
+                                   dlxi_neon_reverse,
+                                   dlxi_scalar_gather,
+                                   dlxi_neon_shuffle,
+                                   dlxi_neon_normalise,
+                                   dlxi_neon_scan,
+                                   dlxi_neon_stream,
+                                   NULL,
+                                   dlxi_scalar_fence};
 #endif
 
-/* Each one is better than those before it, and needs them. */
-static const dlxi_kernels *const dlxi_sets[] = {
+/* The tables of this build, the best one last. */
+static const dlxi_isa *const dlxi_isas[] = {
     &dlxi_scalar,
 #ifdef DLXI_X86
     &dlxi_sse2,
@@ -4293,6 +4166,7 @@ static void dlxi_cpuid(int registers[4], int leaf) {
 #endif
 }
 
+/* Whether the operating system keeps the upper halves of the vectors when it switches threads. */
 static bool dlxi_system_saves_avx(void) {
 #if DLXI_GNU
     unsigned saved = 0;
@@ -4303,7 +4177,7 @@ static bool dlxi_system_saves_avx(void) {
     return (saved & 6) == 6;
 }
 
-static int dlxi_detect_sets(void) {
+static unsigned dlxi_detect_features(void) {
     const int sse2 = 1 << 26;
     const int avx_and_xsave = 3 << 27;
     const int avx2 = 1 << 5;
@@ -4311,753 +4185,465 @@ static int dlxi_detect_sets(void) {
     dlxi_cpuid(registers, 0);
     const int leaves = registers[0];
     dlxi_cpuid(registers, 1);
-    if ((registers[3] & sse2) == 0) return 1;
+    unsigned features = (registers[3] & sse2) != 0 ? DLXI_CPU_SSE2 : 0;
     if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave || !dlxi_system_saves_avx())
-        return 2;
+        return features;
     dlxi_cpuid(registers, 7);
-    return (registers[1] & avx2) != 0 ? (int)DLXI_COUNT(dlxi_sets) : 2;
+    if ((registers[1] & avx2) != 0) features |= DLXI_CPU_AVX2;
+    return features;
 }
 
-/* How many of dlxi_sets this CPU runs. Threads that race to find out store the same number. */
-static int dlxi_usable_sets(void) {
-    static volatile int cache;
+/* Asking the CPU is slow, so the answer is kept. Threads that race store the same number. */
+DLXI_INLINE unsigned dlxi_cpu_features(void) {
+    static volatile unsigned cache;
+    const unsigned known = 1U << 31;
 #if DLXI_GNU
-    int count = __atomic_load_n(&cache, __ATOMIC_RELAXED);
-    if (count == 0) __atomic_store_n(&cache, count = dlxi_detect_sets(), __ATOMIC_RELAXED);
+    unsigned features = __atomic_load_n(&cache, __ATOMIC_RELAXED);
+    if (features == 0)
+        __atomic_store_n(&cache, features = dlxi_detect_features() | known, __ATOMIC_RELAXED);
 #else
-    int count = cache;
-    if (count == 0) cache = count = dlxi_detect_sets();
+    unsigned features = cache;
+    if (features == 0) cache = features = dlxi_detect_features() | known;
 #endif
-    return count;
+    return features & ~known;
 }
+#elif defined(DLXI_NEON)
+DLXI_INLINE unsigned dlxi_cpu_features(void) { return DLXI_CPU_NEON; } /* every AArch64 has it */
 #else
-static int dlxi_usable_sets(void) { return (int)DLXI_COUNT(dlxi_sets); }
+DLXI_INLINE unsigned dlxi_cpu_features(void) { return 0; }
 #endif
 
-/* The tests define this, to force each set in turn. */
-#ifndef DLXI_CHOOSE_SET
-#define DLXI_CHOOSE_SET(best) (best)
+/* The tests define this, to hide features and so run each table in turn. */
+#ifndef DLXI_ALLOWED_FEATURES
+#define DLXI_ALLOWED_FEATURES (~0U)
 #endif
 
-DLXI_INLINE const dlxi_kernels *dlxi_best_kernels(void) {
-    return dlxi_sets[DLXI_CHOOSE_SET(dlxi_usable_sets() - 1)];
+DLXI_INLINE const dlxi_isa *dlxi_best_isa(void) {
+    const unsigned features = dlxi_cpu_features() & DLXI_ALLOWED_FEATURES;
+    size_t best = DLXI_COUNT(dlxi_isas) - 1;
+    while (best > 0 && (dlxi_isas[best]->needs & ~features) != 0) best--;
+    return dlxi_isas[best];
 }
 
-/* ---- src/cpu/scout.h ------------------------------------------------------------------------- */
+/* ---- src/cpu/plan.h -------------------------------------------------------------------------- */
 
-/* Prefetching. The hardware does it only while the source is being read. For reading to overlap
- * with writing, the lines of later tiles are asked for a few at a time, all through both. */
+/* The plan of a copy on the CPU. It holds every decision: planner/ makes it without touching an
+ * element, and execute.h and routes/ carry it out. docs/architecture.md follows one in full. */
 
-/* ---- src/cpu/tile.h -------------------------------------------------------------------------- */
+typedef enum dlxi_route {
+    DLXI_ROUTE_PLAIN, /* a few elements: plain loops */
+    DLXI_ROUTE_BITS,  /* sub-byte elements that have to move within their bytes */
+    DLXI_ROUTE_RUNS,  /* long contiguous runs, straight from source to destination */
+    DLXI_ROUTE_TILED, /* most copies: small tiles, within the first-level cache */
+    DLXI_ROUTE_BANDED /* large transposes: panels, through scratch memory */
+} dlxi_route;
 
-/* The shape of the small tiles in which most copies move.
+/* ---- The tiled route
  *
- * A tile is some steps of the `main` loop. Each step yields one `unit`, the short loops inside
- * main, in each of a few destination rows, which are the loops that run fastest through the source.
- * A reversed vector has units of one element and one row; planes to pixels has units of three
- * elements; pixels to planes has three rows. */
-
-#define DLXI_SHORT_RUN 1024 /* bytes of the destination that a tile takes whole */
-#define DLXI_MAX_OFFSETS 256
-#define DLXI_TILE_LOOPS 16 /* each has two steps or more: 8 in a unit, 6 of rows, and main */
+ * A tile writes to a few places in the destination, its strips. In each it writes some steps of one
+ * loop, the main loop. What a step writes is a unit: one element, or the short loops inside main.
+ *
+ *     copy                   unit          main         strips
+ *     a reversed vector      1 element     elements     1
+ *     RGB planes to pixels   3 elements    pixels       1
+ *     RGB pixels to planes   1 element     pixels       3, one in each plane
+ */
 
 typedef struct dlxi_tile {
     int64_t size;     /* of an element */
     int64_t elements; /* in a unit */
-    int64_t unit;     /* bytes */
-    int64_t rows;
-    dlxi_loop cut; /* the last loop, whole: a tile may have room for only part of it */
-    int unit_depth;
+    int64_t unit;     /* the bytes in a unit */
+    int64_t strips;
+    int unit_depth; /* the number of loops in a unit */
     int depth;
-    dlxi_loop loops[DLXI_TILE_LOOPS]; /* the unit's, then main, then the rows' */
+    dlxi_loop loops[DLXI_TILE_LOOPS]; /* those of a unit, then main, then those of the strips */
 } dlxi_tile;
 
 DLXI_INLINE const dlxi_loop *dlxi_main_loop(const dlxi_tile *tile) {
     return &tile->loops[tile->unit_depth];
 }
 
-DLXI_INLINE int dlxi_row_depth(const dlxi_tile *tile) { return tile->depth - tile->unit_depth - 1; }
+/* How a tile reaches the destination. */
+typedef enum dlxi_output {
+    DLXI_OUTPUT_DIRECT,   /* the kernel writes there itself */
+    DLXI_OUTPUT_BUFFERED, /* through the buffer, from which strips are streamed or normalised */
+    DLXI_OUTPUT_SCATTERED /* through the buffer and then unit by unit, since strips have gaps */
+} dlxi_output;
 
-/* Whether the innermost loop that is left should become part of the unit. */
-static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
-    const dlxi_loop *loop = &nest->loops[0];
-    if (nest->depth < 2 || loop->dst_stride != tile->unit) return false;
-    const int64_t bytes = tile->unit * loop->count;
-    if (bytes <= DLXI_LINE) return true;
-    /* A table with few columns: its rows are neighbours in the destination, so none is cut up. */
-    return dlxi_fastest_in_source(nest, 0) == 1 && nest->loops[1].dst_stride == bytes &&
-           bytes <= DLXI_SHORT_RUN && tile->elements * loop->count <= DLXI_MAX_OFFSETS;
-}
+typedef struct dlxi_prefetch_plan {
+    int64_t lead;  /* how many tiles ahead it runs */
+    bool forward;  /* main is reversed, and is prefetched forward all the same */
+    int64_t count; /* of lines in a tile; 0: nothing is prefetched */
+    int64_t lines[DLXI_PREFETCHED_LINES]; /* their offsets from the tile's first element */
+} dlxi_prefetch_plan;
 
-/* Takes loops that run faster through the source than the walk through the destination does. */
-static void dlxi_choose_rows(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
-    const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    uint64_t walk_step = dlxi_magnitude(main_loop->src_stride);
-    int64_t row_bytes = dlxi_max(tile->unit, 3 * DLXI_LINE);
-    /* A short main loop is moved whole, so the loops round it set the pace, unless they keep to so
-     * few places in the source that the hardware can follow them all. */
-    if (main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
-        tile->elements * dlxi_steps(nest->loops, dlxi_fastest_in_source(nest, 0)) >
-            DLXI_MAX_STREAMS &&
-        dlxi_magnitude(nest->loops[0].src_stride) > walk_step) {
-        walk_step = dlxi_magnitude(nest->loops[0].src_stride);
-        row_bytes += main_loop->count * tile->unit;
-    }
-    const int64_t most = dlxi_min(DLXI_STAGE_BYTES / (2 * DLXI_LINE + row_bytes), DLXI_MAX_ROWS);
-    /* One loop that fits is read in one pass. Beyond that, more rows cost more than they gain. */
-    const int64_t ample = dlxi_min(most, job->stream ? 32 : dlxi_max(DLXI_LINE / tile->size, 16));
-    tile->rows = 1;
-    tile->cut = *main_loop;
-    while (2 * tile->rows <= most && tile->cut.count == tile->loops[tile->depth - 1].count) {
-        const int next = dlxi_fastest_in_source(nest, 0);
-        if (next < 0 || dlxi_magnitude(nest->loops[next].src_stride) >= walk_step) return;
-        dlxi_loop *loop = &tile->loops[tile->depth++];
-        *loop = tile->cut = dlxi_take_forward(job, nest, next);
-        if (tile->rows > 1 || loop->count > most)
-            loop->count = dlxi_even_part(loop->count, dlxi_max(ample / tile->rows, 2));
-        tile->rows *= loop->count;
-    }
-}
+typedef struct dlxi_tiled_plan {
+    dlxi_tile tile;
+    int64_t steps;           /* of main in a tile */
+    int64_t granule;         /* the steps that the kernel takes at a time; no tile has fewer */
+    int64_t strips_per_pass; /* steps of the strips' outermost loop that a tile takes */
 
-/* Moves the loops of a tile out of the nest, which keeps those that run round it. */
-static void dlxi_choose_tile(dlxi_tile *tile, dlxi_job *job, dlxi_nest *nest) {
-    tile->size = tile->unit = nest->size;
-    tile->elements = 1;
-    tile->depth = 0;
-    while (dlxi_belongs_to_unit(tile, nest)) {
-        tile->elements *= nest->loops[0].count;
-        tile->unit *= nest->loops[0].count;
-        tile->loops[tile->depth++] = nest->loops[0];
-        dlxi_remove_loop(nest, 0);
-    }
-    tile->unit_depth = tile->depth;
-    tile->loops[tile->depth++] = nest->loops[0];
-    dlxi_remove_loop(nest, 0);
-    dlxi_choose_rows(tile, job, nest);
-}
+    dlxi_kernel kernel;
+    /* The shape that the kernel is given. If `across_strips`, a block's columns are strips, and its
+     * rows the elements of all steps. Otherwise there is a block for each strip: its columns are
+     * the steps, and its rows the elements of a unit. */
+    dlxi_block block;
+    bool across_strips;
+    union {
+        dlxi_pattern pattern;              /* for DLXI_KERNEL_SHUFFLE */
+        int64_t offsets[DLXI_MAX_OFFSETS]; /* for the others: the block's rows */
+    } source;
 
-/* Splits the loops of a tile of `steps` steps into those that sweep one run of the source, with no
- * gap above `slack`, and the others. On return the former have `to` 0 and the latter `to` equal to
- * `from`, so that a cursor's `to` tells its run; which spans [*low, *high) from there. */
-static void dlxi_find_runs(dlxi_loop *loops, int64_t *low, int64_t *high, const dlxi_tile *tile,
-                           int64_t steps, int64_t slack) {
-    for (int i = 0; i < tile->depth; i++) {
-        loops[i] = tile->loops[i];
-        loops[i].dst_stride = loops[i].src_stride;
-    }
-    loops[tile->unit_depth].count = steps;
-    *low = 0;
-    *high = tile->size;
-    for (int i = 0; i < tile->depth; i++) {
-        const int64_t reach = loops[i].dst_stride * (loops[i].count - 1);
-        if (reach == 0 || (int64_t)dlxi_magnitude(loops[i].dst_stride) - slack > *high - *low)
-            continue;
-        *(reach < 0 ? low : high) += reach;
-        loops[i].dst_stride = 0;
-        i = -1; /* the longer run may now take in a loop that was passed over */
-    }
-}
+    dlxi_output output;
+    int64_t pitch;       /* from strip to strip, in the buffer or in a direct destination */
+    int64_t flush_bytes; /* the buffer is written out once each strip has so many */
+    int64_t strip_src[DLXI_MAX_STRIPS]; /* where each strip starts, from the first */
+    int64_t strip_dst[DLXI_MAX_STRIPS];
+    dlxi_prefetch_plan prefetch;
+} dlxi_tiled_plan;
 
-/* ---- src/cpu/walk.h -------------------------------------------------------------------------- */
-
-/* Walking over the tiles of a copy. */
-
-typedef struct dlxi_walk {
-    const dlxi_nest *outer;
-    dlxi_loop main;
-    int64_t steps;   /* of main in a tile, as a rule */
-    int64_t granule; /* a rest of fewer steps than this joins the tile before it */
-    dlxi_cursor at;  /* in the outer loops */
-    int64_t step;    /* the tile's first */
-    int64_t count;   /* its steps */
-} dlxi_walk;
-
-DLXI_INLINE void dlxi_size_tile(dlxi_walk *walk) {
-    const int64_t rest = walk->main.count - walk->step;
-    walk->count = rest < walk->steps + walk->granule ? rest : walk->steps;
-}
-
-static void dlxi_start_walk(dlxi_walk *walk, const dlxi_nest *outer, const dlxi_tile *tile,
-                            int64_t steps, int64_t granule) {
-    walk->outer = outer;
-    walk->main = *dlxi_main_loop(tile);
-    walk->steps = steps;
-    walk->granule = granule;
-    walk->step = 0;
-    dlxi_rewind(&walk->at, outer->depth);
-    dlxi_size_tile(walk);
-}
-
-/* After the last tile, the walk is at the first again and the result is false. */
-DLXI_INLINE bool dlxi_next_tile(dlxi_walk *walk) {
-    bool more = true;
-    walk->step += walk->count;
-    if (walk->step == walk->main.count) {
-        walk->step = 0;
-        more = dlxi_advance(&walk->at, walk->outer->loops, walk->outer->depth);
-    }
-    dlxi_size_tile(walk);
-    return more;
-}
-
-DLXI_INLINE int64_t dlxi_tile_from(const dlxi_walk *walk) {
-    return walk->at.src + walk->step * walk->main.src_stride;
-}
-
-DLXI_INLINE int64_t dlxi_tile_to(const dlxi_walk *walk) {
-    return walk->at.dst + walk->step * walk->main.dst_stride;
-}
-
-#define DLXI_MAX_LINES 192
-#define DLXI_PREFETCH_DISTANCE 2048
-typedef struct dlxi_scout {
-    dlxi_walk walk;
-    int64_t count; /* lines in a tile */
-    int64_t next;
-    int64_t lines[DLXI_MAX_LINES];
-} dlxi_scout;
-
-DLXI_INLINE void dlxi_scout_passed(dlxi_scout *scout, int64_t lines) {
-    scout->next += lines;
-    if (scout->next < scout->count) return;
-    scout->next = 0;
-    (void)dlxi_next_tile(&scout->walk);
-}
-
-DLXI_INLINE void dlxi_scout_lines(dlxi_scout *scout, const dlxi_byte *src, int64_t lines) {
-    while (lines > 0) {
-        const int64_t from = dlxi_tile_from(&scout->walk);
-        const int64_t count = dlxi_min(lines, scout->count - scout->next);
-        const int64_t *next = scout->lines + scout->next;
-        for (int64_t i = 0; i < count; i++) dlxi_prefetch(src, from + next[i]);
-        dlxi_scout_passed(scout, count);
-        lines -= count;
-    }
-}
-
-/* Leaves as many of the `owed` lines as it can to a write of `bytes`, and prefetches the rest. */
-DLXI_INLINE dlxi_ahead dlxi_scout_during(dlxi_scout *scout, const dlxi_byte *src, int64_t owed,
-                                         const dlxi_byte *in, int64_t bytes) {
-    dlxi_ahead ahead = {in, NULL};
-    const int64_t written = (int64_t)((uint64_t)bytes / DLXI_LINE);
-    const int64_t taken = dlxi_min(dlxi_min(owed, written), scout->count - scout->next);
-    if (taken > 0 && scout->next + written < DLXI_MAX_LINES) {
-        ahead.base = dlxi_address(src, (uint64_t)dlxi_tile_from(&scout->walk));
-        ahead.lines = scout->lines + scout->next;
-        dlxi_scout_passed(scout, taken);
-        owed -= taken;
-    }
-    dlxi_scout_lines(scout, src, owed);
-    return ahead;
-}
-
-/* Lists the lines of a tile of `steps` steps that starts at `start`, run by run. */
-static void dlxi_list_lines(dlxi_scout *scout, const dlxi_tile *tile, int64_t steps,
-                            int64_t start) {
-    dlxi_loop loops[DLXI_TILE_LOOPS];
-    int64_t low = 0;
-    int64_t high = 0;
-    dlxi_find_runs(loops, &low, &high, tile, steps, DLXI_LINE / 2);
-    for (int i = 0; i < tile->depth; i++)
-        if (loops[i].dst_stride == 0) loops[i].count = 1;
-    /* A run's last line is the next tile's first, if that carries the run on. */
-    const bool carried_on =
-        loops[tile->unit_depth].dst_stride == 0 && steps < dlxi_main_loop(tile)->count;
-    const bool backward = carried_on && dlxi_main_loop(tile)->src_stride < 0;
-    const int64_t length = high - low + (carried_on ? 0 : DLXI_LINE - 1);
-    dlxi_cursor run;
-    dlxi_rewind(&run, tile->depth);
-    scout->count = scout->next = 0;
-    do {
-        for (int64_t at = 0; at < length && scout->count < DLXI_MAX_LINES; at += DLXI_LINE)
-            scout->lines[scout->count++] =
-                start + run.dst + (backward ? high - 1 - at : dlxi_min(low + at, high - 1));
-    } while (scout->count < DLXI_MAX_LINES && dlxi_advance(&run, loops, tile->depth));
-    for (int64_t i = scout->count; i < DLXI_MAX_LINES; i++) scout->lines[i] = scout->lines[i - 1];
-}
-
-/* Sets off ahead of `walk`. */
-static void dlxi_start_scout(dlxi_scout *scout, const dlxi_walk *walk, const dlxi_tile *whole) {
-    dlxi_tile tile = *whole;
-    const int64_t tile_bytes = walk->count * tile.unit * tile.rows;
-    int64_t lead = 1 + DLXI_PREFETCH_DISTANCE / tile_bytes;
-    scout->walk = *walk;
-    /* Memory is faster forward, so a short reversed loop is fetched whole before it is needed. */
-    int64_t start = 0;
-    const int64_t reach = walk->main.src_stride * (walk->main.count - 1);
-    if (reach < 0 && reach > -4 * DLXI_READ_RUN) {
-        start = reach;
-        scout->walk.main.src_stride = tile.loops[tile.unit_depth].src_stride =
-            -walk->main.src_stride;
-        lead += (walk->main.count - 1) / walk->steps;
-    }
-    for (int64_t i = 0; i < lead; i++) (void)dlxi_next_tile(&scout->walk);
-    dlxi_list_lines(scout, &tile, walk->count, start);
-}
-
-/* ---- src/cpu/tiled.h ------------------------------------------------------------------------- */
-
-/* The tiled route: small tiles go straight to the destination, or gather in a buffer on the stack
- * from which they are streamed, normalised or scattered. */
-
-/* ---- src/cpu/producer.h ---------------------------------------------------------------------- */
-
-/* Producing one tile in the destination's order, with the best kernel for its structure. */
-
-/* ---- src/cpu/pattern.h ----------------------------------------------------------------------- */
-
-/* Turns a tile of short axes into byte shuffles: whatever repeats within a few lanes. */
-
-/* Where the bytes of one group come from, and where the run of the source that each lies in ends.
+/* ---- The banded route
+ *
+ * Memory is fast only if it is read in runs of several KiB, few at a time, and written in runs of
+ * several hundred bytes. A panel of the source that gives both is larger than the inner caches, so
+ * it passes through scratch memory, in two steps that each keep to a few runs:
+ *
+ *     source rows               bands, in scratch memory              destination
+ *     a0 a1 a2 ...    fill      [a0..h0] [a1..h1] [a2..h2] ...  drain   a0..h0 i0..p0 ...
+ *     ...              =>       [i0..p0] [i1..p1] [i2..p2] ...    =>    a1..h1 i1..p1 ...
+ *     h0 h1 h2 ...              ...                                     a2..h2 i2..p2 ...
+ *
+ * Filling interleaves 8 rows into a band, which has a cell of 8 elements for each column. Draining
+ * joins one cell from each band into a run of the destination.
  */
-typedef struct dlxi_sources {
-    int64_t from[DLXI_MAX_FAN * DLXI_LANE];
-    int64_t run_end[DLXI_MAX_FAN * DLXI_LANE];
-} dlxi_sources;
 
-/* Lays windows over the bytes of a group, from the lowest up and within their runs. False if
- * pattern->depth are not enough. */
-static bool dlxi_cover(dlxi_pattern *pattern, int64_t group, const dlxi_sources *sources) {
-    const int64_t bytes = pattern->fan * DLXI_LANE;
-    int64_t *windows = pattern->from + group * pattern->depth;
-    uint64_t missing = UINT64_MAX >> (64 - bytes);
-    for (int64_t window = 0; window < pattern->depth; window++) {
-        int64_t lowest = -1;
-        for (int64_t i = 0; i < bytes; i++)
-            if ((missing >> i & 1) != 0 && (lowest < 0 || sources->from[i] < sources->from[lowest]))
-                lowest = i;
-        /* A spare window loads what the first does, and nothing is picked from it. */
-        windows[window] =
-            lowest < 0 ? windows[0]
-                       : dlxi_min(sources->from[lowest], sources->run_end[lowest] - DLXI_LANE);
-        for (int64_t i = 0; i < bytes; i++) {
-            const int64_t lane = group * pattern->fan + i / DLXI_LANE;
-            const uint64_t pick = (uint64_t)(sources->from[i] - windows[window]);
-            const bool covered = (missing >> i & 1) != 0 && pick < DLXI_LANE;
-            pattern->picks[lane * pattern->depth + window][i % DLXI_LANE] =
-                covered ? (dlxi_byte)pick : DLXI_NO_PICK;
-            if (covered) missing &= ~(UINT64_C(1) << i);
-        }
+/* The loops over the columns of a panel, in the order of filling or of draining. */
+typedef struct dlxi_sweep {
+    dlxi_kernel kernel; /* it runs along loops[0] */
+    int64_t batch;      /* columns for one call of the kernel */
+    int cut;            /* the loop that is shorter in a narrower panel */
+    int depth;
+    dlxi_loop loops[DLXI_COLUMN_LOOPS];
+} dlxi_sweep;
+
+typedef struct dlxi_banded_plan {
+    int64_t size; /* of an element */
+    int64_t cell; /* the bytes in a cell */
+    int row_depth;
+    dlxi_loop row_loops[DLX_MAX_NDIM]; /* together they are one run of the destination */
+
+    int64_t height; /* rows in a panel, a whole number of bands */
+    int64_t steps;  /* of the columns' outermost loop in a panel */
+    /* Only whole lines can be streamed, so panels have to meet at the start of a line. If all runs
+     * start equally far into one, the first panel is `skew` rows short. Otherwise, the last `kept`
+     * bands of each panel stay in scratch memory, and the next panel completes their line. */
+    int64_t skew;
+    int64_t kept;
+    int64_t slots;      /* the scratch memory is a ring of so many bands */
+    int64_t band_bytes; /* from one to the next */
+
+    dlxi_sweep fill;
+    int64_t prefetch_bytes;  /* of each source row */
+    bool prefetch_next_band; /* the rows are too short to be prefetched while they are read */
+
+    dlxi_sweep drain;
+    const dlxi_isa *column_streamer; /* drains the middle panels without the buffer, or is NULL */
+} dlxi_banded_plan;
+
+/* ---- The whole plan */
+
+/* How the work is divided among tasks: each takes a range of the steps of one loop. */
+typedef struct dlxi_split {
+    int64_t tasks;
+    int loop;         /* its index in the plan's nest */
+    int64_t multiple; /* each range starts at a multiple of this, and is at least this long */
+} dlxi_split;
+
+typedef struct dlxi_copy_plan {
+    dlxi_route route;
+    const dlxi_isa *isa;
+    bool stream; /* the result is written past the cache */
+    dlxi_split split;
+    int64_t scratch_bytes; /* for each task */
+
+    /* Where the copy starts, and the loops that the route runs, innermost first. The rest of the
+     * plan still holds if a task shortens one of them.
+     *   plain, bits   all the loops of the copy
+     *   runs          the bytes of a run, then the other loops
+     *   tiled         main, the loops outside a tile, then the strips' outermost loop
+     *   banded        the rows' outermost loop, the columns' outermost loop, then the others */
+    dlxi_nest nest;
+    union {
+        dlxi_tiled_plan tiled;
+        dlxi_banded_plan banded;
+    } by;
+} dlxi_copy_plan;
+
+/* ---- src/cpu/planner/planner.h --------------------------------------------------------------- */
+
+/* The planner: from two views to a dlxi_copy_plan. It is pure. It reads no element and allocates
+ * nothing, and all that it knows of the machine is in its arguments. */
+
+/* ---- src/cpu/planner/banded.h ---------------------------------------------------------------- */
+
+/* Planning the banded route: whether it pays, the shape of a panel, and the way through it. */
+
+/* ---- src/cpu/planner/loops.h ----------------------------------------------------------------- */
+
+/* Finding, taking and cutting the loops of a nest. */
+
+/* The index of the loop with the smallest stride in the source, or -1. Broadcast loops, whose
+ * stride is 0, do not count. */
+static int dlxi_fastest_in_source(const dlxi_nest *nest) {
+    int fastest = -1;
+    for (int i = 0; i < nest->depth; i++) {
+        const uint64_t stride = dlxi_magnitude(nest->loops[i].src_stride);
+        if (stride != 0 &&
+            (fastest < 0 || stride < dlxi_magnitude(nest->loops[fastest].src_stride)))
+            fastest = i;
     }
-    return missing == 0;
+    return fastest;
 }
 
-/* Tries a pattern of this fan and depth. `loops` and `run_end` come from dlxi_find_runs. */
-static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t fan, int64_t depth,
-                             const dlxi_tile *tile, const dlxi_loop *loops, int64_t run_end) {
-    if (pattern->lanes * depth > DLXI_MAX_PICKS) return false;
-    pattern->fan = fan;
-    pattern->depth = depth;
-    dlxi_cursor at;
-    dlxi_rewind(&at, tile->depth);
-    int64_t byte = 0;
-    for (int64_t group = 0; group * fan < pattern->lanes; group++) {
-        dlxi_sources sources;
-        for (int64_t i = 0; i < fan * DLXI_LANE; i++) {
-            sources.from[i] = at.src + byte;
-            sources.run_end[i] = at.dst + run_end;
-            if (++byte < tile->size) continue;
-            byte = 0;
-            (void)dlxi_advance(&at, loops, tile->depth);
-        }
-        if (!dlxi_cover(pattern, group, &sources)) return false;
+/* Takes a loop out of the nest, and makes it run forward through the source. */
+static dlxi_loop dlxi_take_forward(dlxi_nest *nest, int index) {
+    dlxi_loop loop = dlxi_remove_loop(nest, index);
+    if (loop.src_stride < 0) dlxi_reverse_loop(nest, &loop);
+    return loop;
+}
+
+static void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
+    DLX_ASSERT(nest->depth < DLX_MAX_NDIM);
+    for (int i = nest->depth++; i > index; i--) nest->loops[i] = nest->loops[i - 1];
+    nest->loops[index] = loop;
+}
+
+/* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
+ * 100 with at most 64 gives 50. */
+DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
+    DLX_ASSERT(most > 0);
+    return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
+}
+
+/* Loops that count as one long axis, innermost first. */
+typedef struct dlxi_chain {
+    int64_t count; /* of steps in all */
+    int depth;
+    dlxi_loop *loops;
+} dlxi_chain;
+
+static void dlxi_lengthen(dlxi_chain *chain, dlxi_loop loop) {
+    chain->loops[chain->depth++] = loop;
+    chain->count *= loop.count;
+}
+
+/* Whether each step of `outer` starts about where `inner` has ended in the source: at most half of
+ * the bytes are gaps. */
+DLXI_INLINE bool dlxi_follows(const dlxi_loop *outer, const dlxi_loop *inner, int64_t size) {
+    return dlxi_magnitude(outer->src_stride) / 2 <=
+           dlxi_magnitude(inner->src_stride * (inner->count - 1)) + (uint64_t)size;
+}
+
+/* Whether the rows have more need of the next loop than the columns, which could grow by `factor`.
+ */
+static bool dlxi_rows_come_first(int64_t rows, int64_t columns, int64_t factor, int64_t size) {
+    const int64_t read_run = columns * size;
+    /* Short runs are bad on either side, so the rows give way only for much longer reads. */
+    const bool give_way = read_run < DLXI_MIN_READ_RUN && read_run * factor >= DLXI_SHORT_RUN;
+    return rows * size < (give_way ? DLXI_MAX_VECTOR : DLXI_MIN_WRITE_RUN) ||
+           rows < columns / DLXI_COLUMNS_PER_ROW;
+}
+
+/* Moves loops out of the nest. Those that are contiguous in the destination number the rows, and
+ * the fastest in the source number the columns. */
+static void dlxi_choose_chains(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest *nest) {
+    const int64_t size = nest->size;
+    dlxi_lengthen(columns, dlxi_take_forward(nest, dlxi_fastest_in_source(nest)));
+    dlxi_lengthen(rows, dlxi_remove_loop(nest, 0));
+    for (;;) {
+        const int next = dlxi_fastest_in_source(nest);
+        const bool more_rows = nest->depth > 0 && nest->loops[0].dst_stride == rows->count * size;
+        const bool more_columns =
+            next >= 0 && columns->count <= DLXI_MAX_UNCUT_COLUMNS &&
+            columns->count * size < DLXI_READ_RUN / 2 &&
+            dlxi_follows(&nest->loops[next], &columns->loops[columns->depth - 1], size);
+        if (more_rows && (!more_columns || dlxi_rows_come_first(rows->count, columns->count,
+                                                                nest->loops[next].count, size)))
+            dlxi_lengthen(rows, dlxi_remove_loop(nest, 0));
+        else if (more_columns)
+            dlxi_lengthen(columns, dlxi_take_forward(nest, next));
+        else
+            return;
     }
+}
+
+/* Whether this is a transpose for which tiles would read too many runs at once. */
+static bool dlxi_defeats_tiles(const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest);
+    if (fastest <= 0 || nest->size > DLXI_MAX_BANDED_ELEMENT ||
+        nest->loops[0].dst_stride != nest->size)
+        return false;
+    const dlxi_loop *columns = &nest->loops[fastest];
+    const bool strips_read_one_run =
+        columns->count <= DLXI_MAX_STRIPS && dlxi_follows(&nest->loops[0], columns, nest->size);
+    return dlxi_steps(nest->loops, fastest) > DLXI_TRACKED_RUNS && !strips_read_one_run;
+}
+
+/* Whether a step of any of these loops keeps the destination equally far into a line. */
+static bool dlxi_steps_by_lines(const dlxi_loop *loops, int depth) {
+    int64_t strides = 0;
+    for (int i = 0; i < depth; i++) strides |= loops[i].dst_stride;
+    return strides % DLXI_LINE == 0;
+}
+
+/* Sets the height of a panel, and how panels meet. `outer` has the loops outside the panels. */
+static void dlxi_choose_height(dlxi_banded_plan *plan, const dlxi_chain *rows,
+                               const dlxi_chain *columns, const dlxi_nest *outer) {
+    int64_t bands = dlxi_divide_up(rows->count, DLXI_BAND_ROWS);
+    plan->skew = plan->kept = 0;
+    if (bands * plan->cell > DLXI_SHORT_RUN) {
+        const int64_t offset = (int64_t)(outer->dst % DLXI_LINE);
+        bands = dlxi_divide_up(DLXI_WRITE_RUN, plan->cell);
+        if (dlxi_steps_by_lines(columns->loops, columns->depth) &&
+            dlxi_steps_by_lines(outer->loops, outer->depth) && offset % plan->size == 0 &&
+            bands * plan->cell % DLXI_LINE == 0)
+            plan->skew = offset / plan->size;
+        else
+            plan->kept = dlxi_divide_up(DLXI_LINE, plan->cell);
+    }
+    plan->height = bands * DLXI_BAND_ROWS;
+    plan->slots = bands + plan->kept;
+    DLX_ASSERT(plan->slots * plan->cell <= DLXI_MAX_PANEL_RUN);
+}
+
+/* Sets the width of a panel, and cuts the outermost loop of the columns to it. */
+static void dlxi_choose_width(dlxi_banded_plan *plan, dlxi_chain *columns) {
+    dlxi_loop *outermost = &columns->loops[columns->depth - 1];
+    const int64_t uncut = columns->count / outermost->count;
+    /* Four lines of each band's share go to its rounding, and to the margins of the whole. */
+    const int64_t room = (DLXI_SCRATCH_BYTES / plan->slots - 4 * DLXI_LINE) / plan->cell;
+    plan->steps = outermost->count =
+        dlxi_even_part(outermost->count, dlxi_min(room, DLXI_READ_RUN / plan->size) / uncut);
+    /* An odd number of lines, so that the bands do not compete for the same cache sets. */
+    plan->band_bytes =
+        (dlxi_divide_up(plan->steps * uncut * plan->cell, DLXI_LINE) | 1) * DLXI_LINE;
+    DLX_ASSERT(plan->slots * plan->band_bytes + 2 * DLXI_LINE <= DLXI_SCRATCH_BYTES);
+}
+
+/* Makes one loop the kernel's, and keeps the order of the others. */
+static void dlxi_make_innermost(dlxi_sweep *sweep, int index) {
+    const dlxi_loop loop = sweep->loops[index];
+    sweep->cut = index == sweep->depth - 1 ? 0 : sweep->depth - 1;
+    for (int i = index; i > 0; i--) sweep->loops[i] = sweep->loops[i - 1];
+    sweep->loops[0] = loop;
+}
+
+/* From the source to a band. */
+static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns) {
+    dlxi_sweep *sweep = &plan->fill;
+    int64_t row_bytes = plan->size;
+    int64_t band_stride = plan->cell;
+    sweep->depth = 0;
+    for (int i = 0; i < columns->depth; i++) {
+        const dlxi_loop loop = {columns->loops[i].count, columns->loops[i].src_stride, band_stride};
+        if (i > 0 && dlxi_can_fuse(&loop, &sweep->loops[sweep->depth - 1]))
+            sweep->loops[sweep->depth - 1].count *= loop.count;
+        else
+            sweep->loops[sweep->depth++] = loop;
+        band_stride *= loop.count;
+        row_bytes += loop.src_stride * (loop.count - 1);
+    }
+    /* A loop that is too short for a vector gives way to a longer one. */
+    const bool too_short = sweep->depth > 1 && sweep->loops[0].count * plan->size < DLXI_SEGMENT &&
+                           sweep->loops[1].count > sweep->loops[0].count;
+    dlxi_make_innermost(sweep, too_short ? 1 : 0);
+
+    const dlxi_loop *inner = &sweep->loops[0];
+    const dlxi_block block = {NULL,
+                              NULL,
+                              NULL,
+                              DLXI_BAND_ROWS,
+                              inner->count,
+                              plan->size,
+                              inner->src_stride,
+                              inner->dst_stride};
+    sweep->kernel = dlxi_choose_kernel(&block);
+    sweep->batch =
+        dlxi_interleaves_rows(sweep->kernel)
+            ? DLXI_CALL_BYTES / plan->size
+            : dlxi_max(DLXI_SCALAR_CALL_BYTES / inner->src_stride, DLXI_SCALAR_CALL_COLUMNS);
+    plan->prefetch_bytes = inner->src_stride <= DLXI_MAX_PREFETCHED_STRIDE ? row_bytes : plan->size;
+    plan->prefetch_next_band = plan->prefetch_bytes <= DLXI_SHORT_ROW;
+}
+
+/* From the bands to the destination. To this step's kernel, a whole cell is one element. */
+static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
+                            const dlxi_chain *columns, const dlxi_isa *isa) {
+    dlxi_sweep *sweep = &plan->drain;
+    int innermost = 0;
+    int64_t band_stride = plan->cell;
+    sweep->depth = columns->depth;
+    for (int i = 0; i < columns->depth; i++) {
+        const dlxi_loop loop = {columns->loops[i].count, band_stride, columns->loops[i].dst_stride};
+        sweep->loops[i] = loop;
+        band_stride *= loop.count;
+        /* Whole runs that are neighbours in the destination are written together. */
+        if (plan->height >= rows->count &&
+            (int64_t)dlxi_magnitude(loop.dst_stride) == rows->count * plan->size)
+            innermost = i;
+    }
+    dlxi_make_innermost(sweep, innermost);
+
+    /* The pitch varies from panel to panel. Leaving it 0 rules out the kernels that depend on it.
+     */
+    const dlxi_loop *inner = &sweep->loops[0];
+    const dlxi_block block = {
+        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0};
+    sweep->kernel = dlxi_choose_kernel(&block);
+    const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
+    sweep->batch =
+        dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * DLXI_DRAIN_COLUMNS) * DLXI_DRAIN_COLUMNS,
+                 DLXI_BUFFER_BYTES / run);
+
+    /* Streaming straight from the bands gains 5 to 10% on large transposes of 4 bytes and more. */
+    isa = dlxi_isa_within(isa, plan->cell & -plan->cell);
+    const bool can_stream = isa != NULL && isa->stream_columns != NULL &&
+                            plan->height * plan->size % DLXI_LINE == 0 &&
+                            plan->skew + rows->count > 2 * plan->height;
+    plan->column_streamer = can_stream ? isa : NULL;
+}
+
+/* Returns false, with the plan's nest unchanged, if the copy is better off in tiles. */
+DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
+    if (!dlxi_defeats_tiles(&copy->nest)) return false;
+    dlxi_banded_plan *plan = &copy->by.banded;
+    dlxi_nest outer = copy->nest;
+    dlxi_loop column_loops[DLXI_COLUMN_LOOPS];
+    dlxi_chain rows = {1, 0, plan->row_loops};
+    dlxi_chain columns = {1, 0, column_loops};
+    dlxi_choose_chains(&rows, &columns, &outer);
+    if (columns.count * outer.size < DLXI_LINE) return false; /* bands would read too little */
+
+    plan->size = outer.size;
+    plan->cell = DLXI_BAND_ROWS * outer.size;
+    plan->row_depth = rows.depth;
+    dlxi_choose_height(plan, &rows, &columns, &outer);
+    dlxi_insert_loop(&outer, 0, columns.loops[columns.depth - 1]);
+    dlxi_insert_loop(&outer, 0, rows.loops[rows.depth - 1]);
+    dlxi_choose_width(plan, &columns);
+    dlxi_plan_fill(plan, &columns);
+    dlxi_plan_drain(plan, &rows, &columns, copy->isa);
+    copy->route = DLXI_ROUTE_BANDED;
+    copy->scratch_bytes = DLXI_SCRATCH_BYTES;
+    copy->nest = outer;
     return true;
 }
 
-/* Returns the steps of main in one repeat, or 0 if there is no pattern of at most `most_depth`.
- * The rows of the result are `pitch` apart. */
-static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
-                                 int64_t most_depth) {
-    const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    dlxi_loop loops[DLXI_TILE_LOOPS];
-    int64_t steps = 1;
-    int64_t low = 0;
-    int64_t high = 0;
-    for (;; steps *= 2) {
-        if (steps > dlxi_min(main_loop->count, DLXI_LANE)) return 0;
-        dlxi_find_runs(loops, &low, &high, tile, steps, 0);
-        if (steps * tile->unit % DLXI_LANE == 0 && high - low >= DLXI_LANE) break;
-    }
-    const int64_t per_row = steps * tile->unit / DLXI_LANE;
-    const int64_t lanes = pattern->lanes = per_row * tile->rows;
-    bool found =
-        lanes <= DLXI_MAX_FAN && dlxi_try_pattern(pattern, lanes, lanes, tile, loops, high);
-    for (int64_t depth = 1; !found && depth <= most_depth; depth *= 2)
-        found = dlxi_try_pattern(pattern, 1, depth, tile, loops, high);
-    if (!found) return 0;
-    pattern->from_step = steps * main_loop->src_stride;
-    pattern->to_step = steps * tile->unit;
-    for (int64_t lane = 0; lane < lanes; lane++)
-        pattern->to[lane] = (int32_t)(lane / per_row * pitch + lane % per_row * DLXI_LANE);
-    return steps;
-}
+/* ---- src/cpu/planner/threads.h --------------------------------------------------------------- */
 
-typedef enum dlxi_method {
-    DLXI_BY_PATTERN,
-    DLXI_BY_UNITS, /* for each row, transposes the elements of the unit with the steps of main */
-    DLXI_BY_ROWS,  /* transposes the elements of all steps with the rows */
-    DLXI_BY_STEPS  /* gathers along main, for each row and each element of the unit */
-} dlxi_method;
+/* Dividing a planned copy among tasks. */
 
-typedef struct dlxi_producer {
-    dlxi_tile tile;
-    dlxi_method method;
-    int64_t granule;   /* steps that the kernel takes at a time */
-    int64_t pitch;     /* from one row of the result to the next */
-    int64_t even_rows; /* so many at a time keep to one stride in the source */
-    int64_t row_from[DLXI_MAX_ROWS];
-    int64_t row_to[DLXI_MAX_ROWS];
-    union {
-        dlxi_pattern pattern;
-        int64_t offsets[DLXI_MAX_OFFSETS]; /* in the source, of the first elements of a row */
-    } by;
-} dlxi_producer;
-
-static void dlxi_list_rows(dlxi_producer *producer) {
-    const dlxi_tile *tile = &producer->tile;
-    const dlxi_loop *loops = dlxi_main_loop(tile) + 1;
-    dlxi_cursor at;
-    dlxi_rewind(&at, dlxi_row_depth(tile));
-    int64_t row = 0;
-    do {
-        producer->row_from[row] = at.src;
-        producer->row_to[row++] = at.dst;
-    } while (dlxi_advance(&at, loops, dlxi_row_depth(tile)));
-    producer->even_rows = 1;
-    for (int i = 0; i < dlxi_row_depth(tile) &&
-                    loops[i].src_stride == producer->even_rows * loops[0].src_stride;
-         i++)
-        producer->even_rows *= loops[i].count;
-}
-
-/* `room` is the bytes of one row that a tile may take; `worth_planning`, whether the copy is long
- * enough to repay the search for a pattern. */
-static void dlxi_choose_method(dlxi_producer *producer, const dlxi_kernels *kernels, int64_t room,
-                               bool worth_planning) {
-    const dlxi_tile *tile = &producer->tile;
-    const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    const int64_t size = tile->size;
-    const int64_t step = (int64_t)dlxi_magnitude(main_loop->src_stride);
-    const int64_t most_steps = dlxi_min(main_loop->count, room / tile->unit);
-    const bool zips = main_loop->src_stride == size && dlxi_can_zip(tile->elements, size);
-    int64_t most_depth = 2; /* a deeper pattern loses to a transposing kernel */
-    producer->granule = 1;
-    if (tile->rows > 1 && dlxi_can_transpose(tile->elements * most_steps, producer->even_rows,
-                                             producer->row_from[1], size)) {
-        producer->method = DLXI_BY_ROWS;
-        producer->granule = (kernels->vector + tile->unit - 1) / tile->unit;
-    } else if (zips || dlxi_can_transpose(tile->elements, most_steps, step, size)) {
-        producer->method = DLXI_BY_UNITS;
-        producer->granule = (zips ? kernels->vector : DLXI_LANE) / size;
-        if (zips) most_depth = 0;
-    } else {
-        /* Element by element, so along whichever is longer. */
-        producer->method =
-            producer->even_rows > most_steps && tile->rows > 1 ? DLXI_BY_ROWS : DLXI_BY_STEPS;
-        const bool reverses = tile->elements == 1 && step == size && dlxi_has_kernels_for(size);
-        most_depth =
-            size >= DLXI_LANE || (reverses && most_steps * size >= DLXI_LANE) ? 0 : DLXI_MAX_DEPTH;
-    }
-    if (2 * producer->granule * tile->unit > room) producer->granule = 1;
-    if (!worth_planning || kernels->shuffle == NULL || most_depth == 0) return;
-    const int64_t steps =
-        kernels->vector / DLXI_LANE *
-        dlxi_find_pattern(&producer->by.pattern, tile, producer->pitch, most_depth);
-    if (steps == 0 || steps > main_loop->count || 2 * steps * tile->unit > room) return;
-    producer->method = DLXI_BY_PATTERN;
-    producer->granule = steps;
-}
-
-/* Lists the offsets that the method needs for tiles of up to `steps` steps. */
-static void dlxi_list_offsets(dlxi_producer *producer, int64_t steps) {
-    if (producer->method == DLXI_BY_PATTERN) return;
-    const dlxi_tile *tile = &producer->tile;
-    int64_t *offsets = producer->by.offsets;
-    int64_t listed = 1;
-    offsets[0] = 0;
-    /* Each loop repeats what those inside it have listed. */
-    for (int i = 0; i < tile->unit_depth + (producer->method == DLXI_BY_ROWS ? 1 : 0); i++) {
-        const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
-        for (int64_t first = 0; first < listed; first++)
-            for (int64_t step = 1; step < count; step++)
-                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].src_stride;
-        listed *= count;
-    }
-}
-
-DLXI_INLINE void dlxi_produce_by_pattern(const dlxi_producer *producer, const dlxi_kernels *kernels,
-                                         dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
-    const dlxi_tile *tile = &producer->tile;
-    const int64_t lanes = kernels->vector / DLXI_LANE;
-    const int64_t granules = (int64_t)((uint32_t)steps / (uint32_t)producer->granule);
-    const int64_t last = steps - producer->granule;
-    kernels->shuffle(out, in, &producer->by.pattern, granules * lanes);
-    if (granules * producer->granule < steps)
-        kernels->shuffle(out + last * tile->unit, in + last * dlxi_main_loop(tile)->src_stride,
-                         &producer->by.pattern, lanes);
-}
-
-DLXI_INLINE void dlxi_produce_row(const dlxi_producer *producer, const dlxi_kernels *kernels,
-                                  dlxi_byte *out, const dlxi_byte *in, int64_t steps) {
-    const dlxi_tile *tile = &producer->tile;
-    const int64_t step = dlxi_main_loop(tile)->src_stride;
-    if (tile->elements == 1 && tile->size <= DLXI_LANE) {
-        dlxi_gather(kernels, out, in, step, steps, tile->size);
-        return;
-    }
-    /* Transposing kernels read forward, so a reversed main loop is written from its far end. */
-    const bool turned = step < 0 && producer->method == DLXI_BY_UNITS;
-    const int64_t first = turned ? steps - 1 : 0;
-    const dlxi_block block = {out + first * tile->unit, turned ? -tile->unit : tile->unit,
-                              in + first * step,        producer->by.offsets,
-                              tile->elements,           steps};
-    dlxi_transpose(kernels, &block, turned ? -step : step, tile->size);
-}
-
-/* Writes exactly `steps` units to each row at `out`. */
-static void dlxi_produce(const dlxi_producer *producer, const dlxi_kernels *kernels, dlxi_byte *out,
-                         const dlxi_byte *in, int64_t steps) {
-    const dlxi_tile *tile = &producer->tile;
-    if (producer->method == DLXI_BY_PATTERN) {
-        dlxi_produce_by_pattern(producer, kernels, out, in, steps);
-    } else if (producer->method == DLXI_BY_ROWS) {
-        for (int64_t row = 0; row < tile->rows; row += producer->even_rows) {
-            const dlxi_block block = {out + row * producer->pitch,  producer->pitch,
-                                      in + producer->row_from[row], producer->by.offsets,
-                                      steps * tile->elements,       producer->even_rows};
-            dlxi_transpose(kernels, &block, producer->row_from[1], tile->size);
-        }
-    } else {
-        for (int64_t row = 0; row < tile->rows; row++)
-            dlxi_produce_row(producer, kernels, out + row * producer->pitch,
-                             in + producer->row_from[row], steps);
-    }
-}
-
-#include <string.h>
-
-#define DLXI_PATTERN_BYTES 16384     /* a shorter copy does not repay the search for a pattern */
-#define DLXI_DIRECT_TILE_BYTES 16384 /* half of a first-level cache */
-
-/* Rows of tiles that continue each other. Before each row lies the last line's worth flushed. */
-typedef struct dlxi_stage {
-    dlxi_byte *rows;
-    dlxi_byte *dst; /* where the first row goes */
-    int64_t bytes;  /* in each row */
-    int64_t full;   /* so many are flushed */
-    bool continues;
-    int64_t owed; /* lines that the scout is to prefetch during the flush */
-} dlxi_stage;
-
-static void dlxi_flush(dlxi_stage *stage, const dlxi_job *job, const dlxi_producer *producer,
-                       dlxi_scout *scout, bool continued) {
-    const dlxi_tile *tile = &producer->tile;
-    const int64_t step = dlxi_main_loop(tile)->dst_stride;
-    const int64_t share = tile->rows == 1 ? stage->owed : stage->owed / tile->rows + 1;
-    for (int64_t row = 0; row < tile->rows; row++) {
-        dlxi_byte *in = stage->rows + row * producer->pitch;
-        dlxi_byte *out = stage->dst + producer->row_to[row];
-        const int64_t lines = dlxi_min(share, stage->owed);
-        stage->owed -= lines;
-        if (step == tile->unit) {
-            dlxi_write(job, out, in, stage->bytes, stage->continues, continued,
-                       dlxi_scout_during(scout, job->src, lines, in, stage->bytes));
-            if (continued) memcpy(in - DLXI_LINE, in + stage->bytes - DLXI_LINE, DLXI_LINE);
-        } else {
-            dlxi_scout_lines(scout, job->src, lines);
-            if (job->bools) dlxi_normalise(job->kernels, in, in, stage->bytes);
-            dlxi_move_strided(out, step, in, tile->unit, stage->bytes / tile->unit, tile->unit);
-        }
-    }
-    stage->continues = continued;
-    stage->bytes = 0;
-}
-
-static void dlxi_run_staged(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk,
-                            int64_t full) {
-    const dlxi_tile *tile = &producer->tile;
-    const bool scatters = walk->main.dst_stride != tile->unit;
-    dlxi_byte buffer[DLXI_STAGE_BYTES + DLXI_LINE];
-    dlxi_stage stage = {dlxi_align_to_line(buffer) + DLXI_LINE, NULL, 0, full, false, 0};
-    dlxi_scout scout;
-    scout.count = scout.next = 0;
-    if (job->stream) dlxi_start_scout(&scout, walk, tile);
-    do {
-        dlxi_byte *dst = job->dst + dlxi_tile_to(walk);
-        if (stage.bytes > 0 && (scatters || dst != stage.dst + stage.bytes))
-            dlxi_flush(&stage, job, producer, &scout, false);
-        else if (stage.bytes >= stage.full)
-            dlxi_flush(&stage, job, producer, &scout, true);
-        if (stage.bytes == 0) stage.dst = dst;
-        const int64_t now = scout.count / 2;
-        dlxi_scout_lines(&scout, job->src, now);
-        stage.owed += scout.count - now;
-        dlxi_produce(producer, job->kernels, stage.rows + stage.bytes,
-                     job->src + dlxi_tile_from(walk), walk->count);
-        stage.bytes += walk->count * tile->unit;
-    } while (dlxi_next_tile(walk));
-    dlxi_flush(&stage, job, producer, &scout, false);
-}
-
-static void dlxi_run_direct(const dlxi_job *job, const dlxi_producer *producer, dlxi_walk *walk) {
-    do {
-        dlxi_produce(producer, job->kernels, job->dst + dlxi_tile_to(walk),
-                     job->src + dlxi_tile_from(walk), walk->count);
-    } while (dlxi_next_tile(walk));
-}
-
-/* Writing one tile should overlap with reading the next, so a tile is as small as it can be while
- * it reads and writes some whole lines in each place. */
-static int64_t dlxi_staged_tile_bytes(const dlxi_tile *tile) {
-    const int64_t step = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->src_stride);
-    const bool many_runs = tile->rows > DLXI_MAX_FAN || tile->size > DLXI_LINE ||
-                           (tile->elements > DLXI_MAX_STREAMS / 2 && step < tile->unit);
-    const bool sparse = step >= 2 * tile->unit * tile->rows;
-    return many_runs ? 4096 : sparse ? 1024 : 3072;
-}
-
-/* The steps in a tile of about `bytes`, of which each row may take `room`. */
-static int64_t dlxi_steps_per_tile(const dlxi_producer *producer, int64_t bytes, int64_t room) {
-    const dlxi_tile *tile = &producer->tile;
-    const int64_t granule = producer->granule;
-    int64_t most = room / tile->unit;
-    if (producer->method == DLXI_BY_ROWS) most = dlxi_min(most, DLXI_MAX_OFFSETS / tile->elements);
-    /* Where a kernel is called for each row, it needs enough to do. */
-    int64_t wanted = bytes / (tile->unit * tile->rows);
-    if (producer->method == DLXI_BY_STEPS) wanted = dlxi_max(wanted, 256 / tile->size);
-    if (producer->method == DLXI_BY_UNITS && tile->rows > 1) wanted = most;
-    const int64_t steps = dlxi_min(wanted + granule - 1, most - (granule - 1)) / granule * granule;
-    return granule > 1 ? dlxi_max(steps, granule)
-                       : dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(steps, 1));
-}
-
-/* For a nest of at least one loop, of elements that fit the stage. */
-DLXI_NOINLINE void dlxi_move_tiled(dlxi_job job, dlxi_nest *nest, int64_t bytes) {
-    dlxi_producer producer;
-    const dlxi_tile *tile = &producer.tile;
-    dlxi_choose_tile(&producer.tile, &job, nest);
-    dlxi_list_rows(&producer);
-    const dlxi_loop *main_loop = dlxi_main_loop(tile);
-    const int64_t row_step = dlxi_row_depth(tile) > 0 ? main_loop[1].dst_stride : 0;
-    /* A pattern notes where its rows go in 32 bits. */
-    const bool direct = !job.stream && !job.bools && main_loop->dst_stride == tile->unit &&
-                        dlxi_row_depth(tile) <= 1 && dlxi_magnitude(row_step) <= INT32_MAX / 128;
-    const int64_t stage_pitch = DLXI_STAGE_BYTES / tile->rows & -DLXI_LINE;
-    const int64_t room = direct ? DLXI_STAGE_BYTES : stage_pitch - 2 * DLXI_LINE;
-    producer.pitch = direct ? row_step : stage_pitch;
-    dlxi_choose_method(&producer, job.kernels, room, DLXI_AT_LEAST(bytes, DLXI_PATTERN_BYTES));
-    const int64_t steps = dlxi_steps_per_tile(
-        &producer, direct ? DLXI_DIRECT_TILE_BYTES : dlxi_staged_tile_bytes(tile), room);
-    const int64_t most_steps = dlxi_min(steps + producer.granule - 1, main_loop->count);
-    dlxi_list_offsets(&producer, most_steps);
-    /* A stage that is not yet full has room for one more tile. */
-    const int64_t full =
-        dlxi_min(DLXI_WRITE_RUN, stage_pitch - DLXI_LINE - most_steps * tile->unit + 1);
-
-    dlxi_walk walk;
-    dlxi_start_walk(&walk, nest, tile, steps, producer.granule);
-    const int64_t taken = tile->loops[tile->depth - 1].count;
-    for (int64_t done = 0; done < tile->cut.count; done += taken) {
-        /* The last part is moved back to end with its loop, and some rows are written twice. */
-        const int64_t first = dlxi_min(done, tile->cut.count - taken);
-        dlxi_job part = job;
-        part.src += first * tile->cut.src_stride;
-        part.dst += first * tile->cut.dst_stride;
-        if (direct)
-            dlxi_run_direct(&part, &producer, &walk);
-        else
-            dlxi_run_staged(&part, &producer, &walk, full);
-    }
-}
-
-#include <string.h>
-
-#define DLXI_TINY_ELEMENTS 64       /* up to here, choosing a tile costs more than it saves */
-#define DLXI_LONG_RUN 2048          /* bytes: an element so wide needs no tile */
-#define DLXI_STREAM_BYTES (4 << 20) /* a result so large would not stay in cache anyway */
-#define DLXI_TASK_BYTES (512 << 10) /* less does not repay waking a thread */
-#define DLXI_MAX_TASKS 64
-
-/* One element at a time, straight from the source. */
-static void dlxi_move_runs(const dlxi_job *job, const dlxi_nest *nest) {
-    const int64_t distance = dlxi_min(DLXI_PREFETCH_DISTANCE, nest->size);
-    const int64_t body = nest->size - distance;
-    dlxi_cursor at;
-    dlxi_rewind(&at, nest->depth);
-    for (bool more = true; more;) {
-        dlxi_byte *out = job->dst + at.dst;
-        const dlxi_byte *in = job->src + at.src;
-        more = dlxi_advance(&at, nest->loops, nest->depth);
-        /* While the end of this run is written, the start of the next one is prefetched. */
-        const int64_t split = job->stream && body >= DLXI_LINE ? body : 0;
-        const dlxi_ahead further = {dlxi_address(in, (uint64_t)distance), NULL};
-        const dlxi_ahead next = {job->src + at.src, NULL};
-        if (split > 0) dlxi_write(job, out, in, split, false, true, further);
-        dlxi_write(job, out + split, in + split, nest->size - split, split > 0, false, next);
-    }
-}
-
-DLXI_INLINE void dlxi_move_tiny(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest) {
-    const dlxi_loop inner = nest->loops[0];
-    dlxi_cursor at;
-    dlxi_rewind(&at, nest->depth - 1);
-    do {
-        dlxi_move_strided(dst + at.dst, inner.dst_stride, src + at.src, inner.src_stride,
-                          inner.count, nest->size);
-    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
-}
-
-DLXI_INLINE int64_t dlxi_nest_bytes(const dlxi_nest *nest) {
-    return dlxi_steps(nest->loops, nest->depth) * nest->size;
-}
-
-/* On this thread. `scratch` may be NULL. */
-static void dlxi_move_share(dlxi_job job, dlxi_nest *nest, dlxi_byte *scratch) {
-    dlxi_waiting waiting;
-    if (job.stream) {
-        memset(&waiting, 0, sizeof waiting);
-        job.waiting = &waiting;
-    }
-    if (nest->depth == 0 || nest->size >= DLXI_LONG_RUN)
-        dlxi_move_runs(&job, nest);
-    else if (scratch != NULL && dlxi_suits_bands(job, nest))
-        dlxi_move_banded(job, nest, scratch);
-    else
-        dlxi_move_tiled(job, nest, dlxi_nest_bytes(nest));
-    if (!job.stream) return;
-    for (int i = 0; i < DLXI_MAX_WAITING; i++) (void)dlxi_write_oldest(&waiting);
-    job.kernels->fence();
-}
-
-typedef struct dlxi_tasks {
-    dlxi_job job;
-    const dlxi_nest *nest;
-    int loop; /* that is shared out; -1: the bytes of the element */
-    int64_t count;
-    dlxi_byte *scratch; /* for all of them, or NULL */
-} dlxi_tasks;
-
-static void dlxi_run_task(void *arg, size_t index) {
-    const dlxi_tasks *tasks = (const dlxi_tasks *)arg;
-    const int64_t task = (int64_t)index;
-    dlxi_job job = tasks->job;
-    dlxi_nest nest = *tasks->nest;
-    dlxi_loop bytes = {nest.size, 1, 1};
-    dlxi_loop *loop = tasks->loop < 0 ? &bytes : &nest.loops[tasks->loop];
-    const int64_t share = loop->count / tasks->count;
-    const int64_t longer = loop->count % tasks->count;
-    const int64_t first = task * share + dlxi_min(task, longer);
-    job.src += first * loop->src_stride;
-    job.dst += first * loop->dst_stride;
-    loop->count = share + (task < longer ? 1 : 0);
-    nest.size = bytes.count;
-    if (tasks->loop >= 0 && loop->count == 1) dlxi_remove_loop(&nest, tasks->loop);
-    dlxi_move_share(job, &nest,
-                    tasks->scratch != NULL ? tasks->scratch + task * DLXI_SCRATCH_BYTES : NULL);
-}
-
-/* Whether no two elements of the destination share a byte, which threads would race for. */
+/* Whether no two elements of the destination share a byte. Threads would race for such a byte. */
 static bool dlxi_writes_once(const dlxi_nest *nest) {
     int64_t span = nest->size;
     for (int i = 0; i < nest->depth; i++) {
@@ -5067,72 +4653,1283 @@ static bool dlxi_writes_once(const dlxi_nest *nest) {
     return true;
 }
 
-/* Picks the loop that shares out most evenly while leaving long runs on both sides. */
-static void dlxi_share_out(dlxi_tasks *tasks, int64_t threads) {
-    const dlxi_nest *nest = tasks->nest;
-    const dlxi_loop bytes = {nest->size, 1, 1};
-    int64_t best = -1;
-    for (int i = -1; i < nest->depth; i++) {
-        const dlxi_loop *loop = i < 0 ? &bytes : &nest->loops[i];
-        const int64_t share = (loop->count - 1) / threads + 1;
-        const int64_t from =
-            loop->src_stride == 0 ? loop->dst_stride : (int64_t)dlxi_magnitude(loop->src_stride);
-        const int64_t run =
-            dlxi_min(share, 65536) * dlxi_min(dlxi_min(from, loop->dst_stride), 65536);
-        /* The speed-up, in sixteenths; a run loses as much to its start as 512 bytes take. */
-        const int64_t speedup = 16 * (loop->count / share) + 16 * (loop->count % share) / share;
-        const int64_t score = speedup * (1024 * run / (run + 512));
-        if (score < best || loop->count < 2) continue;
-        best = score;
-        tasks->loop = i;
-        tasks->count = dlxi_min(threads, loop->count);
+/* How many of `threads` a simplified nest of so many bytes can keep busy. */
+static int64_t dlxi_useful_threads(const dlxi_nest *nest, int64_t bytes, size_t threads) {
+    int64_t useful = 1;
+    while ((size_t)useful < threads && useful < DLXI_MAX_TASKS &&
+           DLXI_AT_LEAST(bytes, (useful + 1) * DLXI_TASK_BYTES))
+        useful++;
+    return useful > 1 && dlxi_writes_once(nest) ? useful : 1;
+}
+
+/* The steps of a loop that have to stay together, for the rest of the plan to hold in each task. */
+static int64_t dlxi_indivisible_steps(const dlxi_copy_plan *plan, int index) {
+    if (plan->route == DLXI_ROUTE_TILED && index == 0) return plan->by.tiled.granule;
+    if (plan->route == DLXI_ROUTE_TILED && index == plan->nest.depth - 1)
+        return plan->by.tiled.strips_per_pass;
+    if (plan->route == DLXI_ROUTE_BANDED && index == 0) {
+        /* The skew holds only if each task starts equally far into a line. */
+        const int64_t bits = plan->nest.loops[0].dst_stride | DLXI_LINE;
+        return DLXI_LINE / (bits & -bits);
+    }
+    return 1;
+}
+
+/* The speed of a split, in 1024ths of one thread's. The longest range sets the time. Ranges that
+ * alternate in short runs, on either side, are slower by the cost of starting each run. */
+static int64_t dlxi_split_speed(const dlxi_loop *loop, const dlxi_split *split) {
+    const int64_t cap = 65536; /* runs beyond this are all as good, and nothing may overflow */
+    const int64_t parts = loop->count / split->multiple;
+    const int64_t longest = dlxi_divide_up(parts, split->tasks);
+    int64_t stride = (int64_t)dlxi_magnitude(loop->dst_stride);
+    if (loop->src_stride != 0) stride = dlxi_min(stride, (int64_t)dlxi_magnitude(loop->src_stride));
+    const int64_t run = dlxi_min(longest * split->multiple, cap) * dlxi_min(stride, cap);
+    const int64_t sixteenths = parts < cap ? 16 * parts / longest : 16 * split->tasks;
+    return sixteenths * (1024 * run / (run + DLXI_RUN_START_COST)) / 16;
+}
+
+/* Picks the loop whose split is fastest. Among equals, the outermost wins. */
+static void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
+    int64_t best = 0;
+    for (int i = 0; i < plan->nest.depth; i++) {
+        const dlxi_loop *loop = &plan->nest.loops[i];
+        const int64_t multiple = dlxi_indivisible_steps(plan, i);
+        const dlxi_split split = {dlxi_min(threads, loop->count / multiple), i, multiple};
+        if (split.tasks < 2) continue;
+        const int64_t speed = dlxi_split_speed(loop, &split);
+        if (speed < best) continue;
+        best = speed;
+        plan->split = split;
     }
 }
 
-DLXI_NOINLINE void dlxi_move_planned(dlxi_job job, dlxi_nest *nest, const dlx_env *env) {
-    const int64_t bytes = dlxi_nest_bytes(nest);
-    job.kernels = dlxi_best_kernels();
-    job.stream = DLXI_AT_LEAST(bytes, DLXI_STREAM_BYTES);
-    dlxi_tasks tasks = {job, nest, -1, 1, NULL};
-    int64_t threads = 1;
-    while (env->executor.run != NULL && (size_t)threads < env->executor.threads &&
-           threads < DLXI_MAX_TASKS && DLXI_AT_LEAST(bytes, (threads + 1) * DLXI_TASK_BYTES))
-        threads++;
-    if (threads > 1 && dlxi_writes_once(nest)) dlxi_share_out(&tasks, threads);
+/* ---- src/cpu/planner/tiled.h ----------------------------------------------------------------- */
 
-    /* If there is no scratch memory to be had, the tiled route does without. */
-    const size_t scratch_bytes = (size_t)(tasks.count * DLXI_SCRATCH_BYTES);
-    if (job.stream && dlxi_suits_bands(job, nest))
-        tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
-    if (tasks.count > 1)
-        env->executor.run(env->executor.context, (size_t)tasks.count, dlxi_run_task, &tasks);
-    else
-        dlxi_move_share(job, nest, tasks.scratch);
-    if (tasks.scratch != NULL)
-        dlxi_deallocate(env->allocator, tasks.scratch, scratch_bytes, DLXI_LINE);
+/* Planning the tiled route: the tile's output, its kernel and its length. */
+
+/* ---- src/cpu/planner/pattern.h --------------------------------------------------------------- */
+
+/* Looking for a shuffle pattern: a way to move a tile of short loops with a few loads and byte
+ * shuffles for each segment. No load may reach into a gap of the source. */
+
+/* ---- src/cpu/planner/tile.h ------------------------------------------------------------------ */
+
+/* Choosing the loops that make a tile: its unit, its main loop and its strips. */
+
+/* Whether the innermost loop that is left in the nest should become part of the unit. */
+static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
+    const dlxi_loop *loop = &nest->loops[0];
+    if (nest->depth < 2 || loop->dst_stride != tile->unit) return false;
+    const int64_t bytes = tile->unit * loop->count;
+    if (bytes <= DLXI_LINE) return true;
+    /* A column-major table with few columns. With a whole row of the table as the unit, the
+     * destination is written as one run. */
+    return dlxi_fastest_in_source(nest) == 1 && nest->loops[1].dst_stride == bytes &&
+           bytes <= DLXI_SHORT_RUN && tile->elements * loop->count <= DLXI_MAX_OFFSETS;
 }
 
-/* The loops start at `dst` and `src`. The nest is used up. */
-DLXI_INLINE void dlxi_move(dlxi_byte *dst, const dlxi_byte *src, dlxi_nest *nest, bool bools,
-                           const dlx_env *env) {
-    if (!bools && nest->depth > 0 && nest->size < DLXI_LONG_RUN &&
-        !DLXI_AT_LEAST(dlxi_steps(nest->loops, nest->depth), DLXI_TINY_ELEMENTS + 1)) {
-        dlxi_move_tiny(dst, src, nest);
+/* Whether the loops outside the tile decide the order in which the source is read. They do if main
+ * fits in one tile, unless they keep to so few runs that the CPU can prefetch them all. */
+static bool dlxi_outer_loops_set_the_order(const dlxi_tile *tile, const dlxi_nest *nest) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    return main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
+           tile->elements * dlxi_steps(nest->loops, dlxi_fastest_in_source(nest)) >
+               DLXI_TRACKED_RUNS &&
+           dlxi_magnitude(nest->loops[0].src_stride) > dlxi_magnitude(main_loop->src_stride);
+}
+
+/* Following the destination jumps through the source. Loops with smaller strides than that jump
+ * become strips, so that the tile uses the source lines that it loads.
+ *
+ * The tile may take only some steps of the outermost such loop. Returns the whole of that loop. */
+static dlxi_loop dlxi_choose_strips(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    uint64_t jump = dlxi_magnitude(main_loop->src_stride);
+    int64_t strip_bytes = dlxi_max(tile->unit, DLXI_MIN_WRITE_RUN);
+    if (dlxi_outer_loops_set_the_order(tile, nest)) {
+        jump = dlxi_magnitude(nest->loops[0].src_stride);
+        strip_bytes += main_loop->count * tile->unit;
+    }
+    /* In the buffer, a strip also has a line before it, and is rounded to whole lines. */
+    const int64_t most =
+        dlxi_min(DLXI_BUFFER_BYTES / (strip_bytes + 2 * DLXI_LINE), DLXI_MAX_STRIPS);
+    const int64_t enough = dlxi_min(
+        most, stream ? DLXI_STREAMED_STRIPS : dlxi_max(DLXI_LINE / tile->size, DLXI_CACHED_STRIPS));
+    dlxi_loop whole = {1, 0, 0};
+    tile->strips = 1;
+    while (2 * tile->strips <= most) {
+        const int next = dlxi_fastest_in_source(nest);
+        if (next < 0 || dlxi_magnitude(nest->loops[next].src_stride) >= jump) break;
+        DLX_ASSERT(tile->depth < DLXI_TILE_LOOPS);
+        dlxi_loop *loop = &tile->loops[tile->depth++];
+        *loop = whole = dlxi_take_forward(nest, next);
+        /* A first loop that fits is taken whole, so that the source is read in one pass. */
+        if (tile->strips > 1 || loop->count > most)
+            loop->count = dlxi_even_part(loop->count, dlxi_max(enough / tile->strips, 2));
+        tile->strips *= loop->count;
+        if (loop->count < whole.count) break;
+    }
+    return whole;
+}
+
+/* Moves the loops of a tile out of the nest, which is left as dlxi_copy_plan describes it. */
+static void dlxi_choose_tile(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
+    DLX_ASSERT(nest->depth > 0 && nest->size < DLXI_LONG_ELEMENT);
+    tile->size = tile->unit = nest->size;
+    tile->elements = 1;
+    tile->depth = 0;
+    while (dlxi_belongs_to_unit(tile, nest)) {
+        tile->elements *= nest->loops[0].count;
+        tile->unit *= nest->loops[0].count;
+        tile->loops[tile->depth++] = dlxi_remove_loop(nest, 0);
+    }
+    tile->unit_depth = tile->depth;
+    tile->loops[tile->depth++] = dlxi_remove_loop(nest, 0);
+    const dlxi_loop strip_loop = dlxi_choose_strips(tile, nest, stream);
+    dlxi_insert_loop(nest, 0, *dlxi_main_loop(tile));
+    dlxi_insert_loop(nest, nest->depth, strip_loop);
+}
+
+/* The runs of the source that one tile reads. They all have the same length. */
+typedef struct dlxi_source_runs {
+    /* The tile's loops, with another use for dst_stride: it is 0 if the loop stays within a run,
+     * and otherwise equals src_stride. So a cursor's `dst` is the offset of the run that it is in.
+     */
+    dlxi_loop loops[DLXI_TILE_LOOPS];
+    int64_t low; /* a run covers the bytes from `low` up to `high`, counted from that offset */
+    int64_t high;
+} dlxi_source_runs;
+
+/* Finds the runs of a tile of `steps` steps. A gap of up to `gap` bytes does not end a run. */
+static void dlxi_find_runs(dlxi_source_runs *runs, const dlxi_tile *tile, int64_t steps,
+                           int64_t gap) {
+    dlxi_loop *loops = runs->loops;
+    for (int i = 0; i < tile->depth; i++) {
+        loops[i] = tile->loops[i];
+        loops[i].dst_stride = loops[i].src_stride;
+    }
+    loops[tile->unit_depth].count = steps;
+    runs->low = 0;
+    runs->high = tile->size;
+    for (int i = 0; i < tile->depth; i++) {
+        const int64_t reach = loops[i].dst_stride * (loops[i].count - 1);
+        const int64_t stride = (int64_t)dlxi_magnitude(loops[i].dst_stride);
+        if (reach == 0 || stride - gap > runs->high - runs->low) continue;
+        *(reach < 0 ? &runs->low : &runs->high) += reach;
+        loops[i].dst_stride = 0;
+        i = -1; /* start again: the longer run may reach a loop that was passed over */
+    }
+}
+
+/* For each byte that one group stores: where it is in the source, and where its run ends. */
+typedef struct dlxi_group_bytes {
+    int64_t src[DLXI_MAX_STORES * DLXI_SEGMENT];
+    int64_t run_end[DLXI_MAX_STORES * DLXI_SEGMENT];
+} dlxi_group_bytes;
+
+DLXI_STATIC_ASSERT(a_groups_bytes_fit_a_bit_set, DLXI_MAX_STORES *DLXI_SEGMENT <= 64);
+DLXI_STATIC_ASSERT(loads_have_kernels, DLXI_LOADS_TO_BEAT_TRANSPOSE <= DLXI_MAX_LOADS);
+
+/* Places the loads of one group. Each starts at the lowest byte that is still missing, or earlier
+ * if it would leave that byte's run. Returns false if pattern->loads are not enough. */
+static bool dlxi_place_loads(dlxi_pattern *pattern, int64_t group, const dlxi_group_bytes *bytes) {
+    const int64_t count = pattern->stores * DLXI_SEGMENT;
+    int64_t *load_at = pattern->load_at + group * pattern->loads;
+    uint64_t missing = UINT64_MAX >> (64 - count);
+    for (int64_t load = 0; load < pattern->loads; load++) {
+        int64_t lowest = -1;
+        for (int64_t i = 0; i < count; i++)
+            if ((missing >> i & 1) != 0 && (lowest < 0 || bytes->src[i] < bytes->src[lowest]))
+                lowest = i;
+        /* A spare load repeats the first, and nothing is picked from it. */
+        load_at[load] = lowest < 0
+                            ? load_at[0]
+                            : dlxi_min(bytes->src[lowest], bytes->run_end[lowest] - DLXI_SEGMENT);
+        for (int64_t i = 0; i < count; i++) {
+            const int64_t segment = group * pattern->stores + i / DLXI_SEGMENT;
+            const uint64_t pick = (uint64_t)(bytes->src[i] - load_at[load]);
+            const bool covered = (missing >> i & 1) != 0 && pick < DLXI_SEGMENT;
+            pattern->picks[segment * pattern->loads + load][i % DLXI_SEGMENT] =
+                covered ? (dlxi_byte)pick : DLXI_NO_PICK;
+            if (covered) missing &= ~(UINT64_C(1) << i);
+        }
+    }
+    return missing == 0;
+}
+
+/* Tries to fill in a pattern whose groups have so many stores and loads. */
+static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t loads,
+                             const dlxi_tile *tile, const dlxi_source_runs *runs) {
+    if (pattern->segments * loads > DLXI_MAX_PICKS) return false;
+    pattern->stores = stores;
+    pattern->loads = loads;
+    dlxi_cursor at;
+    dlxi_rewind(&at, tile->depth);
+    int64_t byte = 0;
+    for (int64_t group = 0; group * stores < pattern->segments; group++) {
+        dlxi_group_bytes bytes;
+        for (int64_t i = 0; i < stores * DLXI_SEGMENT; i++) {
+            bytes.src[i] = at.src + byte;
+            bytes.run_end[i] = at.dst + runs->high;
+            if (++byte < tile->size) continue;
+            byte = 0;
+            (void)dlxi_advance(&at, runs->loops, tile->depth);
+        }
+        if (!dlxi_place_loads(pattern, group, &bytes)) return false;
+    }
+    return true;
+}
+
+/* Returns the steps of main in one repeat, or 0 if each store would need more than `most_loads`.
+ * The strips are written `pitch` apart. */
+static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
+                                 int64_t most_loads) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    /* A repeat writes whole segments, and reads runs of at least one segment. */
+    dlxi_source_runs runs;
+    int64_t steps = 1;
+    for (;; steps *= 2) {
+        if (steps > dlxi_min(main_loop->count, DLXI_SEGMENT)) return 0;
+        dlxi_find_runs(&runs, tile, steps, 0);
+        if (steps * tile->unit % DLXI_SEGMENT == 0 && runs.high - runs.low >= DLXI_SEGMENT) break;
+    }
+    const int64_t per_strip = steps * tile->unit / DLXI_SEGMENT;
+    const int64_t segments = pattern->segments = per_strip * tile->strips;
+    /* The best pattern is one group that loads each byte once. Failing that, each segment is a
+     * group by itself. */
+    bool found =
+        segments <= DLXI_MAX_STORES && dlxi_try_pattern(pattern, segments, segments, tile, &runs);
+    for (int64_t loads = 1; !found && loads <= most_loads; loads *= 2)
+        found = dlxi_try_pattern(pattern, 1, loads, tile, &runs);
+    if (!found) return 0;
+    pattern->src_stride = steps * main_loop->src_stride;
+    pattern->dst_stride = steps * tile->unit;
+    for (int64_t segment = 0; segment < segments; segment++)
+        pattern->store_at[segment] =
+            segment / per_strip * pitch + segment % per_strip * DLXI_SEGMENT;
+    return steps;
+}
+
+/* ---- src/cpu/planner/prefetch.h -------------------------------------------------------------- */
+
+/* Choosing which lines of the source the tiled route prefetches, and how far ahead. */
+
+/* Lists the lines that a tile of `steps` steps reads, run by run. */
+static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile, int64_t steps) {
+    dlxi_source_runs runs;
+    dlxi_find_runs(&runs, tile, steps, DLXI_PREFETCHED_GAP);
+    for (int i = 0; i < tile->depth; i++)
+        if (runs.loops[i].dst_stride == 0) runs.loops[i].count = 1;
+    /* If the next tile continues a run, the line that the two share is left to that tile. */
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const bool continued = runs.loops[tile->unit_depth].dst_stride == 0 && steps < main_loop->count;
+    const bool backward = continued && main_loop->src_stride < 0;
+    const int64_t length = runs.high - runs.low + (continued ? 0 : DLXI_LINE - 1);
+    dlxi_cursor run;
+    dlxi_rewind(&run, tile->depth);
+    plan->count = 0;
+    do {
+        for (int64_t at = 0; at < length && plan->count < DLXI_PREFETCHED_LINES; at += DLXI_LINE)
+            plan->lines[plan->count++] =
+                run.dst + (backward ? runs.high - 1 - at : dlxi_min(runs.low + at, runs.high - 1));
+    } while (plan->count < DLXI_PREFETCHED_LINES && dlxi_advance(&run, runs.loops, tile->depth));
+    /* A streaming kernel may read the list beyond `count`. */
+    for (int64_t i = plan->count; i < DLXI_PREFETCHED_LINES; i++)
+        plan->lines[i] = plan->lines[i - 1];
+}
+
+static void dlxi_plan_prefetch(dlxi_prefetch_plan *plan, dlxi_tile tile, int64_t steps) {
+    dlxi_loop *main_loop = &tile.loops[tile.unit_depth];
+    const int64_t reach = main_loop->src_stride * (main_loop->count - 1);
+    plan->lead = 1 + DLXI_PREFETCH_DISTANCE / (steps * tile.unit * tile.strips);
+    plan->forward = reach < 0 && reach > -DLXI_FORWARD_PREFETCH_BYTES;
+    if (plan->forward) {
+        main_loop->src_stride = -main_loop->src_stride;
+        plan->lead += (main_loop->count - 1) / steps;
+    }
+    dlxi_list_lines(plan, &tile, steps);
+}
+
+/* Lists where each strip starts. Returns how many in a row are evenly spaced in the source. */
+static int64_t dlxi_list_strips(dlxi_tiled_plan *plan) {
+    const dlxi_loop *loops = dlxi_main_loop(&plan->tile) + 1;
+    const int depth = plan->tile.depth - plan->tile.unit_depth - 1;
+    dlxi_cursor at;
+    dlxi_rewind(&at, depth);
+    int64_t strip = 0;
+    do {
+        DLX_ASSERT(strip < DLXI_MAX_STRIPS);
+        plan->strip_src[strip] = at.src;
+        plan->strip_dst[strip++] = at.dst;
+    } while (dlxi_advance(&at, loops, depth));
+    plan->strips_per_pass = depth > 0 ? loops[depth - 1].count : 1;
+    int64_t even = 1;
+    for (int i = 0; i < depth && loops[i].src_stride == even * loops[0].src_stride; i++)
+        even *= loops[i].count;
+    return even;
+}
+
+/* Returns the most steps that a tile has room for. */
+static int64_t dlxi_choose_output(dlxi_tiled_plan *plan, bool stream, bool bools) {
+    const dlxi_tile *tile = &plan->tile;
+    const bool one_pitch = plan->strips_per_pass == tile->strips;
+    const bool has_gaps = dlxi_main_loop(tile)->dst_stride != tile->unit;
+    if (!stream && !bools && !has_gaps && one_pitch) {
+        plan->output = DLXI_OUTPUT_DIRECT;
+        plan->pitch = tile->strips > 1 ? plan->strip_dst[1] : 0;
+        return DLXI_BUFFER_BYTES / tile->unit;
+    }
+    plan->output = has_gaps ? DLXI_OUTPUT_SCATTERED : DLXI_OUTPUT_BUFFERED;
+    plan->pitch = DLXI_BUFFER_BYTES / tile->strips & -DLXI_LINE;
+    /* One line is for the bytes that were written last, and one for those that wait for more. */
+    return dlxi_max((plan->pitch - 2 * DLXI_LINE) / tile->unit, 1);
+}
+
+/* Decides how a tile of `steps` steps is seen as blocks, and chooses their kernel. */
+static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even_strips) {
+    const dlxi_tile *tile = &plan->tile;
+    const int64_t stride = dlxi_main_loop(tile)->src_stride;
+    const dlxi_block along = {NULL,  NULL,       NULL,   tile->elements,
+                              steps, tile->size, stride, tile->unit};
+    /* The transposing kernel reads forward, so it writes a reversed strip from its far end. */
+    dlxi_block backward = along;
+    backward.stride = -stride;
+    backward.pitch = -tile->unit;
+    plan->block = tile->elements > 1 && dlxi_can_transpose(&backward) ? backward : along;
+    plan->kernel = dlxi_choose_kernel(&plan->block);
+    plan->across_strips = false;
+    if (tile->strips == 1) return;
+
+    const dlxi_block across = {
+        NULL,       NULL, NULL, tile->elements * steps, even_strips, tile->size, plan->strip_src[1],
+        plan->pitch};
+    /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */
+    plan->across_strips = dlxi_can_transpose(&across) ||
+                          (!dlxi_interleaves_rows(plan->kernel) && even_strips > steps);
+    if (!plan->across_strips) return;
+    plan->block = across;
+    plan->kernel = dlxi_choose_kernel(&across);
+}
+
+/* The steps that fill the kernel's vectors. */
+static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
+    if (!dlxi_interleaves_rows(plan->kernel)) return 1;
+    if (plan->across_strips) return dlxi_divide_up(isa->vector, plan->tile.unit);
+    return (plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT) / plan->tile.size;
+}
+
+/* Replaces the kernel with a shuffle, if the tile has a pattern that is faster. */
+static void dlxi_prefer_pattern(dlxi_tiled_plan *plan, const dlxi_isa *isa, int64_t room) {
+    const dlxi_tile *tile = &plan->tile;
+    const bool transposes = plan->kernel == DLXI_KERNEL_TRANSPOSE;
+    if (isa->shuffle == NULL || plan->kernel == DLXI_KERNEL_ZIP ||
+        plan->kernel == DLXI_KERNEL_REVERSE || (!transposes && tile->size >= DLXI_SEGMENT))
+        return;
+    const int64_t most_loads = transposes ? DLXI_LOADS_TO_BEAT_TRANSPOSE : DLXI_MAX_LOADS;
+    const int64_t granule = isa->vector / DLXI_SEGMENT *
+                            dlxi_find_pattern(&plan->source.pattern, tile, plan->pitch, most_loads);
+    if (granule == 0 || granule > dlxi_main_loop(tile)->count || 2 * granule > room) return;
+    plan->kernel = DLXI_KERNEL_SHUFFLE;
+    plan->across_strips = false;
+    plan->granule = granule;
+}
+
+static int64_t dlxi_wanted_tile_bytes(const dlxi_tiled_plan *plan) {
+    if (plan->output == DLXI_OUTPUT_DIRECT) return DLXI_DIRECT_TILE_BYTES;
+    const dlxi_tile *tile = &plan->tile;
+    const int64_t stride = (int64_t)dlxi_magnitude(dlxi_main_loop(tile)->src_stride);
+    if (tile->strips > DLXI_FEW_STRIPS || tile->size > DLXI_LINE ||
+        (tile->elements > DLXI_FEW_ROWS && stride < tile->unit))
+        return DLXI_MANY_RUNS_TILE_BYTES;
+    const bool mostly_gaps = stride >= 2 * tile->unit * tile->strips;
+    return mostly_gaps ? DLXI_SPARSE_TILE_BYTES : DLXI_BUFFERED_TILE_BYTES;
+}
+
+/* The steps in a tile. The last tile of main takes up to granule - 1 more, and that too must not
+ * exceed `room`. */
+static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room) {
+    const dlxi_tile *tile = &plan->tile;
+    const int64_t granule = plan->granule;
+    int64_t wanted = dlxi_wanted_tile_bytes(plan) / (tile->unit * tile->strips);
+    if (plan->across_strips) {
+        room = dlxi_min(room, DLXI_MAX_OFFSETS / tile->elements);
+    } else if (dlxi_interleaves_rows(plan->kernel)) {
+        if (tile->strips > 1) wanted = room; /* there is a call for each strip */
+    } else if (plan->kernel != DLXI_KERNEL_SHUFFLE) {
+        wanted = dlxi_max(wanted, DLXI_CALL_BYTES / tile->size);
+    }
+    const int64_t steps = dlxi_min(wanted + granule - 1, room - (granule - 1)) / granule * granule;
+    return granule > 1 ? dlxi_max(steps, granule)
+                       : dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(steps, 1));
+}
+
+/* Lists the rows of the block, for a tile of up to `steps` steps. */
+static void dlxi_list_offsets(dlxi_tiled_plan *plan, int64_t steps) {
+    const dlxi_tile *tile = &plan->tile;
+    int64_t *offsets = plan->source.offsets;
+    int64_t listed = 1;
+    offsets[0] = 0;
+    /* Each loop repeats what the loops inside it have listed. */
+    for (int i = 0; i < tile->unit_depth + (plan->across_strips ? 1 : 0); i++) {
+        const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
+        DLX_ASSERT(listed * count <= DLXI_MAX_OFFSETS);
+        for (int64_t first = 0; first < listed; first++)
+            for (int64_t step = 1; step < count; step++)
+                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].src_stride;
+        listed *= count;
+    }
+}
+
+/* `bytes` is the size of the whole copy. */
+DLXI_NOINLINE void dlxi_plan_tiled(dlxi_copy_plan *copy, int64_t bytes) {
+    dlxi_tiled_plan *plan = &copy->by.tiled;
+    const dlxi_tile *tile = &plan->tile;
+    copy->route = DLXI_ROUTE_TILED;
+    dlxi_choose_tile(&plan->tile, &copy->nest, copy->stream);
+    const int64_t main_count = dlxi_main_loop(tile)->count;
+    const int64_t even_strips = dlxi_list_strips(plan);
+    const int64_t room = dlxi_choose_output(plan, copy->stream, copy->nest.bools);
+
+    dlxi_choose_block(plan, dlxi_min(main_count, room), even_strips);
+    plan->granule = dlxi_kernel_granule(plan, copy->isa);
+    if (2 * plan->granule > room) plan->granule = 1;
+    if (DLXI_AT_LEAST(bytes, DLXI_PATTERN_BYTES)) dlxi_prefer_pattern(plan, copy->isa, room);
+
+    plan->steps = dlxi_choose_steps(plan, room);
+    if (main_count < plan->steps + plan->granule) plan->steps = main_count;
+    const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
+    if (plan->kernel != DLXI_KERNEL_SHUFFLE) dlxi_list_offsets(plan, longest);
+    /* A buffer that is not yet due to be flushed must have room for one more tile. */
+    plan->flush_bytes =
+        plan->output == DLXI_OUTPUT_DIRECT
+            ? 0
+            : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
+    plan->prefetch.count = 0;
+    if (copy->stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+}
+
+typedef struct dlxi_resources {
+    const dlxi_isa *isa;
+    size_t threads;
+    bool scratch; /* the plan may ask for scratch memory */
+} dlxi_resources;
+
+static void dlxi_plan_runs(dlxi_copy_plan *plan) {
+    const dlxi_loop bytes = {plan->nest.size, 1, 1};
+    plan->route = DLXI_ROUTE_RUNS;
+    plan->nest.size = 1;
+    dlxi_insert_loop(&plan->nest, 0, bytes);
+}
+
+DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
+                                        const dlxi_resources *resources) {
+    const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
+    plan->stream = DLXI_AT_LEAST(bytes, DLXI_STREAM_BYTES);
+    if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_ELEMENT)
+        dlxi_plan_runs(plan);
+    else if (!(plan->stream && resources->scratch && dlxi_plan_banded(plan)))
+        dlxi_plan_tiled(plan, bytes);
+    if (threads > 1) dlxi_choose_split(plan, threads);
+}
+
+/* The views are valid, have elements, and have equal shapes. */
+DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
+                                    const dlxi_resources *resources) {
+    const dlxi_split whole = {1, 0, 1};
+    const dlxi_nest *nest = &plan->nest;
+    plan->isa = resources->isa;
+    plan->stream = false;
+    plan->split = whole;
+    plan->scratch_bytes = 0;
+    if (!dlxi_build_nest(&plan->nest, dst, src)) {
+        plan->route = DLXI_ROUTE_BITS;
         return;
     }
-    const dlxi_job job = {NULL, dst, src, bools, false, NULL};
-    dlxi_move_planned(job, nest, env);
+    const int64_t steps = dlxi_steps(nest->loops, nest->depth);
+    const int64_t bytes = steps * nest->size;
+    /* Plain loops look at each bool, so each counts as an element. */
+    if (nest->size >= DLXI_LONG_ELEMENT ||
+        DLXI_AT_LEAST(nest->bools ? bytes : steps, DLXI_PLAIN_ELEMENTS + 1))
+        dlxi_plan_fast_route(plan, bytes, resources);
+    else
+        plan->route = DLXI_ROUTE_PLAIN;
 }
 
-/* Copies between valid host views that have elements, equal shapes and no byte in common. */
-static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
-    dlxi_nest nest;
-    if (dlxi_build_nest(&nest, dst, src))
-        dlxi_move(dlxi_pointer(nest.dst), dlxi_pointer(nest.src), &nest, nest.bools, env);
-    else
-        dlxi_move_bits(dlxi_pointer(dlxi_start(dst)), dlxi_pointer(dlxi_start(src)), &nest,
-                       dlxi_max(dlxi_pitch_bits(dst), nest.size));
+/* ---- src/cpu/planner/describe.h -------------------------------------------------------------- */
+
+/* A plan in one line, for the tests, the benchmark and the debugger. dlx itself never calls this,
+ * so it adds no code to a program. */
+
+static const char *dlxi_kernel_name(dlxi_kernel kernel) {
+    static const char *const names[] = {"elements", "wide",      "gather", "reverse",
+                                        "zip",      "transpose", "shuffle"};
+    return names[kernel];
 }
+
+static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) {
+    dlxi_append(text, " %s=%lld", name, (long long)value);
+}
+
+static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
+    static const char *const outputs[] = {"direct", "buffered", "scattered"};
+    dlxi_append(text, " kernel=%s output=%s", dlxi_kernel_name(plan->kernel),
+                outputs[plan->output]);
+    dlxi_append_field(text, "element", plan->tile.size);
+    dlxi_append_field(text, "unit", plan->tile.unit);
+    dlxi_append_field(text, "steps", plan->steps);
+    dlxi_append_field(text, "strips", plan->tile.strips);
+    if (plan->prefetch.count > 0) dlxi_append_field(text, "prefetch", plan->prefetch.lead);
+}
+
+static void dlxi_append_banded(dlxi_text *text, const dlxi_banded_plan *plan) {
+    dlxi_append(text, " fill=%s drain=%s", dlxi_kernel_name(plan->fill.kernel),
+                plan->column_streamer != NULL ? "stream_columns"
+                                              : dlxi_kernel_name(plan->drain.kernel));
+    dlxi_append_field(text, "element", plan->size);
+    dlxi_append_field(text, "height", plan->height);
+    dlxi_append_field(text, "width", dlxi_steps(plan->drain.loops, plan->drain.depth));
+    dlxi_append_field(text, "skew", plan->skew);
+    dlxi_append_field(text, "kept", plan->kept);
+}
+
+/* Works as snprintf does. */
+DLXI_MAYBE_UNUSED size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_copy_plan *plan) {
+    static const char *const routes[] = {"plain", "bits", "runs", "tiled", "banded"};
+    dlxi_text text = dlxi_text_in(buffer, size);
+    dlxi_append(&text, "route=%s", routes[plan->route]);
+    switch (plan->route) {
+    case DLXI_ROUTE_PLAIN:
+    case DLXI_ROUTE_BITS: return text.length;
+    case DLXI_ROUTE_RUNS: dlxi_append_field(&text, "run", plan->nest.loops[0].count); break;
+    case DLXI_ROUTE_TILED: dlxi_append_tiled(&text, &plan->by.tiled); break;
+    case DLXI_ROUTE_BANDED: dlxi_append_banded(&text, &plan->by.banded); break;
+    }
+    dlxi_append(&text, " stores=%s isa=%s", plan->stream ? "streaming" : "cached", plan->isa->name);
+    dlxi_append_field(&text, "tasks", plan->split.tasks);
+    if (plan->split.tasks > 1)
+        dlxi_append_field(&text, "split", plan->nest.loops[plan->split.loop].count);
+    return text.length;
+}
+
+/* ---- src/cpu/execute.h ----------------------------------------------------------------------- */
+
+/* The executor: carries a dlxi_copy_plan out, on the caller's threads. It decides nothing. */
+
+/* ---- src/cpu/routes/banded.h ----------------------------------------------------------------- */
+
+/* The banded route: fills the bands of each panel from the source, and then drains them. */
+
+/* ---- src/cpu/routes/drain.h ------------------------------------------------------------------ */
+
+/* The banded route's second step: from the bands of a panel to runs of the destination. */
+
+/* ---- src/cpu/routes/panel.h ------------------------------------------------------------------ */
+
+/* The panel that the banded route is working on. */
+
+typedef struct dlxi_panel {
+    const dlxi_banded_plan *plan;
+    dlxi_byte *bands;
+    /* As in the plan, but for this panel's width. */
+    dlxi_sweep fill;
+    dlxi_sweep drain;
+    int64_t prefetch_bytes;
+    /* Rows are numbered from plan->skew, as if the first panel were not short. */
+    int64_t first_row;
+    int64_t rows;
+} dlxi_panel;
+
+/* Gives the panel `steps` steps of `columns`, the columns' outermost loop. */
+static void dlxi_set_panel_width(dlxi_panel *panel, const dlxi_loop *columns, int64_t steps) {
+    const dlxi_banded_plan *plan = panel->plan;
+    DLX_ASSERT(steps > 0 && steps <= plan->steps);
+    panel->fill = plan->fill;
+    panel->drain = plan->drain;
+    dlxi_loop *filled = &panel->fill.loops[panel->fill.cut];
+    filled->count = filled->count / plan->steps * steps; /* it may be several loops in one */
+    panel->drain.loops[panel->drain.cut].count = steps;
+    panel->prefetch_bytes =
+        dlxi_max(plan->prefetch_bytes - (plan->steps - steps) * columns->src_stride, plan->size);
+}
+
+/* Where the band of a row lies in the ring. */
+DLXI_INLINE int64_t dlxi_band_offset(const dlxi_banded_plan *plan, int64_t row) {
+    return row / DLXI_BAND_ROWS % plan->slots * plan->band_bytes;
+}
+
+/* ---- src/cpu/routes/writer.h ----------------------------------------------------------------- */
+
+/* How finished bytes reach the destination: normalised if they are bools, and streamed if the plan
+ * says so. Each task has its own writer. */
+
+#include <string.h>
+
+/* Streaming stores write only whole lines. An ordinary store to the rest of a run has to fetch its
+ * line from memory first, and all later stores would wait for that. So the line is prefetched, and
+ * the bytes wait in a queue until it has arrived. */
+typedef struct dlxi_partial_line {
+    dlxi_byte *out; /* NULL: this place in the queue is free */
+    size_t size;
+    dlxi_byte bytes[DLXI_LINE];
+} dlxi_partial_line;
+
+typedef struct dlxi_writer {
+    const dlxi_isa *isa;
+    bool bools;
+    bool stream;
+    unsigned oldest;
+    dlxi_partial_line queue[DLXI_QUEUED_LINES];
+} dlxi_writer;
+
+/* The first address in `buffer` at which a line starts. */
+DLXI_INLINE dlxi_byte *dlxi_align_to_line(dlxi_byte *buffer) {
+    return buffer + (-dlxi_line_offset(buffer) & (DLXI_LINE - 1));
+}
+
+static void dlxi_write_cached(const dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
+                              int64_t bytes) {
+    if (writer->bools)
+        dlxi_normalise(writer->isa, out, in, bytes);
+    else
+        memcpy(out, in, (size_t)bytes);
+}
+
+/* Writes the bytes that have waited longest, and returns their place in the queue. */
+static dlxi_partial_line *dlxi_write_oldest(dlxi_writer *writer) {
+    dlxi_partial_line *line = &writer->queue[writer->oldest];
+    writer->oldest = (writer->oldest + 1) % DLXI_QUEUED_LINES;
+    if (line->out != NULL) memcpy(line->out, line->bytes, line->size);
+    return line;
+}
+
+static void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
+                                    int64_t bytes) {
+    DLX_ASSERT(bytes > 0 && bytes < DLXI_LINE);
+    dlxi_partial_line *line = dlxi_write_oldest(writer);
+    dlxi_prefetch(out, 0);
+    line->out = out;
+    line->size = (size_t)bytes;
+    dlxi_write_cached(writer, line->bytes, in, bytes);
+}
+
+DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_copy_plan *plan) {
+    writer->isa = plan->isa;
+    writer->bools = plan->nest.bools;
+    writer->stream = plan->stream;
+    writer->oldest = 0;
+    for (int i = 0; plan->stream && i < DLXI_QUEUED_LINES; i++) writer->queue[i].out = NULL;
+}
+
+/* Afterwards, every byte is in the destination, where other threads can see it. */
+DLXI_INLINE void dlxi_finish_writer(dlxi_writer *writer) {
+    if (!writer->stream) return;
+    for (int i = 0; i < DLXI_QUEUED_LINES; i++) (void)dlxi_write_oldest(writer);
+    writer->isa->fence();
+}
+
+/* Writes one piece of a run of the destination. A line that two pieces share is streamed whole, by
+ * the second.
+ *
+ * has_previous: the previous piece's last 64 bytes are stored just before `in`.
+ * has_next: another piece follows, and will write the line that the two share. */
+DLXI_INLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                            bool has_previous, bool has_next, dlxi_ahead ahead) {
+    if (!writer->stream) {
+        dlxi_write_cached(writer, out, in, bytes);
+        return;
+    }
+    DLX_ASSERT(!has_next || has_previous || bytes >= (-dlxi_line_offset(out) & (DLXI_LINE - 1)));
+    /* The whole lines lie from `first` to `end`, counted from `out`. */
+    const int64_t offset = dlxi_line_offset(out);
+    const int64_t first = has_previous ? -offset : dlxi_min(-offset & (DLXI_LINE - 1), bytes);
+    const int64_t end = first + ((bytes - first) & -DLXI_LINE);
+    if (first > 0) dlxi_queue_partial_line(writer, out, in, first);
+    dlxi_stream(writer->isa, out + first, in + first, end - first, writer->bools, ahead);
+    if (end < bytes && !has_next) dlxi_queue_partial_line(writer, out + end, in + end, bytes - end);
+}
+
+/* Lists where the first column's run lies in the bands, in parts of `part` bytes. The list starts
+ * with the bands kept from the panel before. Returns how many bytes those add to the run. */
+static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_panel *panel, int64_t part) {
+    const dlxi_banded_plan *plan = panel->plan;
+    const int64_t kept = panel->first_row > 0 ? plan->kept : 0;
+    int64_t listed = 0;
+    for (int64_t row = -kept * DLXI_BAND_ROWS; row < panel->rows; row += DLXI_BAND_ROWS) {
+        for (int64_t at = 0; at < plan->cell; at += part) {
+            DLX_ASSERT(listed < DLXI_MAX_PARTS);
+            offsets[listed++] = dlxi_band_offset(plan, panel->first_row + row) + at;
+        }
+    }
+    return kept * plan->cell;
+}
+
+/* For a panel that is neither the first nor the last of its runs. */
+DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst, bool bools) {
+    const dlxi_isa *isa = panel->plan->column_streamer;
+    const dlxi_sweep *sweep = &panel->drain;
+    const dlxi_loop inner = sweep->loops[0];
+    int64_t offsets[DLXI_MAX_PARTS];
+    const int64_t kept_bytes = dlxi_list_parts(offsets, panel, isa->vector);
+    DLX_ASSERT(kept_bytes >= DLXI_LINE || dlxi_line_offset(dst) == 0);
+    dlxi_block block = {NULL,
+                        NULL,
+                        offsets + kept_bytes / isa->vector,
+                        panel->rows * panel->plan->size / isa->vector,
+                        inner.count,
+                        isa->vector,
+                        inner.src_stride,
+                        inner.dst_stride};
+    dlxi_cursor at;
+    dlxi_rewind(&at, sweep->depth - 1);
+    do {
+        block.in = panel->bands + at.src;
+        block.out = dst + at.dst;
+        dlxi_stream_columns(isa, &block, bools);
+    } while (dlxi_advance(&at, sweep->loops + 1, sweep->depth - 1));
+}
+
+/* Joins the cells of some columns into runs of `bytes`. The last cell may be only partly used. */
+static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block,
+                            int64_t bytes) {
+    const int64_t whole = block->height * block->size;
+    dlxi_move_block(isa, kernel, block);
+    if (whole < bytes)
+        dlxi_move_strided(block->out + whole, block->pitch, block->in + block->rows[block->height],
+                          block->stride, block->width, bytes - whole);
+}
+
+/* For any panel. The runs of a few columns at a time are put together in the buffer. */
+DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *dst,
+                                       bool has_next) {
+    const dlxi_banded_plan *plan = panel->plan;
+    const dlxi_sweep *sweep = &panel->drain;
+    const dlxi_loop inner = sweep->loops[0];
+    const bool has_previous = panel->first_row > 0;
+    int64_t offsets[DLXI_MAX_PARTS];
+    const int64_t kept_bytes = dlxi_list_parts(offsets, panel, plan->cell);
+    /* A run in the buffer has `bytes`. Its first `lead` are the previous panel's, or the skew. */
+    const int64_t bytes = kept_bytes + panel->rows * plan->size;
+    const int64_t lead = has_previous ? kept_bytes : plan->skew * plan->size;
+    /* Whole runs that are neighbours in the destination are written as one, from the lowest. */
+    const bool adjacent = !has_previous && !has_next && lead == 0 &&
+                          (int64_t)dlxi_magnitude(inner.dst_stride) == bytes;
+    const bool backward = adjacent && inner.dst_stride < 0;
+    const int64_t pitch = adjacent ? bytes : (bytes + DLXI_LINE - 1) & -DLXI_LINE;
+    DLX_ASSERT(sweep->batch * pitch <= DLXI_BUFFER_BYTES);
+
+    dlxi_byte memory[DLXI_BUFFER_BYTES + DLXI_LINE];
+    dlxi_byte *buffer = dlxi_align_to_line(memory);
+    const dlxi_ahead nothing = {buffer, NULL};
+    dlxi_block block = {NULL, NULL,       offsets,          bytes / plan->cell,
+                        0,    plan->cell, inner.src_stride, backward ? -pitch : pitch};
+    dlxi_cursor at;
+    dlxi_rewind(&at, sweep->depth - 1);
+    do {
+        for (int64_t column = 0; column < inner.count; column += block.width) {
+            dlxi_byte *out = dst + at.dst + column * inner.dst_stride;
+            block.width = dlxi_min(inner.count - column, sweep->batch);
+            const int64_t before = backward ? (block.width - 1) * pitch : 0;
+            block.in = panel->bands + at.src + column * inner.src_stride;
+            block.out = buffer + before;
+            dlxi_join_cells(writer->isa, sweep->kernel, &block, bytes);
+            if (adjacent)
+                dlxi_write(writer, out - before, buffer, block.width * bytes, false, false,
+                           nothing);
+            for (int64_t i = 0; i < block.width && !adjacent; i++)
+                dlxi_write(writer, out + i * inner.dst_stride, buffer + i * pitch + lead,
+                           bytes - lead, has_previous, has_next, nothing);
+        }
+    } while (dlxi_advance(&at, sweep->loops + 1, sweep->depth - 1));
+}
+
+/* ---- src/cpu/routes/fill.h ------------------------------------------------------------------- */
+
+/* The banded route's first step: from the rows of the source into a band. */
+
+/* Prefetches each of the rows from the offset *done up to `end`. */
+DLXI_INLINE void dlxi_prefetch_along(const dlxi_byte *src, const int64_t *rows, int64_t *done,
+                                     int64_t end) {
+    for (; *done < end; *done += DLXI_LINE) {
+        const void *base = dlxi_address(src, (uint64_t)*done);
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_BAND_ROWS; i++) dlxi_prefetch(base, rows[i]);
+    }
+}
+
+/* Prefetches whole rows of `length` bytes, from row *done on, until they make `bytes` in all. */
+DLXI_INLINE void dlxi_prefetch_rows(const dlxi_byte *src, const int64_t *rows, int64_t *done,
+                                    int64_t length, int64_t bytes) {
+    for (; *done < DLXI_BAND_ROWS && *done * length < bytes; ++*done) {
+        for (int64_t at = 0; at < length; at += DLXI_LINE) dlxi_prefetch(src, rows[*done] + at);
+        dlxi_prefetch(src, rows[*done] + length - 1);
+    }
+}
+
+/* `rows` and `next_rows` are the offsets from `src` of this band's rows and of the next band's. */
+static void dlxi_fill_band(const dlxi_panel *panel, const dlxi_isa *isa, dlxi_byte *band,
+                           const dlxi_byte *src, const int64_t *rows, const int64_t *next_rows) {
+    const dlxi_sweep *sweep = &panel->fill;
+    const dlxi_loop inner = sweep->loops[0];
+    const int64_t batch = sweep->batch;
+    const int64_t length = panel->prefetch_bytes;
+    const bool next_band = panel->plan->prefetch_next_band;
+    int64_t prefetched = next_band ? 0 : DLXI_BAND_PREFETCH_DISTANCE;
+    dlxi_block block = {
+        NULL, NULL, rows, DLXI_BAND_ROWS, 0, panel->plan->size, inner.src_stride, inner.dst_stride};
+    dlxi_cursor at;
+    dlxi_rewind(&at, sweep->depth - 1);
+    do {
+        for (int64_t column = 0; column < inner.count; column += block.width) {
+            const int64_t offset = at.src + column * inner.src_stride;
+            /* A rest that is shorter than a batch joins the batch before it. */
+            block.width = inner.count - column < 2 * batch ? inner.count - column : batch;
+            block.in = src + offset;
+            block.out = band + at.dst + column * inner.dst_stride;
+            const int64_t end = offset + block.width * inner.src_stride;
+            if (next_band)
+                dlxi_prefetch_rows(src, next_rows, &prefetched, length, DLXI_BAND_ROWS * end);
+            else
+                dlxi_prefetch_along(src, rows, &prefetched,
+                                    dlxi_min(end + DLXI_BAND_PREFETCH_DISTANCE, length));
+            dlxi_move_block(isa, sweep->kernel, &block);
+        }
+    } while (dlxi_advance(&at, sweep->loops + 1, sweep->depth - 1));
+    prefetched = 0;
+    if (!next_band) dlxi_prefetch_along(src, next_rows, &prefetched, DLXI_BAND_PREFETCH_DISTANCE);
+}
+
+/* Steps through the rows of the source, a band at a time. */
+typedef struct dlxi_row_cursor {
+    dlxi_cursor at;
+    int64_t next; /* the number of the next row, counted with the skew */
+    int64_t end;
+} dlxi_row_cursor;
+
+/* Lists the offsets of the next band's rows. A band may reach beyond the first row or the last,
+ * which then stands in for the missing ones. Those copies are never drained. */
+static void dlxi_list_band(int64_t *offsets, dlxi_row_cursor *rows, const dlxi_banded_plan *plan) {
+    for (int i = 0; i < DLXI_BAND_ROWS; i++, rows->next++) {
+        offsets[i] = rows->at.src;
+        if (rows->next >= plan->skew && rows->next + 1 < rows->end)
+            (void)dlxi_advance(&rows->at, plan->row_loops, plan->row_depth);
+    }
+}
+
+/* Copies `count` rows of the panel's columns, panel by panel. */
+static void dlxi_copy_panels(dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *dst,
+                             const dlxi_byte *src, int64_t count) {
+    const dlxi_banded_plan *plan = panel->plan;
+    int64_t offsets[2][DLXI_BAND_ROWS]; /* of this band and the next, by turns */
+    dlxi_row_cursor rows;
+    dlxi_rewind(&rows.at, plan->row_depth);
+    rows.next = 0;
+    rows.end = plan->skew + count;
+    dlxi_list_band(offsets[0], &rows, plan);
+    for (int64_t first = 0; first < rows.end; first += plan->height) {
+        panel->first_row = first;
+        panel->rows = dlxi_min(plan->height, rows.end - first);
+        for (int64_t row = first; row < first + panel->rows; row += DLXI_BAND_ROWS) {
+            const int64_t turn = row / DLXI_BAND_ROWS % 2;
+            dlxi_list_band(offsets[1 - turn], &rows, plan);
+            dlxi_fill_band(panel, writer->isa, panel->bands + dlxi_band_offset(plan, row), src,
+                           offsets[turn], offsets[1 - turn]);
+        }
+        dlxi_byte *out = dst + dlxi_max(first - plan->skew, 0) * plan->size;
+        const bool has_next = first + panel->rows < rows.end;
+        if (plan->column_streamer != NULL && first > 0 && has_next)
+            dlxi_drain_streaming(panel, out, writer->bools);
+        else
+            dlxi_drain_buffered(panel, writer, out, has_next);
+    }
+}
+
+/* `scratch` has DLXI_SCRATCH_BYTES, and starts on a line. */
+DLXI_NOINLINE void dlxi_copy_banded(const dlxi_banded_plan *plan, dlxi_writer *writer,
+                                    const dlxi_nest *nest, dlxi_byte *scratch) {
+    DLX_ASSERT(writer->stream && scratch != NULL);
+    const int64_t rows = dlxi_steps(plan->row_loops, plan->row_depth - 1) * nest->loops[0].count;
+    const dlxi_loop *columns = &nest->loops[1];
+    dlxi_panel panel;
+    panel.plan = plan;
+    panel.bands = scratch + DLXI_LINE; /* stream_columns reads a little before the first cell */
+    dlxi_cursor outer;
+    dlxi_rewind(&outer, nest->depth - 2);
+    do {
+        for (int64_t step = 0; step < columns->count; step += plan->steps) {
+            dlxi_set_panel_width(&panel, columns, dlxi_min(plan->steps, columns->count - step));
+            dlxi_copy_panels(
+                &panel, writer, dlxi_pointer(nest->dst) + (outer.dst + step * columns->dst_stride),
+                dlxi_pointer(nest->src) + (outer.src + step * columns->src_stride), rows);
+        }
+    } while (dlxi_advance(&outer, nest->loops + 2, nest->depth - 2));
+}
+
+/* ---- src/cpu/routes/runs.h ------------------------------------------------------------------- */
+
+/* The runs route: each contiguous run goes straight from the source to the writer. */
+
+static void dlxi_copy_runs(dlxi_writer *writer, const dlxi_nest *nest) {
+    dlxi_byte *dst = dlxi_pointer(nest->dst);
+    const dlxi_byte *src = dlxi_pointer(nest->src);
+    const int64_t bytes = nest->loops[0].count;
+    /* A streamed run goes in two pieces. During the head, the prefetcher stays within this run.
+     * During the tail, it starts on the next one. */
+    const int64_t head = writer->stream && bytes >= DLXI_PREFETCH_DISTANCE + DLXI_LINE
+                             ? bytes - DLXI_PREFETCH_DISTANCE
+                             : 0;
+    dlxi_cursor at;
+    dlxi_rewind(&at, nest->depth - 1);
+    for (bool more = true; more;) {
+        dlxi_byte *out = dst + at.dst;
+        const dlxi_byte *in = src + at.src;
+        more = dlxi_advance(&at, nest->loops + 1, nest->depth - 1);
+        const dlxi_ahead further = {dlxi_address(in, DLXI_PREFETCH_DISTANCE), NULL};
+        const dlxi_ahead next_run = {src + at.src, NULL};
+        if (head > 0) dlxi_write(writer, out, in, head, false, true, further);
+        dlxi_write(writer, out + head, in + head, bytes - head, head > 0, false, next_run);
+    }
+}
+
+/* ---- src/cpu/routes/tiled.h ------------------------------------------------------------------ */
+
+/* The tiled route: a kernel puts each tile in the destination's order, either in the destination
+ * itself or in a buffer on the stack. */
+
+/* ---- src/cpu/routes/prefetcher.h ------------------------------------------------------------- */
+
+/* The tiled route's prefetcher. The CPU's own one works only while the source is being read. This
+ * one asks for the lines of a later tile a few at a time, also while a tile is being written, so
+ * that reading and writing overlap. */
+
+/* ---- src/cpu/routes/walk.h ------------------------------------------------------------------- */
+
+/* Walking over the tiles of one pass: along main, and then through the loops outside the tile. */
+
+typedef struct dlxi_walk {
+    dlxi_loop main;
+    const dlxi_loop *outer;
+    int outer_depth;
+    int64_t steps; /* as in the plan */
+    int64_t granule;
+    /* The current tile: where it is in the outer loops, its first step of main, and its length. */
+    dlxi_cursor at;
+    int64_t first;
+    int64_t count;
+} dlxi_walk;
+
+/* A rest that is shorter than a granule joins the tile before it. */
+DLXI_INLINE void dlxi_size_tile(dlxi_walk *walk) {
+    const int64_t rest = walk->main.count - walk->first;
+    walk->count = rest < walk->steps + walk->granule ? rest : walk->steps;
+}
+
+DLXI_INLINE void dlxi_start_walk(dlxi_walk *walk, const dlxi_tiled_plan *plan,
+                                 const dlxi_nest *nest) {
+    walk->main = nest->loops[0];
+    walk->outer = nest->loops + 1;
+    walk->outer_depth = nest->depth - 2;
+    walk->steps = plan->steps;
+    walk->granule = plan->granule;
+    walk->first = 0;
+    dlxi_rewind(&walk->at, walk->outer_depth);
+    dlxi_size_tile(walk);
+}
+
+/* After the last tile, it returns false, and the walk is at the first tile again. */
+DLXI_INLINE bool dlxi_next_tile(dlxi_walk *walk) {
+    bool more = true;
+    walk->first += walk->count;
+    if (walk->first == walk->main.count) {
+        walk->first = 0;
+        more = dlxi_advance(&walk->at, walk->outer, walk->outer_depth);
+    }
+    dlxi_size_tile(walk);
+    return more;
+}
+
+DLXI_INLINE int64_t dlxi_tile_src(const dlxi_walk *walk) {
+    return walk->at.src + walk->first * walk->main.src_stride;
+}
+
+DLXI_INLINE int64_t dlxi_tile_dst(const dlxi_walk *walk) {
+    return walk->at.dst + walk->first * walk->main.dst_stride;
+}
+
+typedef struct dlxi_prefetcher {
+    const dlxi_byte *src;
+    const int64_t *lines; /* as in the plan */
+    int64_t count;
+    int64_t next;   /* the first line of the current tile that has not been asked for */
+    dlxi_walk walk; /* some tiles ahead of the copy's own */
+} dlxi_prefetcher;
+
+static void dlxi_start_prefetcher(dlxi_prefetcher *prefetcher, const dlxi_prefetch_plan *plan,
+                                  const dlxi_walk *walk, const dlxi_byte *src) {
+    prefetcher->src = src;
+    prefetcher->lines = plan->lines;
+    prefetcher->count = plan->count;
+    prefetcher->next = 0;
+    if (plan->count == 0) return;
+    prefetcher->walk = *walk;
+    if (plan->forward) {
+        prefetcher->src += walk->main.src_stride * (walk->main.count - 1);
+        prefetcher->walk.main.src_stride = -walk->main.src_stride;
+    }
+    for (int64_t i = 0; i < plan->lead; i++) (void)dlxi_next_tile(&prefetcher->walk);
+}
+
+DLXI_INLINE void dlxi_mark_prefetched(dlxi_prefetcher *prefetcher, int64_t lines) {
+    prefetcher->next += lines;
+    if (prefetcher->next < prefetcher->count) return;
+    prefetcher->next = 0;
+    (void)dlxi_next_tile(&prefetcher->walk);
+}
+
+/* Asks for the next `lines` lines now. */
+DLXI_INLINE void dlxi_prefetch_lines(dlxi_prefetcher *prefetcher, int64_t lines) {
+    while (lines > 0) {
+        const void *tile =
+            dlxi_address(prefetcher->src, (uint64_t)dlxi_tile_src(&prefetcher->walk));
+        const int64_t count = dlxi_min(lines, prefetcher->count - prefetcher->next);
+        const int64_t *next = prefetcher->lines + prefetcher->next;
+        for (int64_t i = 0; i < count; i++) dlxi_prefetch(tile, next[i]);
+        dlxi_mark_prefetched(prefetcher, count);
+        lines -= count;
+    }
+}
+
+/* The same, before `bytes` at `in` are streamed. It returns as many of the lines as the streaming
+ * kernel can ask for between its stores, and asks for the rest now. */
+DLXI_INLINE dlxi_ahead dlxi_prefetch_during_write(dlxi_prefetcher *prefetcher, int64_t lines,
+                                                  const dlxi_byte *in, int64_t bytes) {
+    dlxi_ahead ahead = {in, NULL}; /* lines that are in the cache already */
+    const int64_t written = (int64_t)((uint64_t)bytes / DLXI_LINE);
+    const int64_t taken = dlxi_min(dlxi_min(lines, written), prefetcher->count - prefetcher->next);
+    if (taken > 0 && prefetcher->next + written < DLXI_PREFETCHED_LINES) {
+        ahead.base = dlxi_address(prefetcher->src, (uint64_t)dlxi_tile_src(&prefetcher->walk));
+        ahead.lines = prefetcher->lines + prefetcher->next;
+        dlxi_mark_prefetched(prefetcher, taken);
+        lines -= taken;
+    }
+    dlxi_prefetch_lines(prefetcher, lines);
+    return ahead;
+}
+
+#include <string.h>
+
+DLXI_INLINE void dlxi_shuffle_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlxi_byte *out,
+                                   const dlxi_byte *in, int64_t steps) {
+    DLX_ASSERT(steps >= plan->granule);
+    const int64_t repeats = isa->vector / DLXI_SEGMENT; /* in a granule */
+    const int64_t granules = (int64_t)((uint32_t)steps / (uint32_t)plan->granule);
+    dlxi_shuffle(isa, out, in, &plan->source.pattern, granules * repeats);
+    if (granules * plan->granule == steps) return;
+    /* The last granule is moved back to end with the tile. */
+    const int64_t last = steps - plan->granule;
+    dlxi_shuffle(isa, out + last * plan->tile.unit,
+                 in + last * dlxi_main_loop(&plan->tile)->src_stride, &plan->source.pattern,
+                 repeats);
+}
+
+/* Writes exactly `steps` units to each strip. The strips are plan->pitch apart, from `out` on. */
+static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlxi_byte *out,
+                           const dlxi_byte *in, int64_t steps) {
+    if (plan->kernel == DLXI_KERNEL_SHUFFLE) {
+        dlxi_shuffle_tile(plan, isa, out, in, steps);
+        return;
+    }
+    dlxi_block block = plan->block;
+    block.rows = plan->source.offsets;
+    if (plan->across_strips) {
+        block.height = steps * plan->tile.elements;
+    } else {
+        block.width = steps;
+        if (block.pitch < 0) { /* the block starts at the last step */
+            out -= (steps - 1) * block.pitch;
+            in -= (steps - 1) * block.stride;
+        }
+    }
+    const int64_t strips_per_block = plan->across_strips ? block.width : 1;
+    for (int64_t strip = 0; strip < plan->tile.strips; strip += strips_per_block) {
+        block.out = out + strip * plan->pitch;
+        block.in = in + plan->strip_src[strip];
+        dlxi_move_block(isa, plan->kernel, &block);
+    }
+}
+
+static void dlxi_direct_pass(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlxi_walk *walk,
+                             dlxi_byte *dst, const dlxi_byte *src) {
+    do {
+        dlxi_move_tile(plan, isa, dst + dlxi_tile_dst(walk), src + dlxi_tile_src(walk),
+                       walk->count);
+    } while (dlxi_next_tile(walk));
+}
+
+/* The buffer collects tiles that follow each other in the destination. Each strip has its own
+ * part, and before that a copy of the last 64 bytes that were flushed from it. */
+typedef struct dlxi_tile_buffer {
+    dlxi_byte *strips;
+    dlxi_byte *dst;    /* where the first strip goes */
+    int64_t bytes;     /* in each strip so far */
+    bool has_previous; /* these bytes continue those of the last flush */
+    int64_t lines_due; /* the lines to prefetch during the next flush */
+} dlxi_tile_buffer;
+
+static void dlxi_flush(dlxi_tile_buffer *buffer, const dlxi_tiled_plan *plan, dlxi_writer *writer,
+                       dlxi_prefetcher *prefetcher, bool has_next) {
+    const dlxi_tile *tile = &plan->tile;
+    const int64_t bytes = buffer->bytes;
+    DLX_ASSERT(!has_next || bytes >= DLXI_LINE);
+    const int64_t per_strip =
+        tile->strips == 1 ? buffer->lines_due : buffer->lines_due / tile->strips + 1;
+    for (int64_t strip = 0; strip < tile->strips; strip++) {
+        dlxi_byte *in = buffer->strips + strip * plan->pitch;
+        dlxi_byte *out = buffer->dst + plan->strip_dst[strip];
+        const int64_t lines = dlxi_min(per_strip, buffer->lines_due);
+        buffer->lines_due -= lines;
+        if (plan->output == DLXI_OUTPUT_BUFFERED) {
+            dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
+                       dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
+            if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
+        } else {
+            dlxi_prefetch_lines(prefetcher, lines);
+            if (writer->bools) dlxi_normalise(writer->isa, in, in, bytes);
+            dlxi_move_strided(out, dlxi_main_loop(tile)->dst_stride, in, tile->unit,
+                              bytes / tile->unit, tile->unit);
+        }
+    }
+    buffer->has_previous = has_next;
+    buffer->bytes = 0;
+}
+
+DLXI_NOINLINE void dlxi_buffered_pass(const dlxi_tiled_plan *plan, dlxi_writer *writer,
+                                      dlxi_walk *walk, dlxi_byte *dst, const dlxi_byte *src) {
+    dlxi_byte memory[DLXI_BUFFER_BYTES + DLXI_LINE];
+    dlxi_tile_buffer buffer = {dlxi_align_to_line(memory) + DLXI_LINE, NULL, 0, false, 0};
+    DLX_ASSERT(plan->tile.strips * plan->pitch <= DLXI_BUFFER_BYTES);
+    dlxi_prefetcher prefetcher;
+    dlxi_start_prefetcher(&prefetcher, &plan->prefetch, walk, src);
+    do {
+        dlxi_byte *out = dst + dlxi_tile_dst(walk);
+        if (buffer.bytes > 0) {
+            const bool follows =
+                plan->output == DLXI_OUTPUT_BUFFERED && out == buffer.dst + buffer.bytes;
+            if (!follows || buffer.bytes >= plan->flush_bytes)
+                dlxi_flush(&buffer, plan, writer, &prefetcher, follows);
+        }
+        if (buffer.bytes == 0) buffer.dst = out;
+        /* Half of a later tile is prefetched now, and the other half during the flush. */
+        dlxi_prefetch_lines(&prefetcher, prefetcher.count / 2);
+        buffer.lines_due += prefetcher.count - prefetcher.count / 2;
+        DLX_ASSERT(buffer.bytes + walk->count * plan->tile.unit <= plan->pitch - DLXI_LINE);
+        dlxi_move_tile(plan, writer->isa, buffer.strips + buffer.bytes, src + dlxi_tile_src(walk),
+                       walk->count);
+        buffer.bytes += walk->count * plan->tile.unit;
+    } while (dlxi_next_tile(walk));
+    dlxi_flush(&buffer, plan, writer, &prefetcher, false);
+}
+
+/* Makes a pass over all tiles for each part of the strips' outermost loop. */
+DLXI_NOINLINE void dlxi_copy_tiled(const dlxi_tiled_plan *plan, dlxi_writer *writer,
+                                   const dlxi_nest *nest) {
+    const dlxi_loop *strips = &nest->loops[nest->depth - 1];
+    DLX_ASSERT(strips->count >= plan->strips_per_pass);
+    dlxi_walk walk;
+    dlxi_start_walk(&walk, plan, nest);
+    for (int64_t done = 0; done < strips->count; done += plan->strips_per_pass) {
+        /* The last part is moved back to end with the loop, so some strips are written twice. */
+        const int64_t first = dlxi_min(done, strips->count - plan->strips_per_pass);
+        dlxi_byte *dst = dlxi_pointer(nest->dst) + first * strips->dst_stride;
+        const dlxi_byte *src = dlxi_pointer(nest->src) + first * strips->src_stride;
+        if (plan->output == DLXI_OUTPUT_DIRECT)
+            dlxi_direct_pass(plan, writer->isa, &walk, dst, src);
+        else
+            dlxi_buffered_pass(plan, writer, &walk, dst, src);
+    }
+}
+
+/* Copies `nest`, which is the plan's own or one task's share of it. */
+static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dlxi_byte *scratch) {
+    dlxi_writer writer;
+    dlxi_start_writer(&writer, plan);
+    if (plan->route == DLXI_ROUTE_RUNS)
+        dlxi_copy_runs(&writer, nest);
+    else if (plan->route == DLXI_ROUTE_TILED)
+        dlxi_copy_tiled(&plan->by.tiled, &writer, nest);
+    else
+        dlxi_copy_banded(&plan->by.banded, &writer, nest, scratch);
+    dlxi_finish_writer(&writer);
+}
+
+typedef struct dlxi_tasks {
+    const dlxi_copy_plan *plan;
+    dlxi_byte *scratch; /* of all tasks, or NULL */
+} dlxi_tasks;
+
+/* The step at which a task starts, in a loop of `count` steps. The ranges are as even as they can
+ * be, and the last takes what is left over. */
+static int64_t dlxi_first_step(const dlxi_split *split, int64_t count, int64_t task) {
+    if (task == split->tasks) return count;
+    const int64_t parts = count / split->multiple;
+    return (task * (parts / split->tasks) + dlxi_min(task, parts % split->tasks)) * split->multiple;
+}
+
+static void dlxi_run_task(void *arg, size_t index) {
+    const dlxi_tasks *tasks = (const dlxi_tasks *)arg;
+    const dlxi_copy_plan *plan = tasks->plan;
+    const int64_t task = (int64_t)index;
+    dlxi_nest share = plan->nest;
+    dlxi_loop *loop = &share.loops[plan->split.loop];
+    const int64_t first = dlxi_first_step(&plan->split, loop->count, task);
+    loop->count = dlxi_first_step(&plan->split, loop->count, task + 1) - first;
+    dlxi_skip_steps(&share, loop, first);
+    dlxi_run_route(plan, &share,
+                   tasks->scratch != NULL ? tasks->scratch + task * plan->scratch_bytes : NULL);
+}
+
+DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
+    const size_t scratch_bytes = (size_t)(plan->split.tasks * plan->scratch_bytes);
+    dlxi_tasks tasks = {plan, NULL};
+    if (scratch_bytes > 0) {
+        tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
+        if (tasks.scratch == NULL) return false;
+    }
+    if (plan->split.tasks > 1)
+        env->executor.run(env->executor.context, (size_t)plan->split.tasks, dlxi_run_task, &tasks);
+    else
+        dlxi_run_route(plan, &plan->nest, tasks.scratch);
+    if (scratch_bytes > 0) dlxi_deallocate(env->allocator, tasks.scratch, scratch_bytes, DLXI_LINE);
+    return true;
+}
+
+/* The plan was made for `dst` and `src`. Returns false, with nothing written, if its scratch memory
+ * cannot be allocated. */
+DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
+                              const dlx_env *env) {
+    if (plan->route == DLXI_ROUTE_PLAIN)
+        dlxi_copy_plain(&plan->nest);
+    else if (plan->route == DLXI_ROUTE_BITS)
+        dlxi_copy_bits(&plan->nest, dst, src);
+    else
+        return dlxi_run_tasks(plan, env);
+    return true;
+}
+
+static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
+    dlxi_resources resources = {dlxi_best_isa(),
+                                env->executor.run != NULL ? env->executor.threads : 1, true};
+    dlxi_copy_plan plan;
+    /* If there is no scratch memory to be had, a second plan does without. */
+    do {
+        dlxi_plan_cpu_copy(&plan, dst, src, &resources);
+        resources.scratch = false;
+    } while (!dlxi_execute(&plan, dst, src, env));
+}
+
+DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
+    return dlxi_scan(dlxi_best_isa(), in, bytes);
+}
+#endif
 
 DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
                                                      uint64_t count, const dlx_env *env,
@@ -5175,36 +5972,41 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
 
 /* ---- src/cpu/scan.h -------------------------------------------------------------------------- */
 
-/* Finding out whether bools are all 0 or 1, in time that goes by their memory, not their number. */
+/* Finding out whether bools are all 0 or 1. A broadcast or a sliding window has far more elements
+ * than bytes, so the scan takes care to depend on the bytes alone. */
 
 #include <string.h>
+
+static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
+    for (int64_t at = 0; at < bytes; at += DLXI_SCAN_BYTES)
+        if (!dlxi_is_clean(in + at, dlxi_min(DLXI_SCAN_BYTES, bytes - at))) return false;
+    return true;
+}
 
 /* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
 static void dlxi_fuse_windows(dlxi_nest *nest) {
     dlxi_loop *loops = nest->loops;
     while (nest->depth > 0 && loops[0].dst_stride <= nest->size) {
         nest->size += loops[0].dst_stride * (loops[0].count - 1);
-        dlxi_remove_loop(nest, 0);
+        (void)dlxi_remove_loop(nest, 0);
     }
 }
 
 static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
-    const dlxi_kernels *kernels = dlxi_best_kernels();
-    const dlxi_loop once = {1, 0, 0};
-    const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
+    const dlxi_loop inner = dlxi_inner_loop(nest);
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);
     do {
         for (int64_t i = 0; i < inner.count; i++) {
             const dlxi_byte *run = base + at.dst + i * inner.dst_stride;
-            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(kernels, run, nest->size))
-                return false;
+            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
         }
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
     return true;
 }
 
-/* Adds to a bit set each member plus `shift`. Downwards, so that nothing is shifted twice. */
+/* set |= set << shift, for a bit set of several words. It starts at the highest word, so that no
+ * bit is shifted twice. */
 static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
     const int64_t whole = shift / 64;
     const unsigned part = (unsigned)(shift % 64);
@@ -5214,7 +6016,8 @@ static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
     }
 }
 
-/* Marks where runs start, doubling the steps covered by each loop, and then reads each run once. */
+/* Sets a bit for each offset at which a run starts, and then reads each byte once. A loop of n
+ * steps takes log2(n) shifts, since each shift doubles the steps that are marked. */
 static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, uint64_t *set,
                                   int64_t words) {
     memset(set, 0, (size_t)words * sizeof *set);
@@ -5226,12 +6029,11 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
             covered += more;
         }
     }
-    const dlxi_kernels *kernels = dlxi_best_kernels();
     int64_t seen = 0;
     for (int64_t start = 0; start < 64 * words; start++) {
         if ((set[start / 64] >> start % 64 & 1) == 0) continue;
         seen = dlxi_max(seen, start);
-        if (!dlxi_run_is_clean(kernels, base + seen, start + nest->size - seen)) return false;
+        if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
         seen = start + nest->size;
     }
     return true;
@@ -5244,12 +6046,13 @@ static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_fuse_windows(&nest);
     const dlxi_byte *base = dlxi_pointer(nest.dst);
 
-    /* With many more runs than places for them to start, most are repeats. */
+    /* If there are many more runs than offsets for them to start at, most are repeats. */
     int64_t last = 0;
     for (int i = 0; i < nest.depth; i++)
         last += nest.loops[i].dst_stride * (nest.loops[i].count - 1);
     const int64_t words = last / 64 + 1;
-    if (dlxi_steps(nest.loops, nest.depth) / 256 <= words) return dlxi_walk_is_clean(base, &nest);
+    if (dlxi_steps(nest.loops, nest.depth) / 64 / DLXI_SCAN_REPEATS <= words)
+        return dlxi_walk_is_clean(base, &nest);
     const size_t size = (size_t)words * sizeof(uint64_t);
     uint64_t *set = (uint64_t *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
     if (set == NULL) return dlxi_walk_is_clean(base, &nest);

@@ -1,7 +1,6 @@
-/* dlx_copy: its checks, and the way from two views to the loops that move their bytes. */
+/* dlx_copy: its checks, and the detour through a temporary for views that overlap. */
 #pragma once
 #include "../api/functions.h"
-#include "../base/arithmetic.h"
 #include "../base/compiler.h"
 #include "../base/device.h"
 #include "../base/env.h"
@@ -12,19 +11,7 @@
 #include "../view/validate.h"
 #include "../view/view.h"
 #include "../plan/copy_checks.h"
-#include "../plan/nest.h"
-#include "bits.h"
-#include "move.h"
-
-/* Copies between valid host views that have elements, equal shapes and no byte in common. */
-static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
-    dlxi_nest nest;
-    if (dlxi_build_nest(&nest, dst, src))
-        dlxi_move(dlxi_pointer(nest.dst), dlxi_pointer(nest.src), &nest, nest.bools, env);
-    else
-        dlxi_move_bits(dlxi_pointer(dlxi_start(dst)), dlxi_pointer(dlxi_start(src)), &nest,
-                       dlxi_max(dlxi_pitch_bits(dst), nest.size));
-}
+#include "engine.h"
 
 DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
                                                      uint64_t count, const dlx_env *env,

@@ -1,12 +1,11 @@
 /* Stepping through nested loops whose depth is known only at run time. */
 #pragma once
-#include "../api/config.h"
+#include "../api/types.h"
 #include "../base/compiler.h"
 #include "../plan/nest.h"
 
-/* A place in some loops. */
 typedef struct dlxi_cursor {
-    int64_t src;
+    int64_t src; /* bytes from the first step, on each side */
     int64_t dst;
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
@@ -16,7 +15,7 @@ DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
     for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }
 
-/* One step on. After the last, the cursor is at the start again and the result is false. */
+/* Takes one step. After the last, it returns false, and the cursor is at the start again. */
 DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
     for (int i = 0; i < depth; i++) {
         if (++cursor->index[i] < loops[i].count) {
@@ -29,4 +28,10 @@ DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int d
         cursor->dst -= loops[i].dst_stride * (loops[i].count - 1);
     }
     return false;
+}
+
+/* The innermost loop of a nest, or a loop of one step if it has none. */
+DLXI_INLINE dlxi_loop dlxi_inner_loop(const dlxi_nest *nest) {
+    const dlxi_loop once = {1, 0, 0};
+    return nest->depth > 0 ? nest->loops[0] : once;
 }

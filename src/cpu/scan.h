@@ -1,4 +1,5 @@
-/* Finding out whether bools are all 0 or 1, in time that goes by their memory, not their number. */
+/* Finding out whether bools are all 0 or 1. A broadcast or a sliding window has far more elements
+ * than bytes, so the scan takes care to depend on the bytes alone. */
 #pragma once
 #include "../api/types.h"
 #include "../base/allocator.h"
@@ -6,38 +7,41 @@
 #include "../base/compiler.h"
 #include "../plan/nest.h"
 #include "cursor.h"
-#include "dispatch.h"
-#include "edges.h"
-#include "kernels.h"
+#include "engine.h"
+#include "tuning.h"
 
 #include <string.h>
+
+static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
+    for (int64_t at = 0; at < bytes; at += DLXI_SCAN_BYTES)
+        if (!dlxi_is_clean(in + at, dlxi_min(DLXI_SCAN_BYTES, bytes - at))) return false;
+    return true;
+}
 
 /* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
 static void dlxi_fuse_windows(dlxi_nest *nest) {
     dlxi_loop *loops = nest->loops;
     while (nest->depth > 0 && loops[0].dst_stride <= nest->size) {
         nest->size += loops[0].dst_stride * (loops[0].count - 1);
-        dlxi_remove_loop(nest, 0);
+        (void)dlxi_remove_loop(nest, 0);
     }
 }
 
 static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
-    const dlxi_kernels *kernels = dlxi_best_kernels();
-    const dlxi_loop once = {1, 0, 0};
-    const dlxi_loop inner = nest->depth > 0 ? nest->loops[0] : once;
+    const dlxi_loop inner = dlxi_inner_loop(nest);
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);
     do {
         for (int64_t i = 0; i < inner.count; i++) {
             const dlxi_byte *run = base + at.dst + i * inner.dst_stride;
-            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(kernels, run, nest->size))
-                return false;
+            if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
         }
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
     return true;
 }
 
-/* Adds to a bit set each member plus `shift`. Downwards, so that nothing is shifted twice. */
+/* set |= set << shift, for a bit set of several words. It starts at the highest word, so that no
+ * bit is shifted twice. */
 static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
     const int64_t whole = shift / 64;
     const unsigned part = (unsigned)(shift % 64);
@@ -47,7 +51,8 @@ static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
     }
 }
 
-/* Marks where runs start, doubling the steps covered by each loop, and then reads each run once. */
+/* Sets a bit for each offset at which a run starts, and then reads each byte once. A loop of n
+ * steps takes log2(n) shifts, since each shift doubles the steps that are marked. */
 static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, uint64_t *set,
                                   int64_t words) {
     memset(set, 0, (size_t)words * sizeof *set);
@@ -59,12 +64,11 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
             covered += more;
         }
     }
-    const dlxi_kernels *kernels = dlxi_best_kernels();
     int64_t seen = 0;
     for (int64_t start = 0; start < 64 * words; start++) {
         if ((set[start / 64] >> start % 64 & 1) == 0) continue;
         seen = dlxi_max(seen, start);
-        if (!dlxi_run_is_clean(kernels, base + seen, start + nest->size - seen)) return false;
+        if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
         seen = start + nest->size;
     }
     return true;
@@ -77,12 +81,13 @@ static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_fuse_windows(&nest);
     const dlxi_byte *base = dlxi_pointer(nest.dst);
 
-    /* With many more runs than places for them to start, most are repeats. */
+    /* If there are many more runs than offsets for them to start at, most are repeats. */
     int64_t last = 0;
     for (int i = 0; i < nest.depth; i++)
         last += nest.loops[i].dst_stride * (nest.loops[i].count - 1);
     const int64_t words = last / 64 + 1;
-    if (dlxi_steps(nest.loops, nest.depth) / 256 <= words) return dlxi_walk_is_clean(base, &nest);
+    if (dlxi_steps(nest.loops, nest.depth) / 64 / DLXI_SCAN_REPEATS <= words)
+        return dlxi_walk_is_clean(base, &nest);
     const size_t size = (size_t)words * sizeof(uint64_t);
     uint64_t *set = (uint64_t *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
     if (set == NULL) return dlxi_walk_is_clean(base, &nest);

@@ -12,7 +12,7 @@
 #include "../plan/conform.h"
 #include "../plan/copy_checks.h"
 #include "../plan/needs.h"
-#include "../cpu/copy.h"
+#include "../cpu/engine.h"
 #include "../cpu/scan.h"
 #include "owner.h"
 

@@ -8,7 +8,8 @@ int main(int argc, char **argv) {
     static const struct {
         const char *name;
         int (*run)(void);
-    } groups[] = {{"edges", run_edge_tests},
+    } groups[] = {{"plans", run_plan_tests},
+                  {"edges", run_edge_tests},
                   {"large", run_large_tests},
                   {"threads", run_thread_tests},
                   {"huge", run_huge_tests}};

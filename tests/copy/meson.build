@@ -4,11 +4,11 @@ if not cmocka_dep.found() or not threads_dep.found() or host_machine.system() ==
 endif
 
 copy_sources = files('main.c', 'trial.c', 'test_edges.c', 'test_huge.c', 'test_large.c',
-                     'test_threads.c')
+                     'test_plans.c', 'test_threads.c')
 sanitized = get_option('b_sanitize') not in ['none', '']
 copy = executable('copy', copy_sources, dependencies: [test_library_dep, cmocka_dep, threads_dep],
                   c_args: sanitized ? ['-DDLX_TEST_INSTRUMENTED'] : [])
-foreach group : ['edges', 'large', 'threads']
+foreach group : ['plans', 'edges', 'large', 'threads']
   test(group, copy, args: group, suite: 'copy', timeout: 300,
        env: sanitized ? {'DLX_TEST_THINNING': '4'} : {})
 endforeach

@@ -62,6 +62,30 @@ TEST(test_random_views_are_right_on_any_number_of_threads) {
     assert_true(tasks > 0);
 }
 
+/* Each has one loop that is worth splitting, and each such loop has another part in its plan. */
+TEST(test_each_kind_of_loop_can_be_split_at_any_alignment) {
+    const trial kinds[] = {
+        {1, 1, {70001}, .from = {1}},               /* the bytes of a run */
+        {1, 2, {1001, 3}, .from = {3, -1}},         /* main, in whole granules */
+        {4, 2, {301, 5}, {1, 301}, .to = {700, 2}}, /* the strips */
+        transpose_trial(4, 70, 2048),               /* the rows of panels with a skew */
+        transpose_trial(24, 70, 640),               /* the same, and no power of two */
+        transpose_trial(2, 70, 2051),               /* and of panels with kept bands */
+        transpose_trial(8, 1501, 70),               /* their columns */
+        {4, 3, {7, 70, 70}, .from = {4900, 1, 70}}, /* an outer loop */
+    };
+    library_force_large(true);
+    for (int i = 0; i < COUNT_OF(kinds); i++) {
+        for (int offset = 0; offset < 64; offset += 8) {
+            if (thinned_out()) continue;
+            trial copy = kinds[i];
+            copy.to_offset = offset;
+            assert_int_equal(tasks_of(copy, 3), 3);
+        }
+    }
+    library_force_large(false);
+}
+
 TEST(test_a_destination_that_overlaps_itself_is_not_shared_out) {
     library_force_large(true);
     const size_t tasks = tasks_of((trial){4, 2, {50, 50}, .from = {1, 1}, .to = {1, 1}}, 2);
@@ -82,6 +106,7 @@ int run_thread_tests(void) {
         cmocka_unit_test(test_small_copies_stay_on_the_calling_thread),
         cmocka_unit_test(test_large_copies_use_the_threads_that_there_are),
         cmocka_unit_test(test_random_views_are_right_on_any_number_of_threads),
+        cmocka_unit_test(test_each_kind_of_loop_can_be_split_at_any_alignment),
         cmocka_unit_test(test_a_destination_that_overlaps_itself_is_not_shared_out),
         cmocka_unit_test(test_the_openmp_executor_is_always_usable),
     };

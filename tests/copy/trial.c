@@ -93,11 +93,23 @@ static void report(const dlx_view *dst, const dlx_view *src, int isa, int large)
              from, src->data);
 }
 
+static void default_to_row_major(trial *copy) {
+    if (copy->to[0] != 0) return;
+    for (int axis = copy->rank - 1; axis >= 0; axis--)
+        copy->to[axis] = axis == copy->rank - 1 ? 1 : copy->to[axis + 1] * copy->shape[axis + 1];
+}
+
+void trial_views(dlx_view *dst, void *to, dlx_view *src, void *from, trial copy) {
+    default_to_row_major(&copy);
+    dlx_dtype dtype = {DLX_DTYPE_UINT, 8, (uint16_t)copy.size};
+    assert_int_equal(dlx_view_init(src, from, dtype, copy.rank, copy.shape, copy.from, NULL), 0);
+    if (copy.bools) dtype.code = DLX_DTYPE_BOOL;
+    assert_int_equal(dlx_view_init(dst, to, dtype, copy.rank, copy.shape, copy.to, NULL), 0);
+}
+
 static void run_placed(trial copy, bool high, bool every_way) {
     map_arenas();
-    if (copy.to[0] == 0)
-        for (int axis = copy.rank - 1; axis >= 0; axis--)
-            copy.to[axis] = axis == copy.rank - 1 ? 1 : copy.to[axis + 1] * copy.shape[axis + 1];
+    default_to_row_major(&copy);
     const placement from = place(&copy, copy.from, copy.from_offset, high);
     const placement to = place(&copy, copy.to, copy.to_offset, high);
     const int64_t low = to.low > MARGIN ? to.low - MARGIN : 0;
@@ -105,15 +117,9 @@ static void run_placed(trial copy, bool high, bool every_way) {
     memset(expected + low, CANARY, length);
     copy_plainly(&copy, to.first, from.first);
 
-    dlx_dtype dtype = {DLX_DTYPE_UINT, 8, (uint16_t)copy.size};
     dlx_view src;
     dlx_view dst;
-    assert_int_equal(
-        dlx_view_init(&src, source + from.first, dtype, copy.rank, copy.shape, copy.from, NULL), 0);
-    if (copy.bools) dtype.code = DLX_DTYPE_BOOL;
-    assert_int_equal(
-        dlx_view_init(&dst, destination + to.first, dtype, copy.rank, copy.shape, copy.to, NULL),
-        0);
+    trial_views(&dst, destination + to.first, &src, source + from.first, copy);
     for (int way = 0; way < (every_way ? 2 * library_isa_count() : 1); way++) {
         if (every_way) library_force_isa(way / 2);
         if (every_way) library_force_large(way % 2 == 1);

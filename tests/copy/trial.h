@@ -26,6 +26,9 @@ typedef struct trial {
     const dlx_env *env;
 } trial;
 
+/* The two views of a copy, whose first elements are at these addresses. */
+void trial_views(dlx_view *dst, void *to, dlx_view *src, void *from, trial copy);
+
 /* On each instruction set, by the small and the large routes, against the low guard pages and the
  * high ones. Every byte around and between the destination's elements must keep its canary. */
 void run_trial(trial copy);
@@ -47,6 +50,7 @@ bool thinned_out(void);
 unsigned char *map_guarded(size_t size);
 void unmap_guarded(unsigned char *memory, size_t size);
 
+int run_plan_tests(void);
 int run_edge_tests(void);
 int run_large_tests(void);
 int run_thread_tests(void);

@@ -1,15 +1,58 @@
-/* The test build of dlx: the implementation, with switches in place of two of its choices. */
+/* The test build of dlx: the implementation with its assertions on, and with switches in place of
+ * two of its choices. */
 #include "library.h"
 
-static int forced_isa = -1;
+#include <assert.h>
+
+static unsigned allowed_features = ~0U;
 static bool forced_large;
 
-#define DLXI_CHOOSE_SET(best) (forced_isa < 0 ? (best) : forced_isa)
+#define DLXI_ALLOWED_FEATURES allowed_features
 #define DLXI_AT_LEAST(amount, threshold) (forced_large || (amount) >= (threshold))
+#define DLX_ASSERT(condition) assert(condition)
 #define DLX_IMPLEMENTATION
 #include "dlx.h"
 
-int library_isa_count(void) { return dlxi_usable_sets(); }
-const char *library_isa_name(int index) { return dlxi_sets[index]->name; }
-void library_force_isa(int index) { forced_isa = index; }
 void library_force_large(bool large) { forced_large = large; }
+
+#ifdef DLX_SMALL
+int library_isa_count(void) { return 1; }
+const char *library_isa_name(int index) { return index == 0 ? "scalar" : NULL; }
+void library_force_isa(int index) { allowed_features = index < 0 ? ~0U : 0; }
+#else
+/* The tables that this CPU can run, in order; NULL after the last. */
+static const dlxi_isa *usable_isa(int index) {
+    for (size_t i = 0; i < DLXI_COUNT(dlxi_isas); i++)
+        if ((dlxi_isas[i]->needs & ~dlxi_cpu_features()) == 0 && index-- == 0) return dlxi_isas[i];
+    return NULL;
+}
+
+int library_isa_count(void) {
+    int count = 0;
+    while (usable_isa(count) != NULL) count++;
+    return count;
+}
+
+const char *library_isa_name(int index) { return usable_isa(index)->name; }
+void library_force_isa(int index) { allowed_features = index < 0 ? ~0U : usable_isa(index)->needs; }
+
+const char *library_isa_without(unsigned features) {
+    allowed_features = ~features;
+    const char *name = dlxi_best_isa()->name;
+    allowed_features = ~0U;
+    return name;
+}
+
+bool library_describe_plan(char *text, size_t size, const dlx_view *dst, const dlx_view *src,
+                           library_machine machine) {
+    for (size_t i = 0; i < DLXI_COUNT(dlxi_isas); i++) {
+        if (strcmp(dlxi_isas[i]->name, machine.isa) != 0) continue;
+        const dlxi_resources resources = {dlxi_isas[i], machine.threads, !machine.no_scratch};
+        dlxi_copy_plan plan;
+        dlxi_plan_cpu_copy(&plan, dst, src, &resources);
+        (void)dlxi_describe_plan(text, size, &plan);
+        return true;
+    }
+    return false;
+}
+#endif

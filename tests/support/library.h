@@ -15,4 +15,19 @@ void library_force_isa(int index);
  * otherwise only large ones do. */
 void library_force_large(bool large);
 
+/* The rest is not in a build with DLX_SMALL. */
+
+/* The set that dlx picks if this CPU lacks `features`, a set of bits that dlx defines. */
+const char *library_isa_without(unsigned features);
+
+typedef struct library_machine {
+    const char *isa; /* any set of this build, even one that this CPU cannot run */
+    size_t threads;
+    bool no_scratch;
+} library_machine;
+
+/* Writes the plan for a copy on such a machine. False if this build lacks the set. */
+bool library_describe_plan(char *text, size_t size, const dlx_view *dst, const dlx_view *src,
+                           library_machine machine);
+
 #endif

@@ -1,10 +1,9 @@
 model_dep = dependency('', required: false)
 if dlpack_dep.found()
-  model_dep = declare_dependency(
-    link_with: static_library('model', 'model.c', 'fixtures.c', 'choices.c',
-                              dependencies: [test_library_dep, dlpack_dep]),
-    include_directories: '.',
-    dependencies: [test_library_dep, dlpack_dep])
+  model = static_library('model', 'model.c', 'fixtures.c', 'choices.c',
+                         dependencies: [test_library_dep, dlpack_dep])
+  model_dep = declare_dependency(link_with: model, include_directories: '.',
+                                 dependencies: [test_library_dep, dlpack_dep])
 endif
 
 if cmocka_dep.found() and model_dep.found()
@@ -21,4 +20,12 @@ if cmocka_dep.found() and model_dep.found()
   foreach group : groups
     test(group, unit, args: group, suite: 'unit', timeout: 300)
   endforeach
+
+  # The same tests, linked with a library that has DLX_SMALL.
+  small_library = static_library('dlx_test_small', '../support/library.c', c_args: '-DDLX_SMALL',
+                                 dependencies: dlx_dep)
+  unit_small = executable('unit_small', link_with: small_library, dependencies: cmocka_dep,
+                          objects: [unit.extract_all_objects(recursive: false),
+                                    model.extract_all_objects(recursive: false)])
+  test('all groups with DLX_SMALL', unit_small, suite: 'small', timeout: 600)
 endif

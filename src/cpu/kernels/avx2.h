@@ -1,8 +1,11 @@
 /* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
 #pragma once
-#include "../base/compiler.h"
-#include "kernels.h"
+#include "../../base/compiler.h"
+#include "../tuning.h"
+#include "isa.h"
+#include "loops.h"
 #include "sse2.h"
+#include "target.h"
 
 /* In MSVC mode, clang's header declares only what the flags enable. And on 64-bit Windows, gcc
  * spills vectors to a stack that it has not aligned for them (its bug 54412). */
@@ -17,7 +20,7 @@ DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load(const void *in) {
     return _mm256_loadu_si256((const __m256i *)in);
 }
 
-DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load_lanes(const void *low, const void *high) {
+DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_load_segments(const void *low, const void *high) {
     return _mm256_inserti128_si256(_mm256_castsi128_si256(dlxi_sse2_load(low)),
                                    dlxi_sse2_load(high), 1);
 }
@@ -26,7 +29,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store(void *out, __m256i value) {
     _mm256_storeu_si256((__m256i *)out, value);
 }
 
-/* dlxi_sse2_interleave, in each lane. */
+/* dlxi_sse2_interleave, in each segment. */
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size) {
     DLXI_UNROLL
     for (int round = 1; round < count; round *= 2) {
@@ -49,10 +52,11 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size)
     }
 }
 
-/* Each lane transposes a square, the high lane the one below: no shuffle has to cross lanes. */
+/* The low segments hold one square, and the high segments the square below it. Each is transposed
+ * in place, so no shuffle has to cross from one segment to the other. */
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
     const dlxi_block b = *block;
-    const int side = DLXI_LANE / size;
+    const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
         int64_t rows[32];
         DLXI_UNROLL
@@ -63,7 +67,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             __m256i v[16];
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
-                v[i] = dlxi_avx2_load_lanes(in + rows[i], in + rows[side + i]);
+                v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
             DLXI_UNROLL
             for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
@@ -71,36 +75,38 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_avx2_squares, block)
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
+    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block)
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
     const dlxi_block b = *block;
     for (int64_t at = 0; at < b.width * size; at += 32) {
         dlxi_byte *low = b.out + at * height;
-        dlxi_byte *high = low + (int64_t)height * DLXI_LANE;
+        dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
         __m256i v[16];
         DLXI_UNROLL
         for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
         dlxi_avx2_interleave(v, height, size);
         DLXI_UNROLL
         for (int64_t i = 0; i < height; i += 2) {
-            dlxi_avx2_store(low + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
-            dlxi_avx2_store(high + i * DLXI_LANE, _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+            dlxi_avx2_store(low + i * DLXI_SEGMENT,
+                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+            dlxi_avx2_store(high + i * DLXI_SEGMENT,
+                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
         }
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_ZIP(block->height, size, dlxi_avx2_dense, block)
+DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block) {
+    DLXI_FOR_ZIP(block->height, block->size, dlxi_avx2_dense, block)
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_t size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
     for (int64_t column = 0; column < b.width; column++) {
         dlxi_byte *out = b.out + column * b.pitch;
         for (int64_t row = 0; row < b.height; row++, out += size) {
-            const dlxi_byte *in = b.in + (b.rows[row] + column * step);
+            const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
             for (int64_t i = 0; i < size - 32; i += 32)
                 dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
             dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
@@ -108,87 +114,89 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t step, int64_
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block, int64_t step,
-                                               int64_t size) {
+DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
+    const int64_t size = block->size;
     if (size == 32)
-        dlxi_avx2_elements(*block, step, 32);
+        dlxi_avx2_elements(*block, 32);
     else if (size == 64)
-        dlxi_avx2_elements(*block, step, 64);
+        dlxi_avx2_elements(*block, 64);
     else
-        dlxi_avx2_elements(*block, step, size);
+        dlxi_avx2_elements(*block, size);
 }
 
 DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
                                         int64_t size) {
     const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
-    const __m256i picks =
-        _mm256_broadcastsi128_si256(_mm_xor_si128(index, _mm_set1_epi8((char)(DLXI_LANE - size))));
+    const __m256i picks = _mm256_broadcastsi128_si256(
+        _mm_xor_si128(index, _mm_set1_epi8((char)(DLXI_SEGMENT - size))));
     for (int64_t i = 0; i < bytes; i += 32)
-        dlxi_avx2_store(
-            out + i, _mm256_shuffle_epi8(dlxi_avx2_load_lanes(end - 16 - i, end - 32 - i), picks));
+        dlxi_avx2_store(out + i, _mm256_shuffle_epi8(
+                                     dlxi_avx2_load_segments(end - 16 - i, end - 32 - i), picks));
 }
 
-/* Stores the low lanes of `v` at to[i] + at, and the high ones `step` further on. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t step,
-                                                   const __m256i *v, int fan) {
-    if (step == DLXI_LANE) {
+/* Stores the low segments of `v` at to[i] + at, and the high ones `stride` further on. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t stride,
+                                                   const __m256i *v, int stores) {
+    if (stride == DLXI_SEGMENT) {
         DLXI_UNROLL
-        for (int i = 0; i < fan; i++) dlxi_avx2_store(to[i] + at, v[i]);
-    } else if (fan == 3) { /* then the lanes are neighbours */
+        for (int i = 0; i < stores; i++) dlxi_avx2_store(to[i] + at, v[i]);
+    } else if (stores == 3) { /* three segments that lie side by side */
         dlxi_avx2_store(to[0] + at, _mm256_permute2x128_si256(v[0], v[1], 0x20));
         dlxi_avx2_store(to[0] + at + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
         dlxi_avx2_store(to[0] + at + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
     } else {
         DLXI_UNROLL
-        for (int i = 0; i < fan; i++) {
+        for (int i = 0; i < stores; i++) {
             dlxi_sse2_store(to[i] + at, _mm256_castsi256_si128(v[i]));
-            dlxi_sse2_store(to[i] + at + step, _mm256_extracti128_si256(v[i], 1));
+            dlxi_sse2_store(to[i] + at + stride, _mm256_extracti128_si256(v[i], 1));
         }
     }
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_windows(dlxi_byte *out, const dlxi_byte *in,
-                                             const dlxi_pattern *pattern, int64_t repeats, int fan,
-                                             int depth) {
-    const int64_t from_step = pattern->from_step;
-    const int64_t to_step = pattern->to_step;
-    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
-        __m256i picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
-        const dlxi_byte *from[DLXI_MAX_DEPTH];
-        dlxi_byte *to[DLXI_MAX_FAN];
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in,
+                                             const dlxi_pattern *pattern, int64_t repeats,
+                                             int stores, int loads) {
+    const int64_t src_stride = pattern->src_stride;
+    const int64_t dst_stride = pattern->dst_stride;
+    for (int64_t segment = 0; segment < pattern->segments; segment += stores) {
+        __m256i picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
+        const dlxi_byte *from[DLXI_MAX_LOADS];
+        dlxi_byte *to[DLXI_MAX_STORES];
         DLXI_UNROLL
-        for (int i = 0; i < fan * depth; i++)
+        for (int i = 0; i < stores * loads; i++)
             picks[i] =
-                _mm256_broadcastsi128_si256(dlxi_sse2_load(pattern->picks[lane * depth + i]));
+                _mm256_broadcastsi128_si256(dlxi_sse2_load(pattern->picks[segment * loads + i]));
         DLXI_UNROLL
-        for (int i = 0; i < depth; i++) from[i] = in + pattern->from[lane / fan * depth + i];
+        for (int i = 0; i < loads; i++)
+            from[i] = in + pattern->load_at[segment / stores * loads + i];
         DLXI_UNROLL
-        for (int i = 0; i < fan; i++) to[i] = out + pattern->to[lane + i];
+        for (int i = 0; i < stores; i++) to[i] = out + pattern->store_at[segment + i];
         for (int64_t repeat = 0; repeat < repeats; repeat += 2) {
-            __m256i windows[DLXI_MAX_DEPTH];
-            __m256i v[DLXI_MAX_FAN];
-            const int64_t low = repeat * from_step;
+            __m256i loaded[DLXI_MAX_LOADS];
+            __m256i v[DLXI_MAX_STORES];
+            const int64_t low = repeat * src_stride;
             DLXI_UNROLL
-            for (int i = 0; i < depth; i++)
-                windows[i] = from_step == DLXI_LANE
-                                 ? dlxi_avx2_load(from[i] + low)
-                                 : dlxi_avx2_load_lanes(from[i] + low, from[i] + (low + from_step));
+            for (int i = 0; i < loads; i++)
+                loaded[i] =
+                    src_stride == DLXI_SEGMENT
+                        ? dlxi_avx2_load(from[i] + low)
+                        : dlxi_avx2_load_segments(from[i] + low, from[i] + (low + src_stride));
             DLXI_UNROLL
-            for (int j = 0; j < fan; j++) {
+            for (int j = 0; j < stores; j++) {
                 v[j] = _mm256_setzero_si256();
                 DLXI_UNROLL
-                for (int i = 0; i < depth; i++)
-                    v[j] = _mm256_or_si256(v[j],
-                                           _mm256_shuffle_epi8(windows[i], picks[j * depth + i]));
+                for (int i = 0; i < loads; i++)
+                    v[j] =
+                        _mm256_or_si256(v[j], _mm256_shuffle_epi8(loaded[i], picks[j * loads + i]));
             }
-            dlxi_avx2_store_repeats(to, repeat * to_step, to_step, v, fan);
+            dlxi_avx2_store_repeats(to, repeat * dst_stride, dst_stride, v, stores);
         }
     }
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
                                         const dlxi_pattern *pattern, int64_t repeats) {
-    DLXI_FOR_PATTERN(pattern, dlxi_avx2_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_avx2_pattern, out, in, pattern, repeats)
 }
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -214,7 +222,7 @@ DLXI_AVX2 static void dlxi_avx2_stream(dlxi_byte *out, const dlxi_byte *in, int6
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t step, bool bools) {
+DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, bool bools) {
     const dlxi_block b = *block;
     const __m256i most = _mm256_set1_epi8(bools ? 1 : -1);
     const __m256i index = _mm256_setr_epi64x(0x0706050403020100, 0x0f0e0d0c0b0a0908,
@@ -224,7 +232,7 @@ DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t 
         const int64_t early = dlxi_line_offset(out);
         const int64_t shift = early % 32;
         const int64_t *rows = b.rows - early / 32;
-        const dlxi_byte *in = b.in + column * step - shift;
+        const dlxi_byte *in = b.in + column * b.stride - shift;
         const __m256i earlier = _mm256_cmpgt_epi8(_mm256_set1_epi8((char)shift), index);
         __m256i *to = (__m256i *)(void *)(out - early);
         for (int64_t row = 0; row < b.height; row += 2) {
@@ -240,18 +248,19 @@ DLXI_AVX2 static void dlxi_avx2_stream_columns(const dlxi_block *block, int64_t 
     }
 }
 
-static const dlxi_kernels dlxi_avx2 = {"avx2",
-                                       32,
-                                       &dlxi_sse2,
-                                       dlxi_avx2_transpose,
-                                       dlxi_avx2_zip,
-                                       dlxi_avx2_transpose_wide,
-                                       dlxi_avx2_reverse,
-                                       dlxi_sse2_pack,
-                                       dlxi_avx2_shuffle,
-                                       dlxi_avx2_normalise,
-                                       dlxi_avx2_scan,
-                                       dlxi_avx2_stream,
-                                       dlxi_avx2_stream_columns,
-                                       dlxi_sse2_fence};
+static const dlxi_isa dlxi_avx2 = {"avx2",
+                                   DLXI_CPU_SSE2 | DLXI_CPU_AVX2,
+                                   32,
+                                   &dlxi_sse2,
+                                   dlxi_avx2_transpose,
+                                   dlxi_avx2_zip,
+                                   dlxi_avx2_transpose_wide,
+                                   dlxi_avx2_reverse,
+                                   dlxi_sse2_gather,
+                                   dlxi_avx2_shuffle,
+                                   dlxi_avx2_normalise,
+                                   dlxi_avx2_scan,
+                                   dlxi_avx2_stream,
+                                   dlxi_avx2_stream_columns,
+                                   dlxi_sse2_fence};
 #endif

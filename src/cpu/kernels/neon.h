@@ -1,8 +1,11 @@
 /* NEON kernels, for AArch64. */
 #pragma once
-#include "../base/compiler.h"
-#include "kernels.h"
+#include "../../base/compiler.h"
+#include "../tuning.h"
+#include "isa.h"
+#include "loops.h"
 #include "scalar.h"
+#include "target.h"
 
 #ifdef DLXI_NEON
 #include <arm_neon.h>
@@ -25,11 +28,11 @@ DLXI_INLINE uint8x16_t dlxi_neon_zip(uint8x16_t a, uint8x16_t b, bool high, int 
     return vreinterpretq_u8_u64(high ? vzip2q_u64(x, y) : vzip1q_u64(x, y));
 }
 
-/* Interleaves `count` rows at a time, by log2(count) perfect shuffles, and stores the resulting
+/* Interleaves `count` rows at a time, as dlxi_sse2_interleave shows, and stores the resulting
  * vectors `spacing` apart. */
 DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int size) {
     for (int64_t row = 0; row < b.height; row += count) {
-        for (int64_t column = 0; column < b.width; column += DLXI_LANE / size) {
+        for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
             uint8x16_t v[16];
             uint8x16_t next[16];
             DLXI_UNROLL
@@ -51,49 +54,51 @@ DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int si
 }
 
 DLXI_INLINE void dlxi_neon_squares(const dlxi_block *block, int size) {
-    dlxi_neon_rows(*block, DLXI_LANE / size, block->pitch, size);
+    dlxi_neon_rows(*block, DLXI_SEGMENT / size, block->pitch, size);
 }
 
-static void dlxi_neon_transpose(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_SIZE(size, dlxi_neon_squares, block)
+static void dlxi_neon_transpose(const dlxi_block *block) {
+    DLXI_FOR_SIZE(block->size, dlxi_neon_squares, block)
 }
 
 DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) {
-    if (height * size == DLXI_LANE)
-        dlxi_neon_transpose(block, size);
+    if (height * size == DLXI_SEGMENT)
+        dlxi_neon_transpose(block);
     else
-        dlxi_neon_rows(*block, height, DLXI_LANE, size);
+        dlxi_neon_rows(*block, height, DLXI_SEGMENT, size);
 }
 
-static void dlxi_neon_zip_rows(const dlxi_block *block, int64_t size) {
-    DLXI_FOR_ZIP(block->height, size, dlxi_neon_dense, block)
+static void dlxi_neon_zip_rows(const dlxi_block *block) {
+    DLXI_FOR_ZIP(block->height, block->size, dlxi_neon_dense, block)
 }
 
 static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
-    static const uint8_t index[DLXI_LANE] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
-    const uint8x16_t picks = veorq_u8(vld1q_u8(index), vdupq_n_u8((uint8_t)(DLXI_LANE - size)));
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
-        vst1q_u8(out + i, vqtbl1q_u8(vld1q_u8(end - DLXI_LANE - i), picks));
+    static const uint8_t index[DLXI_SEGMENT] = {0, 1, 2,  3,  4,  5,  6,  7,
+                                                8, 9, 10, 11, 12, 13, 14, 15};
+    const uint8x16_t picks = veorq_u8(vld1q_u8(index), vdupq_n_u8((uint8_t)(DLXI_SEGMENT - size)));
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
+        vst1q_u8(out + i, vqtbl1q_u8(vld1q_u8(end - DLXI_SEGMENT - i), picks));
 }
 
-DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
-                                   int64_t repeats, int fan, int depth) {
-    for (int64_t lane = 0; lane < pattern->lanes; lane += fan) {
-        uint8x16_t picks[DLXI_MAX_FAN * DLXI_MAX_FAN];
+DLXI_INLINE void dlxi_neon_pattern(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                                   int64_t repeats, int stores, int loads) {
+    for (int64_t segment = 0; segment < pattern->segments; segment += stores) {
+        uint8x16_t picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
         DLXI_UNROLL
-        for (int i = 0; i < fan * depth; i++) picks[i] = vld1q_u8(pattern->picks[lane * depth + i]);
-        const int64_t *from = pattern->from + lane / fan * depth;
+        for (int i = 0; i < stores * loads; i++)
+            picks[i] = vld1q_u8(pattern->picks[segment * loads + i]);
+        const int64_t *from = pattern->load_at + segment / stores * loads;
         for (int64_t repeat = 0; repeat < repeats; repeat++) {
-            uint8x16_t windows[DLXI_MAX_DEPTH];
+            uint8x16_t loaded[DLXI_MAX_LOADS];
             DLXI_UNROLL
-            for (int i = 0; i < depth; i++)
-                windows[i] = vld1q_u8(in + (from[i] + repeat * pattern->from_step));
+            for (int i = 0; i < loads; i++)
+                loaded[i] = vld1q_u8(in + (from[i] + repeat * pattern->src_stride));
             DLXI_UNROLL
-            for (int j = 0; j < fan; j++) {
+            for (int j = 0; j < stores; j++) {
                 uint8x16_t v = vdupq_n_u8(0);
                 DLXI_UNROLL
-                for (int i = 0; i < depth; i++) v = vqtbx1q_u8(v, windows[i], picks[j * depth + i]);
-                vst1q_u8(out + (pattern->to[lane + j] + repeat * pattern->to_step), v);
+                for (int i = 0; i < loads; i++) v = vqtbx1q_u8(v, loaded[i], picks[j * loads + i]);
+                vst1q_u8(out + (pattern->store_at[segment + j] + repeat * pattern->dst_stride), v);
             }
         }
     }
@@ -101,44 +106,45 @@ DLXI_INLINE void dlxi_neon_windows(dlxi_byte *out, const dlxi_byte *in, const dl
 
 static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                               int64_t repeats) {
-    DLXI_FOR_PATTERN(pattern, dlxi_neon_windows, out, in, pattern, repeats)
+    DLXI_FOR_PATTERN(pattern, dlxi_neon_pattern, out, in, pattern, repeats)
 }
 
 static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE)
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
         vst1q_u8(out + i, vminq_u8(vld1q_u8(in + i), vdupq_n_u8(1)));
 }
 
 static bool dlxi_neon_scan(const dlxi_byte *in, int64_t bytes) {
     uint8x16_t seen = vdupq_n_u8(0);
-    for (int64_t i = 0; i < bytes; i += DLXI_LANE) seen = vorrq_u8(seen, vld1q_u8(in + i));
+    for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT) seen = vorrq_u8(seen, vld1q_u8(in + i));
     return vmaxvq_u8(seen) <= 1;
 }
 
-/* Ordinary stores: Arm's cores stream runs of whole lines of their own accord. */
+/* Ordinary stores: Arm's cores notice a run of whole lines, and stream it by themselves. */
 static void dlxi_neon_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
                              dlxi_ahead ahead) {
     const uint8x16_t most = vdupq_n_u8(bools ? 1 : 255);
     for (int64_t line = 0; line < bytes; line += DLXI_LINE) {
         dlxi_prefetch_ahead(ahead, (int64_t)((uint64_t)line / DLXI_LINE));
         DLXI_UNROLL
-        for (int i = 0; i < DLXI_LINE; i += DLXI_LANE)
+        for (int i = 0; i < DLXI_LINE; i += DLXI_SEGMENT)
             vst1q_u8(out + line + i, vminq_u8(vld1q_u8(in + line + i), most));
     }
 }
 
-static const dlxi_kernels dlxi_neon = {"neon",
-                                       DLXI_LANE,
-                                       NULL,
-                                       dlxi_neon_transpose,
-                                       dlxi_neon_zip_rows,
-                                       dlxi_transpose_strided,
-                                       dlxi_neon_reverse,
-                                       dlxi_scalar_pack,
-                                       dlxi_neon_shuffle,
-                                       dlxi_neon_normalise,
-                                       dlxi_neon_scan,
-                                       dlxi_neon_stream,
-                                       NULL,
-                                       dlxi_scalar_fence};
+static const dlxi_isa dlxi_neon = {"neon",
+                                   DLXI_CPU_NEON,
+                                   DLXI_SEGMENT,
+                                   NULL,
+                                   dlxi_neon_transpose,
+                                   dlxi_neon_zip_rows,
+                                   dlxi_scalar_transpose,
+                                   dlxi_neon_reverse,
+                                   dlxi_scalar_gather,
+                                   dlxi_neon_shuffle,
+                                   dlxi_neon_normalise,
+                                   dlxi_neon_scan,
+                                   dlxi_neon_stream,
+                                   NULL,
+                                   dlxi_scalar_fence};
 #endif

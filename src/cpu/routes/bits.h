@@ -1,14 +1,16 @@
-/* Moving packed elements, which share bytes. They fill a byte from its low bits up. */
+/* The bits route, for packed elements that share bytes. They fill a byte from its low bits up. */
 #pragma once
-#include "../base/arithmetic.h"
-#include "../base/compiler.h"
-#include "../plan/nest.h"
-#include "cursor.h"
+#include "../../api/types.h"
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../view/view.h"
+#include "../../plan/nest.h"
+#include "../cursor.h"
 
-/* Rounds down, also below zero. */
+/* The byte that holds a bit. Unlike a division, it also rounds down below zero. */
 DLXI_INLINE int64_t dlxi_byte_of(int64_t bit) { return (bit - (bit & 7)) / 8; }
 
-/* Reads up to 8 bits, and no byte that holds none of them. */
+/* Reads up to 8 bits. It touches only the bytes that hold them. */
 DLXI_INLINE unsigned dlxi_read_bits(const dlxi_byte *base, int64_t at, unsigned count) {
     const dlxi_byte *byte = base + dlxi_byte_of(at);
     const unsigned shift = (unsigned)(at & 7);
@@ -32,13 +34,16 @@ DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *
     }
 }
 
-/* `room` is nest->size, or more where the destination is padded. */
-static void dlxi_move_bits(dlxi_byte *dst, const dlxi_byte *src, const dlxi_nest *nest,
-                           int64_t room) {
+/* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */
+DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
+    dlxi_byte *out = dlxi_pointer(dlxi_start(dst));
+    const dlxi_byte *in = dlxi_pointer(dlxi_start(src));
+    /* More than the element where the destination is padded. */
+    const int64_t room = dlxi_max(dlxi_pitch_bits(dst), nest->size);
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth);
     do {
-        dlxi_move_bit_run(dst, (int64_t)nest->dst + at.dst, src, (int64_t)nest->src + at.src,
+        dlxi_move_bit_run(out, (int64_t)nest->dst + at.dst, in, (int64_t)nest->src + at.src,
                           nest->size, room);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
 }

@@ -1,0 +1,131 @@
+/* What an instruction set (an ISA) provides: a table of kernels, and their arguments. */
+#pragma once
+#include "../../base/compiler.h"
+#include "../tuning.h"
+#include "loops.h"
+#include "target.h"
+
+#define DLXI_MAX_VECTOR 32
+
+DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
+    return (int64_t)((uintptr_t)address % DLXI_LINE);
+}
+
+/* A matrix to transpose. Its rows may lie anywhere in the source, and each column becomes a run:
+ *
+ *     in + rows[0]:  a0 a1 a2            out:              a0 b0
+ *     in + rows[1]:  b0 b1 b2     =>     out + pitch:      a1 b1
+ *                                        out + 2 * pitch:  a2 b2
+ */
+typedef struct dlxi_block {
+    dlxi_byte *out;
+    const dlxi_byte *in;
+    const int64_t *rows;
+    int64_t height; /* the number of rows */
+    int64_t width;  /* the number of columns */
+    int64_t size;   /* of an element */
+    int64_t stride; /* from one column to the next in the source */
+    int64_t pitch;  /* and in the destination */
+} dlxi_block;
+
+/* A rearrangement of bytes that repeats, such as BGR to RGB. One repeat writes some segments, in
+ * groups. For each group, a kernel loads `loads` segments of the source, and shuffles their bytes
+ * into `stores` segments. `stores` is either 1 or equal to `loads`. */
+#define DLXI_MAX_STORES 4
+#define DLXI_MAX_LOADS 8
+#define DLXI_MAX_PICKS 128
+#define DLXI_NO_PICK 0x80 /* this byte comes from another load */
+typedef struct dlxi_pattern {
+    int64_t segments;
+    int64_t stores;
+    int64_t loads;
+    int64_t src_stride; /* from one repeat to the next */
+    int64_t dst_stride;
+    int64_t load_at[DLXI_MAX_PICKS];  /* for each group and load: its offset in the source */
+    int64_t store_at[DLXI_MAX_PICKS]; /* for each segment: its offset in the destination */
+    /* For each segment and load: which of the loaded bytes goes to each byte of the segment. */
+    dlxi_byte picks[DLXI_MAX_PICKS][DLXI_SEGMENT];
+} dlxi_pattern;
+
+/* The source lines that a streaming kernel prefetches, one for each line that it writes. They are
+ * at base + lines[i], or one after the other from `base` if `lines` is NULL. */
+typedef struct dlxi_ahead {
+    const void *base;
+    const int64_t *lines;
+} dlxi_ahead;
+
+DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
+    dlxi_prefetch(ahead.base, ahead.lines != NULL ? ahead.lines[line] : line * DLXI_LINE);
+}
+
+/* What a CPU may have. dispatch.h finds out. */
+#define DLXI_CPU_SSE2 1U
+#define DLXI_CPU_AVX2 2U
+#define DLXI_CPU_NEON 4U
+
+/* The kernels take whole vectors only. calls.h covers the edges, and asserts the conditions stated
+ * here. No pointer needs any alignment, except the destination of `stream`. */
+typedef struct dlxi_isa {
+    const char *name;
+    unsigned needs;                  /* the DLXI_CPU_* that its kernels use */
+    int64_t vector;                  /* bytes: one segment or two */
+    const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
+
+    /* The block passes dlxi_can_transpose. Its columns are whole vectors, and its rows are whole
+     * segments. */
+    void (*transpose)(const dlxi_block *block);
+    /* The block passes dlxi_can_zip, and its rows are whole vectors. */
+    void (*zip)(const dlxi_block *block);
+    /* The block has any shape, and elements of at least DLXI_MAX_VECTOR bytes. */
+    void (*transpose_wide)(const dlxi_block *block);
+    /* Copies the elements that end at `end`, the last one first. */
+    void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
+    /* Copies elements that lie `stride` apart into one run, and reads nothing between them. */
+    void (*gather)(dlxi_byte *out, const dlxi_byte *in, int64_t stride, int64_t bytes,
+                   int64_t size);
+    /* Each segment of a vector does one repeat, so AVX2 needs an even number of them. NULL where
+     * the ISA cannot shuffle bytes. */
+    void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
+                    int64_t repeats);
+    /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
+    void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
+    /* Whether every byte is 0 or 1. */
+    bool (*scan)(const dlxi_byte *in, int64_t bytes);
+    /* Writes whole, aligned lines past the cache, and normalises them if `bools`. Other threads may
+     * not see them until `fence` has run. */
+    void (*stream)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
+                   dlxi_ahead ahead);
+    /* Transposes a block whose elements are one vector each, and streams its columns, which are
+     * whole lines long. If a column starts n bytes into a line, everything moves back by n: the
+     * kernel also writes the n bytes before it, from rows[-1] and so on, and leaves its last n
+     * bytes. It reads up to a vector around each element. NULL where the ISA cannot stream. */
+    void (*stream_columns)(const dlxi_block *block, bool bools);
+    void (*fence)(void);
+} dlxi_isa;
+
+/* Calls an inline function with each height and size that can be zipped, as constants. */
+#define DLXI_FOR_ZIP(height, size, kernel, block)                                                  \
+    switch ((height)*16 + (size)) {                                                                \
+    case 0x21: kernel(block, 2, 1); break;                                                         \
+    case 0x22: kernel(block, 2, 2); break;                                                         \
+    case 0x24: kernel(block, 2, 4); break;                                                         \
+    case 0x28: kernel(block, 2, 8); break;                                                         \
+    case 0x41: kernel(block, 4, 1); break;                                                         \
+    case 0x42: kernel(block, 4, 2); break;                                                         \
+    case 0x44: kernel(block, 4, 4); break;                                                         \
+    case 0x81: kernel(block, 8, 1); break;                                                         \
+    case 0x82: kernel(block, 8, 2); break;                                                         \
+    default: kernel(block, 16, 1); break;                                                          \
+    }
+
+/* Calls an inline function with a pattern's stores and loads, as constants. */
+#define DLXI_FOR_PATTERN(pattern, kernel, ...)                                                     \
+    switch ((pattern)->stores * 16 + (pattern)->loads) {                                           \
+    case 0x11: kernel(__VA_ARGS__, 1, 1); break;                                                   \
+    case 0x12: kernel(__VA_ARGS__, 1, 2); break;                                                   \
+    case 0x14: kernel(__VA_ARGS__, 1, 4); break;                                                   \
+    case 0x18: kernel(__VA_ARGS__, 1, 8); break;                                                   \
+    case 0x22: kernel(__VA_ARGS__, 2, 2); break;                                                   \
+    case 0x33: kernel(__VA_ARGS__, 3, 3); break;                                                   \
+    default: kernel(__VA_ARGS__, 4, 4); break;                                                     \
+    }

@@ -1,0 +1,158 @@
+/* The plan of a copy on the CPU. It holds every decision: planner/ makes it without touching an
+ * element, and execute.h and routes/ carry it out. docs/architecture.md follows one in full. */
+#pragma once
+#include "../api/types.h"
+#include "../base/compiler.h"
+#include "../plan/nest.h"
+#include "kernels/choice.h"
+#include "kernels/isa.h"
+#include "tuning.h"
+
+typedef enum dlxi_route {
+    DLXI_ROUTE_PLAIN, /* a few elements: plain loops */
+    DLXI_ROUTE_BITS,  /* sub-byte elements that have to move within their bytes */
+    DLXI_ROUTE_RUNS,  /* long contiguous runs, straight from source to destination */
+    DLXI_ROUTE_TILED, /* most copies: small tiles, within the first-level cache */
+    DLXI_ROUTE_BANDED /* large transposes: panels, through scratch memory */
+} dlxi_route;
+
+/* ---- The tiled route
+ *
+ * A tile writes to a few places in the destination, its strips. In each it writes some steps of one
+ * loop, the main loop. What a step writes is a unit: one element, or the short loops inside main.
+ *
+ *     copy                   unit          main         strips
+ *     a reversed vector      1 element     elements     1
+ *     RGB planes to pixels   3 elements    pixels       1
+ *     RGB pixels to planes   1 element     pixels       3, one in each plane
+ */
+
+typedef struct dlxi_tile {
+    int64_t size;     /* of an element */
+    int64_t elements; /* in a unit */
+    int64_t unit;     /* the bytes in a unit */
+    int64_t strips;
+    int unit_depth; /* the number of loops in a unit */
+    int depth;
+    dlxi_loop loops[DLXI_TILE_LOOPS]; /* those of a unit, then main, then those of the strips */
+} dlxi_tile;
+
+DLXI_INLINE const dlxi_loop *dlxi_main_loop(const dlxi_tile *tile) {
+    return &tile->loops[tile->unit_depth];
+}
+
+/* How a tile reaches the destination. */
+typedef enum dlxi_output {
+    DLXI_OUTPUT_DIRECT,   /* the kernel writes there itself */
+    DLXI_OUTPUT_BUFFERED, /* through the buffer, from which strips are streamed or normalised */
+    DLXI_OUTPUT_SCATTERED /* through the buffer and then unit by unit, since strips have gaps */
+} dlxi_output;
+
+typedef struct dlxi_prefetch_plan {
+    int64_t lead;  /* how many tiles ahead it runs */
+    bool forward;  /* main is reversed, and is prefetched forward all the same */
+    int64_t count; /* of lines in a tile; 0: nothing is prefetched */
+    int64_t lines[DLXI_PREFETCHED_LINES]; /* their offsets from the tile's first element */
+} dlxi_prefetch_plan;
+
+typedef struct dlxi_tiled_plan {
+    dlxi_tile tile;
+    int64_t steps;           /* of main in a tile */
+    int64_t granule;         /* the steps that the kernel takes at a time; no tile has fewer */
+    int64_t strips_per_pass; /* steps of the strips' outermost loop that a tile takes */
+
+    dlxi_kernel kernel;
+    /* The shape that the kernel is given. If `across_strips`, a block's columns are strips, and its
+     * rows the elements of all steps. Otherwise there is a block for each strip: its columns are
+     * the steps, and its rows the elements of a unit. */
+    dlxi_block block;
+    bool across_strips;
+    union {
+        dlxi_pattern pattern;              /* for DLXI_KERNEL_SHUFFLE */
+        int64_t offsets[DLXI_MAX_OFFSETS]; /* for the others: the block's rows */
+    } source;
+
+    dlxi_output output;
+    int64_t pitch;       /* from strip to strip, in the buffer or in a direct destination */
+    int64_t flush_bytes; /* the buffer is written out once each strip has so many */
+    int64_t strip_src[DLXI_MAX_STRIPS]; /* where each strip starts, from the first */
+    int64_t strip_dst[DLXI_MAX_STRIPS];
+    dlxi_prefetch_plan prefetch;
+} dlxi_tiled_plan;
+
+/* ---- The banded route
+ *
+ * Memory is fast only if it is read in runs of several KiB, few at a time, and written in runs of
+ * several hundred bytes. A panel of the source that gives both is larger than the inner caches, so
+ * it passes through scratch memory, in two steps that each keep to a few runs:
+ *
+ *     source rows               bands, in scratch memory              destination
+ *     a0 a1 a2 ...    fill      [a0..h0] [a1..h1] [a2..h2] ...  drain   a0..h0 i0..p0 ...
+ *     ...              =>       [i0..p0] [i1..p1] [i2..p2] ...    =>    a1..h1 i1..p1 ...
+ *     h0 h1 h2 ...              ...                                     a2..h2 i2..p2 ...
+ *
+ * Filling interleaves 8 rows into a band, which has a cell of 8 elements for each column. Draining
+ * joins one cell from each band into a run of the destination.
+ */
+
+/* The loops over the columns of a panel, in the order of filling or of draining. */
+typedef struct dlxi_sweep {
+    dlxi_kernel kernel; /* it runs along loops[0] */
+    int64_t batch;      /* columns for one call of the kernel */
+    int cut;            /* the loop that is shorter in a narrower panel */
+    int depth;
+    dlxi_loop loops[DLXI_COLUMN_LOOPS];
+} dlxi_sweep;
+
+typedef struct dlxi_banded_plan {
+    int64_t size; /* of an element */
+    int64_t cell; /* the bytes in a cell */
+    int row_depth;
+    dlxi_loop row_loops[DLX_MAX_NDIM]; /* together they are one run of the destination */
+
+    int64_t height; /* rows in a panel, a whole number of bands */
+    int64_t steps;  /* of the columns' outermost loop in a panel */
+    /* Only whole lines can be streamed, so panels have to meet at the start of a line. If all runs
+     * start equally far into one, the first panel is `skew` rows short. Otherwise, the last `kept`
+     * bands of each panel stay in scratch memory, and the next panel completes their line. */
+    int64_t skew;
+    int64_t kept;
+    int64_t slots;      /* the scratch memory is a ring of so many bands */
+    int64_t band_bytes; /* from one to the next */
+
+    dlxi_sweep fill;
+    int64_t prefetch_bytes;  /* of each source row */
+    bool prefetch_next_band; /* the rows are too short to be prefetched while they are read */
+
+    dlxi_sweep drain;
+    const dlxi_isa *column_streamer; /* drains the middle panels without the buffer, or is NULL */
+} dlxi_banded_plan;
+
+/* ---- The whole plan */
+
+/* How the work is divided among tasks: each takes a range of the steps of one loop. */
+typedef struct dlxi_split {
+    int64_t tasks;
+    int loop;         /* its index in the plan's nest */
+    int64_t multiple; /* each range starts at a multiple of this, and is at least this long */
+} dlxi_split;
+
+typedef struct dlxi_copy_plan {
+    dlxi_route route;
+    const dlxi_isa *isa;
+    bool stream; /* the result is written past the cache */
+    dlxi_split split;
+    int64_t scratch_bytes; /* for each task */
+
+    /* Where the copy starts, and the loops that the route runs, innermost first. The rest of the
+     * plan still holds if a task shortens one of them.
+     *   plain, bits   all the loops of the copy
+     *   runs          the bytes of a run, then the other loops
+     *   tiled         main, the loops outside a tile, then the strips' outermost loop
+     *   banded        the rows' outermost loop, the columns' outermost loop, then the others */
+    dlxi_nest nest;
+    union {
+        dlxi_tiled_plan tiled;
+        dlxi_banded_plan banded;
+    } by;
+} dlxi_copy_plan;

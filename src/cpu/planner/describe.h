@@ -1,0 +1,59 @@
+/* A plan in one line, for the tests, the benchmark and the debugger. dlx itself never calls this,
+ * so it adds no code to a program. */
+#pragma once
+#include "../../base/compiler.h"
+#include "../../base/text.h"
+#include "../../plan/nest.h"
+#include "../kernels/choice.h"
+#include "../plan.h"
+
+static const char *dlxi_kernel_name(dlxi_kernel kernel) {
+    static const char *const names[] = {"elements", "wide",      "gather", "reverse",
+                                        "zip",      "transpose", "shuffle"};
+    return names[kernel];
+}
+
+static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) {
+    dlxi_append(text, " %s=%lld", name, (long long)value);
+}
+
+static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
+    static const char *const outputs[] = {"direct", "buffered", "scattered"};
+    dlxi_append(text, " kernel=%s output=%s", dlxi_kernel_name(plan->kernel),
+                outputs[plan->output]);
+    dlxi_append_field(text, "element", plan->tile.size);
+    dlxi_append_field(text, "unit", plan->tile.unit);
+    dlxi_append_field(text, "steps", plan->steps);
+    dlxi_append_field(text, "strips", plan->tile.strips);
+    if (plan->prefetch.count > 0) dlxi_append_field(text, "prefetch", plan->prefetch.lead);
+}
+
+static void dlxi_append_banded(dlxi_text *text, const dlxi_banded_plan *plan) {
+    dlxi_append(text, " fill=%s drain=%s", dlxi_kernel_name(plan->fill.kernel),
+                plan->column_streamer != NULL ? "stream_columns"
+                                              : dlxi_kernel_name(plan->drain.kernel));
+    dlxi_append_field(text, "element", plan->size);
+    dlxi_append_field(text, "height", plan->height);
+    dlxi_append_field(text, "width", dlxi_steps(plan->drain.loops, plan->drain.depth));
+    dlxi_append_field(text, "skew", plan->skew);
+    dlxi_append_field(text, "kept", plan->kept);
+}
+
+/* Works as snprintf does. */
+DLXI_MAYBE_UNUSED size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_copy_plan *plan) {
+    static const char *const routes[] = {"plain", "bits", "runs", "tiled", "banded"};
+    dlxi_text text = dlxi_text_in(buffer, size);
+    dlxi_append(&text, "route=%s", routes[plan->route]);
+    switch (plan->route) {
+    case DLXI_ROUTE_PLAIN:
+    case DLXI_ROUTE_BITS: return text.length;
+    case DLXI_ROUTE_RUNS: dlxi_append_field(&text, "run", plan->nest.loops[0].count); break;
+    case DLXI_ROUTE_TILED: dlxi_append_tiled(&text, &plan->by.tiled); break;
+    case DLXI_ROUTE_BANDED: dlxi_append_banded(&text, &plan->by.banded); break;
+    }
+    dlxi_append(&text, " stores=%s isa=%s", plan->stream ? "streaming" : "cached", plan->isa->name);
+    dlxi_append_field(&text, "tasks", plan->split.tasks);
+    if (plan->split.tasks > 1)
+        dlxi_append_field(&text, "split", plan->nest.loops[plan->split.loop].count);
+    return text.length;
+}

@@ -1,0 +1,39 @@
+/* Finding, taking and cutting the loops of a nest. */
+#pragma once
+#include "../../api/types.h"
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../plan/nest.h"
+
+/* The index of the loop with the smallest stride in the source, or -1. Broadcast loops, whose
+ * stride is 0, do not count. */
+static int dlxi_fastest_in_source(const dlxi_nest *nest) {
+    int fastest = -1;
+    for (int i = 0; i < nest->depth; i++) {
+        const uint64_t stride = dlxi_magnitude(nest->loops[i].src_stride);
+        if (stride != 0 &&
+            (fastest < 0 || stride < dlxi_magnitude(nest->loops[fastest].src_stride)))
+            fastest = i;
+    }
+    return fastest;
+}
+
+/* Takes a loop out of the nest, and makes it run forward through the source. */
+static dlxi_loop dlxi_take_forward(dlxi_nest *nest, int index) {
+    dlxi_loop loop = dlxi_remove_loop(nest, index);
+    if (loop.src_stride < 0) dlxi_reverse_loop(nest, &loop);
+    return loop;
+}
+
+static void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
+    DLX_ASSERT(nest->depth < DLX_MAX_NDIM);
+    for (int i = nest->depth++; i > index; i--) nest->loops[i] = nest->loops[i - 1];
+    nest->loops[index] = loop;
+}
+
+/* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
+ * 100 with at most 64 gives 50. */
+DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
+    DLX_ASSERT(most > 0);
+    return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
+}

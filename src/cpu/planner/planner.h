@@ -1,0 +1,60 @@
+/* The planner: from two views to a dlxi_copy_plan. It is pure. It reads no element and allocates
+ * nothing, and all that it knows of the machine is in its arguments. */
+#pragma once
+#include "../../api/types.h"
+#include "../../base/compiler.h"
+#include "../../plan/nest.h"
+#include "../kernels/isa.h"
+#include "../plan.h"
+#include "../tuning.h"
+#include "banded.h"
+#include "loops.h"
+#include "threads.h"
+#include "tiled.h"
+
+typedef struct dlxi_resources {
+    const dlxi_isa *isa;
+    size_t threads;
+    bool scratch; /* the plan may ask for scratch memory */
+} dlxi_resources;
+
+static void dlxi_plan_runs(dlxi_copy_plan *plan) {
+    const dlxi_loop bytes = {plan->nest.size, 1, 1};
+    plan->route = DLXI_ROUTE_RUNS;
+    plan->nest.size = 1;
+    dlxi_insert_loop(&plan->nest, 0, bytes);
+}
+
+DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
+                                        const dlxi_resources *resources) {
+    const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
+    plan->stream = DLXI_AT_LEAST(bytes, DLXI_STREAM_BYTES);
+    if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_ELEMENT)
+        dlxi_plan_runs(plan);
+    else if (!(plan->stream && resources->scratch && dlxi_plan_banded(plan)))
+        dlxi_plan_tiled(plan, bytes);
+    if (threads > 1) dlxi_choose_split(plan, threads);
+}
+
+/* The views are valid, have elements, and have equal shapes. */
+DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
+                                    const dlxi_resources *resources) {
+    const dlxi_split whole = {1, 0, 1};
+    const dlxi_nest *nest = &plan->nest;
+    plan->isa = resources->isa;
+    plan->stream = false;
+    plan->split = whole;
+    plan->scratch_bytes = 0;
+    if (!dlxi_build_nest(&plan->nest, dst, src)) {
+        plan->route = DLXI_ROUTE_BITS;
+        return;
+    }
+    const int64_t steps = dlxi_steps(nest->loops, nest->depth);
+    const int64_t bytes = steps * nest->size;
+    /* Plain loops look at each bool, so each counts as an element. */
+    if (nest->size >= DLXI_LONG_ELEMENT ||
+        DLXI_AT_LEAST(nest->bools ? bytes : steps, DLXI_PLAIN_ELEMENTS + 1))
+        dlxi_plan_fast_route(plan, bytes, resources);
+    else
+        plan->route = DLXI_ROUTE_PLAIN;
+}

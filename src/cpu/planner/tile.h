@@ -1,0 +1,113 @@
+/* Choosing the loops that make a tile: its unit, its main loop and its strips. */
+#pragma once
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../plan/nest.h"
+#include "../plan.h"
+#include "../tuning.h"
+#include "loops.h"
+
+/* Whether the innermost loop that is left in the nest should become part of the unit. */
+static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
+    const dlxi_loop *loop = &nest->loops[0];
+    if (nest->depth < 2 || loop->dst_stride != tile->unit) return false;
+    const int64_t bytes = tile->unit * loop->count;
+    if (bytes <= DLXI_LINE) return true;
+    /* A column-major table with few columns. With a whole row of the table as the unit, the
+     * destination is written as one run. */
+    return dlxi_fastest_in_source(nest) == 1 && nest->loops[1].dst_stride == bytes &&
+           bytes <= DLXI_SHORT_RUN && tile->elements * loop->count <= DLXI_MAX_OFFSETS;
+}
+
+/* Whether the loops outside the tile decide the order in which the source is read. They do if main
+ * fits in one tile, unless they keep to so few runs that the CPU can prefetch them all. */
+static bool dlxi_outer_loops_set_the_order(const dlxi_tile *tile, const dlxi_nest *nest) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    return main_loop->count * tile->unit <= DLXI_SHORT_RUN && nest->depth > 0 &&
+           tile->elements * dlxi_steps(nest->loops, dlxi_fastest_in_source(nest)) >
+               DLXI_TRACKED_RUNS &&
+           dlxi_magnitude(nest->loops[0].src_stride) > dlxi_magnitude(main_loop->src_stride);
+}
+
+/* Following the destination jumps through the source. Loops with smaller strides than that jump
+ * become strips, so that the tile uses the source lines that it loads.
+ *
+ * The tile may take only some steps of the outermost such loop. Returns the whole of that loop. */
+static dlxi_loop dlxi_choose_strips(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    uint64_t jump = dlxi_magnitude(main_loop->src_stride);
+    int64_t strip_bytes = dlxi_max(tile->unit, DLXI_MIN_WRITE_RUN);
+    if (dlxi_outer_loops_set_the_order(tile, nest)) {
+        jump = dlxi_magnitude(nest->loops[0].src_stride);
+        strip_bytes += main_loop->count * tile->unit;
+    }
+    /* In the buffer, a strip also has a line before it, and is rounded to whole lines. */
+    const int64_t most =
+        dlxi_min(DLXI_BUFFER_BYTES / (strip_bytes + 2 * DLXI_LINE), DLXI_MAX_STRIPS);
+    const int64_t enough = dlxi_min(
+        most, stream ? DLXI_STREAMED_STRIPS : dlxi_max(DLXI_LINE / tile->size, DLXI_CACHED_STRIPS));
+    dlxi_loop whole = {1, 0, 0};
+    tile->strips = 1;
+    while (2 * tile->strips <= most) {
+        const int next = dlxi_fastest_in_source(nest);
+        if (next < 0 || dlxi_magnitude(nest->loops[next].src_stride) >= jump) break;
+        DLX_ASSERT(tile->depth < DLXI_TILE_LOOPS);
+        dlxi_loop *loop = &tile->loops[tile->depth++];
+        *loop = whole = dlxi_take_forward(nest, next);
+        /* A first loop that fits is taken whole, so that the source is read in one pass. */
+        if (tile->strips > 1 || loop->count > most)
+            loop->count = dlxi_even_part(loop->count, dlxi_max(enough / tile->strips, 2));
+        tile->strips *= loop->count;
+        if (loop->count < whole.count) break;
+    }
+    return whole;
+}
+
+/* Moves the loops of a tile out of the nest, which is left as dlxi_copy_plan describes it. */
+static void dlxi_choose_tile(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
+    DLX_ASSERT(nest->depth > 0 && nest->size < DLXI_LONG_ELEMENT);
+    tile->size = tile->unit = nest->size;
+    tile->elements = 1;
+    tile->depth = 0;
+    while (dlxi_belongs_to_unit(tile, nest)) {
+        tile->elements *= nest->loops[0].count;
+        tile->unit *= nest->loops[0].count;
+        tile->loops[tile->depth++] = dlxi_remove_loop(nest, 0);
+    }
+    tile->unit_depth = tile->depth;
+    tile->loops[tile->depth++] = dlxi_remove_loop(nest, 0);
+    const dlxi_loop strip_loop = dlxi_choose_strips(tile, nest, stream);
+    dlxi_insert_loop(nest, 0, *dlxi_main_loop(tile));
+    dlxi_insert_loop(nest, nest->depth, strip_loop);
+}
+
+/* The runs of the source that one tile reads. They all have the same length. */
+typedef struct dlxi_source_runs {
+    /* The tile's loops, with another use for dst_stride: it is 0 if the loop stays within a run,
+     * and otherwise equals src_stride. So a cursor's `dst` is the offset of the run that it is in.
+     */
+    dlxi_loop loops[DLXI_TILE_LOOPS];
+    int64_t low; /* a run covers the bytes from `low` up to `high`, counted from that offset */
+    int64_t high;
+} dlxi_source_runs;
+
+/* Finds the runs of a tile of `steps` steps. A gap of up to `gap` bytes does not end a run. */
+static void dlxi_find_runs(dlxi_source_runs *runs, const dlxi_tile *tile, int64_t steps,
+                           int64_t gap) {
+    dlxi_loop *loops = runs->loops;
+    for (int i = 0; i < tile->depth; i++) {
+        loops[i] = tile->loops[i];
+        loops[i].dst_stride = loops[i].src_stride;
+    }
+    loops[tile->unit_depth].count = steps;
+    runs->low = 0;
+    runs->high = tile->size;
+    for (int i = 0; i < tile->depth; i++) {
+        const int64_t reach = loops[i].dst_stride * (loops[i].count - 1);
+        const int64_t stride = (int64_t)dlxi_magnitude(loops[i].dst_stride);
+        if (reach == 0 || stride - gap > runs->high - runs->low) continue;
+        *(reach < 0 ? &runs->low : &runs->high) += reach;
+        loops[i].dst_stride = 0;
+        i = -1; /* start again: the longer run may reach a loop that was passed over */
+    }
+}

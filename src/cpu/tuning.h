@@ -1,0 +1,206 @@
+/* Every number that steers a copy on the CPU, with its reason. Sizes are in bytes. They were
+ * measured on AMD Zen 3; docs/architecture.md explains the words.
+ *
+ * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an
+ * assertion at the end of this file stops the build. */
+#pragma once
+#include "../base/compiler.h"
+
+/* The tests define this, to treat copies of any size as large ones. */
+#ifndef DLXI_AT_LEAST
+#define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
+#endif
+
+/* ---- The hardware */
+
+/* A cache line. Streaming stores write whole, aligned lines. */
+#define DLXI_LINE INT64_C(64)
+
+/* The CPU's own prefetcher follows about this many runs at once. */
+#define DLXI_TRACKED_RUNS 16
+
+/* Memory is faster in long runs, up to these lengths. Longer ones gain nothing. */
+#define DLXI_READ_RUN INT64_C(16384)
+#define DLXI_WRITE_RUN 512
+
+/* A run shorter than this has more partly written lines, at its two ends, than whole ones. */
+#define DLXI_MIN_WRITE_RUN (3 * DLXI_LINE)
+
+/* A run of the destination up to this length is written in one go: cutting it up would only add
+ * partly written lines. */
+#define DLXI_SHORT_RUN 1024
+
+/* ---- Choosing a route */
+
+/* Up to this many elements, planning a tile takes longer than the copy. */
+#define DLXI_PLAIN_ELEMENTS 64
+
+/* An element of this size is a long enough run by itself, and needs no tile. */
+#define DLXI_LONG_ELEMENT 2048
+
+/* A result of this size would not stay in the cache, so streaming stores write it past the cache.
+ * That saves reading each line of the destination first. */
+#define DLXI_STREAM_BYTES (4 << 20)
+
+/* ---- Threads */
+
+/* Waking a thread takes about as long as copying this much. */
+#define DLXI_TASK_BYTES (512 << 10)
+
+/* Memory is saturated long before this, and each task may take scratch memory. */
+#define DLXI_MAX_TASKS 64
+
+/* Starting a new run takes about as long as copying this much. Tasks that interleave in short runs
+ * lose that time for each. */
+#define DLXI_RUN_START_COST 512
+
+/* ---- Writing */
+
+/* The buffer on the stack in which bytes are rearranged. It has to fit the first-level cache beside
+ * the source, and it is the largest part of the 48 KiB of stack that dlx promises not to exceed. */
+#define DLXI_BUFFER_BYTES 20480
+
+/* Partly written lines wait in a queue of this length, while they are fetched from memory. That
+ * gains up to 10% where the destination's rows are about a KiB long and do not start on a line. */
+#define DLXI_QUEUED_LINES 16
+
+/* ---- Tiles */
+
+/* The most strips in a tile: enough to read a whole line of 1-byte elements. */
+#define DLXI_MAX_STRIPS 64
+
+/* A loop with more steps than that is cut into parts of about so many strips. More would scatter
+ * the stores too widely. Ordinary stores take more strips if that completes a line of the source.
+ */
+#define DLXI_STREAMED_STRIPS 32
+#define DLXI_CACHED_STRIPS 16
+
+/* The source offsets that a plan lists: a unit's elements, or those of a whole strip of a tile. */
+#define DLXI_MAX_OFFSETS 256
+
+/* A tile that goes straight to the destination takes half of a first-level cache. */
+#define DLXI_DIRECT_TILE_BYTES 16384
+
+/* A buffered tile is small, so that writing it overlaps with reading the next. But it has to touch
+ * some whole lines in each of its runs. So it is larger if it has many runs, and smaller if its
+ * source has gaps and covers more lines anyway. */
+#define DLXI_BUFFERED_TILE_BYTES 3072
+#define DLXI_MANY_RUNS_TILE_BYTES 4096
+#define DLXI_SPARSE_TILE_BYTES 1024
+
+/* Above so many strips, or so many separately stored elements in a unit, a tile has many runs. */
+#define DLXI_FEW_STRIPS 4
+#define DLXI_FEW_ROWS (DLXI_TRACKED_RUNS / 2)
+
+/* A call of a kernel should move at least this much of each row, to repay the call. */
+#define DLXI_CALL_BYTES 256
+
+/* A shorter copy does not repay the search for a shuffle pattern. */
+#define DLXI_PATTERN_BYTES 16384
+
+/* A pattern with more loads than this for each store is slower than the transposing kernel. */
+#define DLXI_LOADS_TO_BEAT_TRANSPOSE 2
+
+/* ---- Prefetching, for the routes "runs" and "tiled" */
+
+/* Memory delivers about this much in the time that it takes to answer one request. */
+#define DLXI_PREFETCH_DISTANCE 2048
+
+/* The lines of one tile that are prefetched: its own, and those that it covers in part. */
+#define DLXI_PREFETCHED_LINES 192
+
+/* A gap in the source up to this size leaves no line unread, so the prefetcher ignores it. */
+#define DLXI_PREFETCHED_GAP (DLXI_LINE / 2)
+
+/* Memory is faster forward. A reversed loop up to this length fits the second-level cache, so it is
+ * prefetched forward and whole, before it is read backward. */
+#define DLXI_FORWARD_PREFETCH_BYTES (4 * DLXI_READ_RUN)
+
+/* ---- Panels and bands */
+
+/* Source rows that are read at once. With more, rows that lie a power of two apart would compete
+ * for the eight ways of a cache set. */
+#define DLXI_BAND_ROWS 8
+
+/* Each task's scratch memory. It holds a panel of float32 with full runs on both sides, and the
+ * band that is kept from the panel before. */
+#define DLXI_SCRATCH_BYTES ((int64_t)2560 << 10)
+
+/* A larger element is whole lines already, and gains nothing from scratch memory. */
+#define DLXI_MAX_BANDED_ELEMENT DLXI_LINE
+
+/* A source run shorter than this is worse than a short run of the destination. So a loop that
+ * could lengthen either goes to the source. */
+#define DLXI_MIN_READ_RUN (4 * DLXI_LINE)
+
+/* Otherwise, the rows take such a loop while the columns outnumber them by more than this. */
+#define DLXI_COLUMNS_PER_ROW 4
+
+/* Without a vector kernel there is a call for each row of a band. It should cover this much of the
+ * source, and at least so many columns. */
+#define DLXI_SCALAR_CALL_BYTES 1024
+#define DLXI_SCALAR_CALL_COLUMNS 64
+
+/* A band reads eight rows at once, so each is prefetched only this far ahead. */
+#define DLXI_BAND_PREFETCH_DISTANCE 192
+
+/* A row up to this length is over too soon for that. The next band is prefetched instead. */
+#define DLXI_SHORT_ROW 2048
+
+/* If columns lie further apart than this, prefetching a row would mostly fetch its gaps. */
+#define DLXI_MAX_PREFETCHED_STRIDE (2 * DLXI_LINE)
+
+/* Runs are put together in the buffer about this much at a time, which leaves most of the
+ * first-level cache to the bands. They come in multiples of so many, which suits every kernel. */
+#define DLXI_DRAIN_BYTES 8192
+#define DLXI_DRAIN_COLUMNS 8
+
+/* ---- Scanning bools */
+
+/* A scan looks at its result after each piece of this size, so that a bad byte ends it soon. */
+#define DLXI_SCAN_BYTES 16384
+
+/* Where a view visits each byte that it spans this often on average, it is faster to mark the bytes
+ * first and then read each once. */
+#define DLXI_SCAN_REPEATS 4
+
+/* ---- What follows from the numbers above */
+
+/* A tile's loops have two steps or more: at most 8 make a unit, 6 the strips, and 1 is main. */
+#define DLXI_TILE_LOOPS 16
+
+/* The longest run that a panel writes: a short run whole, or DLXI_WRITE_RUN rounded up to whole
+ * cells, after the cells that are kept to complete a line. */
+#define DLXI_MAX_CELL (DLXI_BAND_ROWS * DLXI_MAX_BANDED_ELEMENT)
+#define DLXI_MAX_PANEL_RUN                                                                         \
+    (DLXI_SHORT_RUN > DLXI_WRITE_RUN + DLXI_LINE + 2 * DLXI_MAX_CELL                               \
+         ? DLXI_SHORT_RUN                                                                          \
+         : DLXI_WRITE_RUN + DLXI_LINE + 2 * DLXI_MAX_CELL)
+
+/* The parts that such a run is put together from: cells, or vectors of 16 bytes or more. */
+#define DLXI_MAX_PARTS (DLXI_MAX_PANEL_RUN / DLXI_BAND_ROWS)
+
+/* Only the outermost loop of a panel's columns can be cut. The others make at most so many columns,
+ * and so there are at most 16 loops in all. */
+#define DLXI_MAX_UNCUT_COLUMNS (DLXI_SCRATCH_BYTES / DLXI_SHORT_RUN / 2)
+#define DLXI_COLUMN_LOOPS 16
+
+DLXI_STATIC_ASSERT(kernels_take_lines_of_64_bytes, DLXI_LINE == 64);
+DLXI_STATIC_ASSERT(stack_stays_within_48_kib, DLXI_BUFFER_BYTES <= 20480);
+DLXI_STATIC_ASSERT(runs_complete_a_line, DLXI_WRITE_RUN >= DLXI_LINE &&
+                                             DLXI_MIN_WRITE_RUN >= 2 * DLXI_LINE &&
+                                             DLXI_PREFETCH_DISTANCE >= DLXI_LINE);
+DLXI_STATIC_ASSERT(buffer_holds_a_unit, DLXI_LONG_ELEMENT + 2 * DLXI_LINE <= DLXI_BUFFER_BYTES &&
+                                            DLXI_SHORT_RUN + 2 * DLXI_LINE <= DLXI_BUFFER_BYTES);
+DLXI_STATIC_ASSERT(offsets_cover_a_line_twice, DLXI_MAX_OFFSETS >= 2 * DLXI_LINE);
+DLXI_STATIC_ASSERT(tile_has_room_for_its_loops,
+                   (int64_t)DLXI_MAX_OFFSETS *DLXI_MAX_STRIPS < INT64_C(1) << DLXI_TILE_LOOPS);
+DLXI_STATIC_ASSERT(panel_has_room_for_its_loops, DLXI_MAX_UNCUT_COLUMNS < INT64_C(1)
+                                                                              << DLXI_COLUMN_LOOPS);
+DLXI_STATIC_ASSERT(buffer_holds_a_panels_run, DLXI_MAX_PANEL_RUN + DLXI_LINE <= DLXI_BUFFER_BYTES);
+DLXI_STATIC_ASSERT(scratch_holds_a_panel,
+                   DLXI_MAX_UNCUT_COLUMNS *DLXI_MAX_PANEL_RUN + DLXI_MAX_PARTS * 4 * DLXI_LINE <=
+                       DLXI_SCRATCH_BYTES);
+DLXI_STATIC_ASSERT(no_part_is_smaller_than_a_cell_of_bytes, DLXI_BAND_ROWS <= 16);
+DLXI_STATIC_ASSERT(each_scratch_starts_on_a_line, DLXI_SCRATCH_BYTES % DLXI_LINE == 0);
+DLXI_STATIC_ASSERT(scans_take_whole_vectors, DLXI_SCAN_BYTES % DLXI_LINE == 0);

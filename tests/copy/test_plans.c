@@ -1,0 +1,169 @@
+/* Which plan each kind of copy gets. The planner touches no element, so these copies have no
+ * memory, and are planned for any instruction set of the build. */
+#include "trial.h"
+
+#include <stdio.h>
+#include <string.h>
+
+enum { TEXT_SIZE = 256, M = 1 << 20 };
+
+static const library_machine avx2 = {.isa = "avx2"};
+static const library_machine scalar = {.isa = "scalar"};
+
+/* Each word of `expected`, such as "route=tiled", must be a word of the plan. */
+static void assert_views_plan(const dlx_view *dst, const dlx_view *src, library_machine machine,
+                              const char *expected) {
+    char plan[TEXT_SIZE];
+    char spaced[TEXT_SIZE + 2];
+    if (!library_describe_plan(plan, sizeof plan, dst, src, machine)) skip();
+    (void)snprintf(spaced, sizeof spaced, " %s ", plan);
+    for (const char *next = expected; *next != '\0'; next += strspn(next, " ")) {
+        char word[TEXT_SIZE];
+        const int length = (int)strcspn(next, " ");
+        (void)snprintf(word, sizeof word, " %.*s ", length, next);
+        if (strstr(spaced, word) == NULL) fail_msg("no%sin the plan: %s", word, plan);
+        next += length;
+    }
+}
+
+static void *address(int offset) { return (void *)(uintptr_t)(256 * M + offset); }
+
+static void assert_plan(trial copy, library_machine machine, const char *expected) {
+    dlx_view dst;
+    dlx_view src;
+    trial_views(&dst, address(copy.to_offset), &src, address(copy.from_offset), copy);
+    assert_views_plan(&dst, &src, machine, expected);
+}
+
+TEST(test_a_few_elements_take_plain_loops) {
+    assert_plan(transpose_trial(4, 8, 8), scalar, "route=plain");
+    assert_plan(transpose_trial(4, 5, 13), scalar, "route=tiled");
+    assert_plan((trial){1, 1, {2047}, .from = {1}}, scalar, "route=plain");
+    assert_plan((trial){1, 1, {64}, {1}, .bools = true}, scalar, "route=plain");
+    assert_plan((trial){1, 1, {65}, {1}, .bools = true}, scalar, "route=runs");
+}
+
+TEST(test_packed_elements_move_as_bytes_where_they_can) {
+    const int64_t shape[] = {100, 4096};
+    const int64_t by_columns[] = {1, 100};
+    const int64_t padded_rows[] = {5000, 1};
+    const dlx_dtype int4 = dlx_dtype_of(DLX_DTYPE_INT, 4);
+    dlx_view dst;
+    dlx_view src;
+    assert_int_equal(dlx_view_init(&dst, address(0), int4, 2, shape, NULL, NULL), DLX_OK);
+    assert_int_equal(dlx_view_init(&src, address(0), int4, 2, shape, by_columns, NULL), DLX_OK);
+    assert_views_plan(&dst, &src, scalar, "route=bits");
+    assert_int_equal(dlx_view_init(&src, address(0), int4, 2, shape, padded_rows, NULL), DLX_OK);
+    assert_views_plan(&dst, &src, scalar, "route=runs run=2048");
+}
+
+TEST(test_long_rows_are_runs_and_short_ones_are_wide_elements) {
+    assert_plan((trial){4, 2, {100, 512}, .from = {-512, 1}}, scalar, "route=runs run=2048");
+    assert_plan((trial){4, 2, {100, 511}, .from = {-511, 1}}, scalar,
+                "route=tiled kernel=wide element=2044");
+}
+
+TEST(test_a_result_is_streamed_from_4_mib_on) {
+    assert_plan((trial){1, 1, {4 * M - 1}, .from = {-1}}, scalar, "stores=cached output=direct");
+    assert_plan((trial){1, 1, {4 * M}, .from = {-1}}, scalar,
+                "stores=streaming output=buffered prefetch=1");
+}
+
+TEST(test_bools_and_destinations_with_gaps_go_through_the_buffer) {
+    assert_plan((trial){1, 1, {5000}, {-1}, .bools = true}, scalar,
+                "output=buffered stores=cached");
+    assert_plan((trial){4, 1, {5000}, {1}, .to = {2}}, scalar, "output=scattered");
+}
+
+TEST(test_each_structure_gets_its_kernel) {
+    assert_plan((trial){4, 1, {5000}, .from = {-1}}, avx2, "kernel=reverse");
+    assert_plan((trial){4, 1, {5000}, .from = {2}}, avx2, "kernel=gather");
+    assert_plan(transpose_trial(2, 50000, 2), avx2, "kernel=zip unit=4");
+    assert_plan(transpose_trial(4, 320, 320), avx2, "kernel=transpose strips=16");
+    assert_plan(transpose_trial(4, 5000, 13), avx2, "kernel=transpose unit=52 strips=1");
+    assert_plan((trial){4, 2, {5000, 13}, .from = {-1, 5000}}, avx2, "kernel=transpose unit=52");
+    assert_plan(transpose_trial(3, 300, 300), avx2, "kernel=elements");
+    assert_plan(transpose_trial(32, 100, 100), avx2, "kernel=wide");
+}
+
+TEST(test_short_axes_are_shuffled_if_the_search_can_pay) {
+    const trial bgr_to_rgb = {1, 2, {50000, 3}, .from = {3, -1}};
+    assert_plan(bgr_to_rgb, avx2, "kernel=shuffle unit=3 strips=1");
+    assert_plan(transpose_trial(1, 50000, 3), avx2, "kernel=shuffle unit=3 strips=1");
+    assert_plan(transpose_trial(1, 3, 50000), avx2, "kernel=shuffle unit=1 strips=3");
+    assert_plan((trial){1, 2, {500, 3}, .from = {3, -1}}, avx2, "kernel=elements");
+    assert_plan(bgr_to_rgb, scalar, "kernel=elements");
+}
+
+TEST(test_large_transposes_take_bands_if_there_is_scratch_memory) {
+    const library_machine starved = {.isa = "scalar", .no_scratch = true};
+    assert_plan(transpose_trial(4, 4096, 4096), scalar, "route=banded height=128 width=4096");
+    assert_plan(transpose_trial(4, 4096, 4096), starved, "route=tiled strips=32");
+    assert_plan(transpose_trial(4, 1000, 1000), scalar, "route=tiled");
+    assert_plan(transpose_trial(4, M, 16), scalar, "route=tiled");
+    assert_plan(transpose_trial(4, M, 17), scalar, "route=banded height=24");
+    assert_plan(transpose_trial(4, 64, M), scalar, "route=tiled strips=64");
+    assert_plan(transpose_trial(128, 500, 500), scalar, "route=tiled");
+}
+
+TEST(test_panels_meet_on_lines_by_a_skew_or_by_kept_bands) {
+    trial in_phase = transpose_trial(4, 4096, 4096);
+    in_phase.to_offset = 16;
+    assert_plan(in_phase, avx2, "skew=4 kept=0 fill=transpose drain=stream_columns");
+    in_phase.to_offset = 17;
+    assert_plan(in_phase, avx2, "skew=0 kept=2");
+    assert_plan(transpose_trial(4, 4099, 4093), avx2, "skew=0 kept=2");
+    assert_plan(transpose_trial(1, 8192, 8192), avx2, "fill=zip drain=transpose");
+}
+
+TEST(test_each_task_gets_at_least_512_kib) {
+    const library_machine many = {.isa = "scalar", .threads = 100};
+    assert_plan((trial){1, 1, {M - 1}, .from = {1}}, many, "tasks=1");
+    assert_plan((trial){1, 1, {M}, .from = {1}}, many, "tasks=2");
+    assert_plan((trial){1, 1, {5 * M}, .from = {1}}, many, "tasks=10");
+    assert_plan((trial){1, 1, {50 * M}, .from = {1}}, many, "tasks=64");
+}
+
+TEST(test_the_split_is_even_and_leaves_long_runs) {
+    const library_machine two = {.isa = "scalar", .threads = 2};
+    assert_plan((trial){4, 3, {8, 900, 1000}, .from = {900000, 1, 900}}, two, "tasks=2 split=8");
+    assert_plan((trial){4, 3, {3, 2000, 100}, .from = {200000, 1, 2000}}, two, "split=2000");
+    assert_plan(transpose_trial(4, 100, 250000), two, "route=banded split=250000");
+    assert_plan(transpose_trial(4, 250000, 100), two, "route=banded split=250000");
+}
+
+/* docs/architecture.md explains this plan. */
+TEST(test_the_documented_copy_has_the_documented_plan) {
+    assert_plan(transpose_trial(4, 1000000, 13), avx2,
+                "route=tiled kernel=transpose output=buffered element=4 unit=52 steps=80 strips=1 "
+                "prefetch=1 stores=streaming isa=avx2 tasks=1");
+}
+
+TEST(test_no_table_is_picked_that_needs_a_missing_feature) {
+    const unsigned sse2 = 1;
+    const unsigned with_avx2 = 2;
+    assert_string_equal(library_isa_without(~0U), "scalar");
+    assert_string_equal(library_isa_without(0), library_isa_name(library_isa_count() - 1));
+    if (strcmp(library_isa_without(0), "avx2") != 0) return;
+    assert_string_equal(library_isa_without(with_avx2), "sse2");
+    assert_string_equal(library_isa_without(sse2), "scalar"); /* AVX2's table has SSE2 kernels */
+}
+
+int run_plan_tests(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(test_a_few_elements_take_plain_loops),
+        cmocka_unit_test(test_packed_elements_move_as_bytes_where_they_can),
+        cmocka_unit_test(test_long_rows_are_runs_and_short_ones_are_wide_elements),
+        cmocka_unit_test(test_a_result_is_streamed_from_4_mib_on),
+        cmocka_unit_test(test_bools_and_destinations_with_gaps_go_through_the_buffer),
+        cmocka_unit_test(test_each_structure_gets_its_kernel),
+        cmocka_unit_test(test_short_axes_are_shuffled_if_the_search_can_pay),
+        cmocka_unit_test(test_large_transposes_take_bands_if_there_is_scratch_memory),
+        cmocka_unit_test(test_panels_meet_on_lines_by_a_skew_or_by_kept_bands),
+        cmocka_unit_test(test_each_task_gets_at_least_512_kib),
+        cmocka_unit_test(test_the_split_is_even_and_leaves_long_runs),
+        cmocka_unit_test(test_the_documented_copy_has_the_documented_plan),
+        cmocka_unit_test(test_no_table_is_picked_that_needs_a_missing_feature),
+    };
+    return cmocka_run_group_tests_name("plans", tests, NULL, NULL);
+}
