@@ -4082,7 +4082,8 @@ static bool dlxi_cuda_relayout(dlxi_cuda_call *call, const dlxi_nest *nest) {
  * stages that plan/route.h describes. */
 
 /* Describes one side of a nest as a view of bytes, so that dlx_copy can run it on the CPU. */
-static void dlxi_cuda_host_view(dlx_view *view, const dlxi_nest *nest, bool of_dst) {
+static bool dlxi_cuda_host_view(dlxi_cuda_call *call, dlx_view *view, const dlxi_nest *nest,
+                                bool of_dst) {
     const uint8_t code = nest->bools ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT;
     int64_t shape[DLX_MAX_NDIM], strides[DLX_MAX_NDIM];
     for (int at = 0; at < nest->depth; at++) {
@@ -4092,16 +4093,19 @@ static void dlxi_cuda_host_view(dlx_view *view, const dlxi_nest *nest, bool of_d
     }
     shape[nest->depth] = nest->size;
     strides[nest->depth] = 1;
-    (void)dlx_view_init(view, dlxi_pointer(of_dst ? nest->dst : nest->src), dlx_dtype_of(code, 8),
-                        nest->depth + 1, shape, strides, NULL);
+    const dlx_status status =
+        dlx_view_init(view, dlxi_pointer(of_dst ? nest->dst : nest->src), dlx_dtype_of(code, 8),
+                      nest->depth + 1, shape, strides, call->err);
+    return dlxi_cuda_passed(call, status);
 }
 
 /* Runs a route's pack or unpack at `place`. The CPU first waits for the stream's earlier work. */
 static bool dlxi_cuda_stage(dlxi_cuda_call *call, const dlxi_nest *nest, int place) {
     if (place != DLXI_CUDA_HOST) return dlxi_cuda_relayout(call, nest);
     dlx_view dst, src;
-    dlxi_cuda_host_view(&dst, nest, true);
-    dlxi_cuda_host_view(&src, nest, false);
+    if (!dlxi_cuda_host_view(call, &dst, nest, true) ||
+        !dlxi_cuda_host_view(call, &src, nest, false))
+        return false;
     return dlxi_cuda_synchronize(call) &&
            dlxi_cuda_passed(call, dlx_copy(&dst, &src, &call->env.host, call->err));
 }
