@@ -14,6 +14,9 @@ die() {
     printf 'error: %s\n' "$*" >&2
     exit 1
 }
+# Says what a suite leaves out, and why. tests/run looks for these lines. A suite that leaves out
+# everything also exits with 77.
+skipped() { say "skipped: $*"; }
 
 as_root() {
     if [ "$(id -u)" = 0 ]; then
@@ -70,6 +73,25 @@ need_venv() {
         [ -x "$1/bin/python" ] || python3 -m venv "$1"
         "$1/bin/python" -m pip install -q -r "$2"
     ) 9>"$1.lock" || die "pip could not install $2 into $1"
+    touch "$stamp"
+}
+
+# need_conda FOLDER PACKAGE...: an environment with those packages of conda-forge in it.
+need_conda() {
+    local folder=$1 stamp
+    shift
+    stamp=$folder/conda-$(cksum <<<"$*" | cut -d' ' -f1)
+    [ ! -e "$stamp" ] || return 0
+    command -v micromamba >/dev/null ||
+        die "this suite takes $* from conda-forge, and needs micromamba for that. Install" \
+            "conda-forge's micromamba package, or Homebrew's, on your PATH, and run this again"
+    say "installing $*"
+    mkdir -p "$(dirname "$folder")"
+    micromamba create --yes --no-pyc --prefix "$folder" --override-channels --channel conda-forge \
+        "$@" >"$folder.log" 2>&1 || {
+        cat "$folder.log"
+        die "micromamba could not install $*"
+    }
     touch "$stamp"
 }
 

@@ -4,26 +4,7 @@
 CURRENT=$TOOLS/frameworks/current # every framework, and NumPy 2
 OLD=$TOOLS/frameworks/old         # NumPy 1.24, which needs Python 3.11
 PACKAGES=$CURRENT/lib/python3.13/site-packages
-
-# need_conda FOLDER PACKAGE...: an environment with those packages of conda-forge in it.
-need_conda() {
-    local folder=$1 stamp
-    shift
-    stamp=$folder/conda-$(cksum <<<"$*" | cut -d' ' -f1)
-    [ ! -e "$stamp" ] || return 0
-    command -v micromamba >/dev/null ||
-        die "this needs micromamba, for a CPU build of PyTorch and an older Python. Debian and" \
-            "PyPI do not have it: install conda-forge's micromamba package, or Homebrew's, so" \
-            "that it is on PATH, and run this again"
-    say "installing $*"
-    mkdir -p "$(dirname "$folder")"
-    micromamba create --yes --no-pyc --prefix "$folder" --override-channels --channel conda-forge \
-        "$@" >"$folder.log" 2>&1 || {
-        cat "$folder.log"
-        die "micromamba could not install $*"
-    }
-    touch "$stamp"
-}
+TENSORFLOW_INCLUDE=$PACKAGES/tensorflow/include
 
 # PyPI's build of PyTorch brings gigabytes of CUDA with it.
 need_pytorch() { need_conda "$CURRENT" python=3.13 pip pytorch-cpu=2.14.1 numpy=2.5.4; }
