@@ -54,16 +54,16 @@ def test_no_other_level_of_optimisation_gives_a_warning(compiler, options, tmp_p
 @needs_cuda
 @pytest.mark.parametrize(("compiler", "standard", "level"), list(matrix()))
 def test_dlx_cuda_compiles_without_a_warning(compiler, standard, level, tmp_path):
-    # The implementation of dlx.h, which the test above has compiled, is marked as done.
-    switches = [IMPLEMENTATION, "-DDLXI_IMPLEMENTATION_INCLUDED"]
+    switches = ["-DDLX_CUDA_IMPLEMENTATION", *CUDA_HEADERS]
     source = source_file(tmp_path, '#include "dlx_cuda.h"')
     output = ["-c", "-o", tmp_path / "cuda.o"]
-    compile_cleanly(compiler, standard, level, *switches, *CUDA_HEADERS, source, *output)
+    compile_cleanly(compiler, standard, level, *switches, source, *output)
 
 
-def test_tcc_builds_a_program_that_works(tmp_path):
-    paths = [f"-I{ROOT}", f"-I{dlpack_folder()}"]
-    run("tcc", "-Wall", "-Werror", *paths, IMPLEMENTATION, ROUND_TRIP, "-o", tmp_path / "program")
+@pytest.mark.parametrize("switches", [[], ["-DDLX_SMALL"]])
+def test_tcc_builds_a_program_that_works(switches, tmp_path):
+    options = [f"-I{ROOT}", f"-I{dlpack_folder()}", IMPLEMENTATION, *switches]
+    run("tcc", "-Wall", "-Werror", *options, ROUND_TRIP, "-o", tmp_path / "program")
     run(tmp_path / "program")
 
 

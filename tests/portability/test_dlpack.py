@@ -6,9 +6,9 @@ import pytest
 from commands import CommandFailed, run
 from toolchains import (
     DLPACK_VERSIONS,
+    IMPLEMENTATION_WITHOUT_SIMD,
     PROGRAMS,
     ROUND_TRIP,
-    SMALL_IMPLEMENTATION,
     build_and_run,
     compile_cleanly,
     dlpack_folder,
@@ -32,14 +32,16 @@ def test_each_dlpack_h_is_the_version_that_it_is_taken_for(version):
 @each_language
 @pytest.mark.parametrize("first", ["dlx.h", "dlpack/dlpack.h"])
 def test_either_header_may_come_first(version, standard, first, tmp_path):
-    options = [*SMALL_IMPLEMENTATION, *includes(first), ROUND_TRIP]
+    options = [*IMPLEMENTATION_WITHOUT_SIMD, *includes(first), ROUND_TRIP]
     build_and_run(tmp_path, "gcc", standard, *options, dlpack=version)
 
 
 @each_language
 def test_no_dlpack_h_is_needed(standard, tmp_path):
     source = source_file(tmp_path, '#include "dlx.h"')
-    opened = compile_cleanly("gcc", standard, *SMALL_IMPLEMENTATION, "-H", "-fsyntax-only", source)
+    opened = compile_cleanly(
+        "gcc", standard, *IMPLEMENTATION_WITHOUT_SIMD, "-H", "-fsyntax-only", source
+    )
     assert "dlx.h" in opened
     assert "dlpack.h" not in opened
 

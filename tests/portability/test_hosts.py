@@ -5,10 +5,10 @@ from commands import CommandFailed, run
 from toolchains import (
     CUDA_HEADERS,
     IMPLEMENTATION,
+    IMPLEMENTATION_WITHOUT_SIMD,
     PROGRAMS,
     PYTHON_HEADERS,
     ROUND_TRIP,
-    SMALL_IMPLEMENTATION,
     build_and_run,
     compile_cleanly,
     each_header,
@@ -64,7 +64,9 @@ def test_link_time_optimisation_with_strict_aliasing_changes_nothing(compiler, t
 @pytest.mark.parametrize(("library", "user"), [("c99", "c++11"), ("c++11", "c99")])
 def test_c_and_cpp_share_one_implementation(library, user, tmp_path):
     source = source_file(tmp_path, '#include "dlx.h"')
-    compile_cleanly("gcc", library, *SMALL_IMPLEMENTATION, "-c", source, "-o", tmp_path / "dlx.o")
+    compile_cleanly(
+        "gcc", library, *IMPLEMENTATION_WITHOUT_SIMD, "-c", source, "-o", tmp_path / "dlx.o"
+    )
     build_and_run(tmp_path, "gcc", user, ROUND_TRIP, "-x", "none", tmp_path / "dlx.o")
 
 

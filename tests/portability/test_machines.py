@@ -8,9 +8,9 @@ from machines import MACHINES, MSVC_LIBRARIES, MSVC_MODE
 from toolchains import (
     CUDA_HEADERS,
     IMPLEMENTATION,
+    IMPLEMENTATION_WITHOUT_SIMD,
     PROGRAMS,
     ROUND_TRIP,
-    SMALL_IMPLEMENTATION,
     compile_cleanly,
     needs_cuda,
     source_file,
@@ -84,6 +84,16 @@ def test_the_mirror_structs_have_the_real_offsets_on(machine, tmp_path):
     machine.compile(tmp_path, *options, PROGRAMS / "mirrors.c")
 
 
+@pytest.mark.parametrize("machine", MACHINES.values(), ids=MACHINES.keys())
+def test_dlx_small_gives_no_warning_on(machine, tmp_path):
+    machine.compile(tmp_path, "-O2", "-DDLX_SMALL", IMPLEMENTATION, ROUND_TRIP)
+
+
+def test_dlx_small_gives_no_warning_in_the_branches_for_msvc(tmp_path):
+    options = [*MSVC_MODE, *AS_MSVC, "-DDLX_SMALL", IMPLEMENTATION, "-fsyntax-only"]
+    compile_cleanly("clang-22", "c11", *options, ROUND_TRIP)
+
+
 @pytest.mark.parametrize(("standard", "disguise"), [("c11", []), ("c++14", AS_MSVC)])
 def test_clang_in_msvc_mode_builds_a_program_that_works(standard, disguise, tmp_path):
     options = [*MSVC_MODE, *disguise, IMPLEMENTATION, "-c", "-o", tmp_path / "program.o"]
@@ -94,6 +104,6 @@ def test_clang_in_msvc_mode_builds_a_program_that_works(standard, disguise, tmp_
 @needs_cuda
 @pytest.mark.parametrize(("standard", "disguise"), [("c11", AS_MSVC), ("c++14", [])])
 def test_clang_in_msvc_mode_compiles_dlx_cuda(standard, disguise, tmp_path):
-    options = [*MSVC_MODE, *disguise, *CUDA_HEADERS, *SMALL_IMPLEMENTATION, "-c"]
+    options = [*MSVC_MODE, *disguise, *CUDA_HEADERS, *IMPLEMENTATION_WITHOUT_SIMD, "-c"]
     source = source_file(tmp_path, '#include "dlx_cuda.h"')
     compile_cleanly("clang-22", standard, *options, source, "-o", tmp_path / "cuda.o")

@@ -2,8 +2,8 @@
 
 from commands import ROOT, code_blocks, run
 from toolchains import (
+    IMPLEMENTATION_WITHOUT_SIMD,
     PROGRAMS,
-    SMALL_IMPLEMENTATION,
     build_and_run,
     includes,
     source_file,
@@ -22,7 +22,7 @@ def test_the_quickstart_prints_what_the_readme_shows(tmp_path):
 
 def test_the_example_says_why_it_copied_and_frees_everything(tmp_path):
     example = source_file(tmp_path, only_block("c"), name="example.h")
-    options = [*SMALL_IMPLEMENTATION, *includes("dlx.h", example), "-fsanitize=address"]
+    options = [*IMPLEMENTATION_WITHOUT_SIMD, *includes("dlx.h", example), "-fsanitize=address"]
     program = build_and_run(tmp_path, "gcc", "c99", *options, PROGRAMS / "readme_caller.c")
     *reports, bad_version, needs_gpu = run(program).splitlines()
     assert reports == [

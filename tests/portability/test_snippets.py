@@ -4,8 +4,8 @@ import pytest
 from commands import ROOT, code_blocks, run
 from toolchains import (
     CUDA_HEADERS,
+    IMPLEMENTATION_WITHOUT_SIMD,
     PYTHON_HEADERS,
-    SMALL_IMPLEMENTATION,
     compile_cleanly,
     needs_cuda,
     source_file,
@@ -38,6 +38,6 @@ def test_a_snippet_compiles_and_a_whole_program_runs(block, tmp_path):
         compile_cleanly("gcc", standard, "-c", *options)
         return
     if "DLX_IMPLEMENTATION" not in block.text:
-        options += SMALL_IMPLEMENTATION
+        options += IMPLEMENTATION_WITHOUT_SIMD
     compile_cleanly("gcc", standard, *options)
     run(output)

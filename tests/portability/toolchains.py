@@ -17,7 +17,7 @@ WARNINGS = [
 ]
 IMPLEMENTATION = "-DDLX_IMPLEMENTATION"
 # Compiles several times faster, for tests that are not about the kernels.
-SMALL_IMPLEMENTATION = [IMPLEMENTATION, "-DDLX_NO_SIMD"]
+IMPLEMENTATION_WITHOUT_SIMD = [IMPLEMENTATION, "-DDLX_NO_SIMD"]
 
 DLPACK_VERSIONS = ["0.6", "0.8", "1.0", "1.1", "1.2", "1.3", "1.4"]
 PYTHON_HEADERS = ["-isystem", sysconfig.get_paths()["include"]]
