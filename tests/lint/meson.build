@@ -1,0 +1,34 @@
+# clang-tidy takes each file's flags from compile_commands.json. These targets add the C files that
+# no other target has, because their suites compile them by hand. Nothing builds these targets.
+if host_machine.system() != 'linux' or not dlpack_dep.found()
+  subdir_done()
+endif
+
+programs = []
+foreach name : ['framework', 'mirrors', 'other_threads', 'round_trip', 'two_copies', 'unload']
+  programs += '..' / 'portability' / 'programs' / name + '.c'
+endforeach
+
+lint_targets = {
+  'parts': {'sources': ['parts.c', 'small_parts.c']},
+  'scripted': {'sources': ['../bench/subjects.c', '../sizes/converters.c']},
+  'fuzz': {'sources': '../fuzz/target.c', 'c_args': '-DSCENARIO=scenario_life',
+           'dependencies': model_dep},
+  'portability': {'sources': programs, 'dependencies': [dlx_dep, dlpack_dep],
+                  'override_options': ['c_std=c11']},
+}
+if cuda_dep.found()
+  lint_targets += {'cuda_parts': {'sources': 'cuda_parts.c', 'dependencies': cuda_dep}}
+endif
+if is_variable('eager_common')
+  lint_targets += {'relay': {'sources': '../../examples/tensorflow/relay_core.c',
+                             'c_args': python_arguments}}
+endif
+if test_compiler.has_header('tensorflow/c/eager/c_api.h')
+  lint_targets += {'tensorflow': {'sources': '../../examples/tensorflow/c/c_api.c'}}
+endif
+
+foreach name, settings : lint_targets
+  static_library('lint_' + name, build_by_default: false,
+                 kwargs: {'dependencies': dlx_dep} + settings)
+endforeach
