@@ -5,7 +5,8 @@ if host_machine.system() != 'linux' or not dlpack_dep.found()
 endif
 
 programs = []
-foreach name : ['framework', 'mirrors', 'other_threads', 'round_trip', 'two_copies', 'unload']
+foreach name : ['framework', 'mirrors', 'other_threads', 'readme_caller', 'round_trip',
+                'two_copies', 'unload']
   programs += '..' / 'portability' / 'programs' / name + '.c'
 endforeach
 
