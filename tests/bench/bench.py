@@ -56,10 +56,8 @@ def measure_large(case: Case, libraries: Libraries, rounds: int) -> Row:
     return row | speeds(times, times["limit"], "allocating: ")
 
 
-def measure_small(libraries: Libraries) -> dict[str, Row]:
-    first = next(iter(libraries.values()))
-    square, tiny = Case(workloads.IN_CACHE, first), Case(workloads.TINY, first)
-    rank4 = Case(workloads.Workload("rank 4", "float32", (2, 3, 4, 5)), first)
+def measure_small(square: Case, tiny: Case, libraries: Libraries) -> dict[str, Row]:
+    rank4 = Case(workloads.Workload("rank 4", "float32", (2, 3, 4, 5)), tiny.library)
     rows: dict[str, Row] = {"in cache": {}, "tiny": {}, "hand-over": {}}
     for name, dlx in libraries.items():
         square.check(square.dlx(dlx))
@@ -86,26 +84,31 @@ def measure_growth(small: Case, large: Case, libraries: Libraries, rounds: int) 
     return row | {"limit": times["large"] / large.size / (times["small"] / small.size)}
 
 
-def measure(libraries: Libraries, parts: list[str], rounds: int) -> Results:
+def measure(libraries: Libraries, parts: list[str], rounds: int, plans: bool) -> Results:
     first = next(iter(libraries.values()))
     results = Results(list(libraries))
 
-    def record(table: dict[str, Row], name: str, row: Row) -> None:
+    def record(table: dict[str, Row], name: str, row: Row, case: Case | None) -> None:
         table[name] = row
         progress(name, row)
+        if plans and case is not None:
+            print(f"    {case.plan()}", file=sys.stderr)
 
-    for name, row in measure_small(libraries).items() if "small" in parts else ():
-        record(results.small, name, row)
+    if "small" in parts:
+        cases = {"in cache": Case(workloads.IN_CACHE, first), "tiny": Case(workloads.TINY, first)}
+        for name, row in measure_small(cases["in cache"], cases["tiny"], libraries).items():
+            record(results.small, name, row, cases.get(name))
     for workload in workloads.LARGE if "large" in parts else ():
-        record(
-            results.large, workload.name, measure_large(Case(workload, first), libraries, rounds)
-        )
+        case = Case(workload, first)
+        record(results.large, workload.name, measure_large(case, libraries, rounds), case)
     for workload in workloads.random_views(100, seed=1225) if "random" in parts else ():
-        times = against_the_limit(Case(workload, first), libraries, 1, rounds // 2 + 1)
-        record(results.random, workload.name, speeds(times, times["limit"]))
+        case = Case(workload, first)
+        times = against_the_limit(case, libraries, 1, rounds // 2 + 1)
+        record(results.random, workload.name, speeds(times, times["limit"]), case)
     for make in workloads.SCALABLE if "growth" in parts else ():
-        cases = Case(make(1), first), Case(make(10), first)
-        record(results.growth, make(1).name, measure_growth(*cases, libraries, rounds))
+        case = Case(make(10), first)
+        row = measure_growth(Case(make(1), first), case, libraries, rounds)
+        record(results.growth, make(1).name, row, case)
     return results
 
 
@@ -115,13 +118,14 @@ def main() -> None:
     parser.add_argument("folder", type=Path, help="holds a COMPILER.so for each build")
     parser.add_argument("--only", choices=parts, action="append", help="measure just this part")
     parser.add_argument("--rounds", type=int, default=9, help="each figure is the best of so many")
+    parser.add_argument("--plans", action="store_true", help="print each row's plan below it")
     parser.add_argument("--publish", action="store_true", help="also rewrite the figures in docs/")
     arguments = parser.parse_args()
     if arguments.publish and arguments.only:
         parser.error("--publish needs every part")
     builds = sorted(arguments.folder.glob("*.so"), reverse=True)
     libraries = {path.stem: subjects.load(str(path)) for path in builds}
-    results = measure(libraries, arguments.only or parts, arguments.rounds)
+    results = measure(libraries, arguments.only or parts, arguments.rounds, arguments.plans)
     print(report.write(results, arguments.folder, arguments.publish))
 
 

@@ -3,7 +3,7 @@
 import platform
 import re
 import subprocess
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import geometric_mean, median
@@ -25,70 +25,28 @@ class Results:
     growth: dict[str, Row] = field(default_factory=dict)
 
 
-@dataclass
-class Target:
-    """`figure` gives what a build reached, which should be at least `bound`, or at most."""
-
-    name: str
-    bound: float
-    figure: Callable[[str], float]
-    at_most: bool = False
-
-    def cells(self, builds: list[str]) -> list[str]:
-        figures = [self.figure(build) for build in builds]
-        met = max(figures) <= self.bound if self.at_most else min(figures) >= self.bound
-        bound = f"{'at most' if self.at_most else 'at least'} {self.bound:g}"
-        return [self.name, bound, *(f"{x:.2f}" for x in figures), "yes" if met else "**no**"]
-
-
-def over(
-    rows: Iterable[Row], how: Callable[[list[float]], float], figure: Callable[[Row, str], float]
-) -> Callable[[str], float]:
-    return lambda build: how([figure(row, build) for row in rows])
-
-
-def own(row: Row, build: str) -> float:
-    return row[build]
-
-
-def lead(row: Row, build: str) -> float:
-    return row[build] / max(row[peer] for peer in PEERS)
-
-
-def threaded(row: Row, build: str) -> float:
-    return row[f"two threads: {build}"]
-
-
-def allocating_lead(row: Row, build: str) -> float:
-    slow = [speed for peer in PEERS if (speed := row[f"allocating: {peer}"]) < 0.9]
-    return row[f"allocating: {build}"] / max(slow) if slow else float("inf")
-
-
-def targets(results: Results) -> list[Target]:
-    found = []
+def summary(results: Results, build: str) -> dict[str, float]:
+    """The headline figures of one build."""
+    found: dict[str, float] = {}
     if large := list(results.large.values()):
-        floats = [row for name, row in results.large.items() if re.match("col.*float(32|64)", name)]
-        found += [
-            Target("25 workloads, geometric mean", 0.8, over(large, geometric_mean, own)),
-            Target("the worst of them", 0.5, over(large, min, own)),
-            Target("the worst column-major float32 or float64", 0.6, over(floats, min, own)),
-            Target("times the better peer, geometric mean", 3, over(large, geometric_mean, lead)),
-            Target("times the better peer, worst row", 0.95, over(large, min, lead)),
-            Target("two threads, geometric mean", 0.75, over(large, geometric_mean, threaded)),
-            Target(
-                "`dlx_conform`, times the peers, worst row", 1, over(large, min, allocating_lead)
-            ),
-        ]
-    if views := list(results.random.values()):
-        found += [Target("100 random views, geometric mean", 0.7, over(views, geometric_mean, own))]
+        own = [row[build] for row in large]
+        lead = [row[build] / max(row[peer] for peer in PEERS) for row in large]
+        threaded = [row[f"two threads: {build}"] for row in large]
+        found |= {
+            "25 large workloads, of the limit: geometric mean": geometric_mean(own),
+            "the same: the worst": min(own),
+            "the same on two threads: geometric mean": geometric_mean(threaded),
+            "25 large workloads, times the better peer: geometric mean": geometric_mean(lead),
+            "the same: the smallest lead": min(lead),
+        }
+    if views := [row[build] for row in results.random.values()]:
+        found["100 random views, of the limit: geometric mean"] = geometric_mean(views)
     if small := results.small:
-        found += [
-            Target("in cache: float32 256x256, of `memcpy`", 0.5, small["in cache"].__getitem__),
-            Target("`dlx_copy` of a 4x4, in mallocs", 15, small["tiny"].__getitem__, True),
-            Target("a hand-over of rank 4, in mallocs", 10, small["hand-over"].__getitem__, True),
-        ]
-    if growth := list(results.growth.values()):
-        found += [Target("time per byte at ten times the size", 1.25, over(growth, max, own), True)]
+        found |= {
+            "a float32 256x256 transpose in the cache, of `memcpy`": small["in cache"][build],
+            "`dlx_copy` of a 4x4 transpose, in mallocs": small["tiny"][build],
+            "a hand-over of rank 4, in mallocs": small["hand-over"][build],
+        }
     return found
 
 
@@ -121,8 +79,9 @@ def machine(builds: list[str]) -> str:
 
 def markdown(results: Results) -> str:
     builds = results.builds
-    cells = [target.cells(builds) for target in targets(results)]
-    parts = [machine(builds), table(["", "Target", *builds, "Met"], cells)]
+    summaries = [summary(results, build) for build in builds]
+    cells = ([name, *(f"{each[name]:.2f}" for each in summaries)] for name in summaries[0])
+    parts = [machine(builds), table(["", *builds], cells)]
     if results.large:
         limit = median(row["GB/s"] for row in results.large.values())
         columns = {build: f"dlx, {build}" for build in builds}

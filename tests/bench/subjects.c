@@ -140,6 +140,16 @@ void bench_copy(const dlx_view *dst, const dlx_view *src, size_t threads, int ti
     for (int i = 0; i < times; i++) check(dlx_copy(dst, src, &env, &err), &err);
 }
 
+/* The plan that dlx_copy makes on this CPU, in one line. The next call overwrites it. */
+const char *bench_plan(const dlx_view *dst, const dlx_view *src, size_t threads) {
+    static char text[256];
+    const dlxi_resources resources = {dlxi_best_isa(), threads, true};
+    dlxi_copy_plan plan;
+    dlxi_plan_cpu_copy(&plan, dst, src, &resources);
+    (void)dlxi_describe_plan(text, sizeof text, &plan);
+    return text;
+}
+
 /* Conforms to the dtype and layout of `like`. With `compare`, says whether the bytes are equal. */
 int bench_conform(const dlx_view *like, const dlx_view *src, int compare) {
     const dlx_owner borrowed = DLX_ZERO;

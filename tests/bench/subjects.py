@@ -27,6 +27,8 @@ def load(path: str) -> ctypes.CDLL:
     library.bench_view.restype = pointer
     library.bench_free.argtypes = [pointer]
     library.bench_copy.argtypes = [pointer, pointer, size, number]
+    library.bench_plan.argtypes = [pointer, pointer, size]
+    library.bench_plan.restype = ctypes.c_char_p
     library.bench_conform.argtypes = [pointer, pointer, number]
     library.bench_hand_over.argtypes = [pointer, number]
     return library
@@ -76,6 +78,9 @@ class Case:
 
     def dlx(self, library: ctypes.CDLL, threads: int = 1, times: int = 1) -> Call:
         return lambda: library.bench_copy(self.dst, self.src, threads, times)
+
+    def plan(self, threads: int = 1) -> str:
+        return str(self.library.bench_plan(self.dst, self.src, threads).decode())
 
     def conform(self, library: ctypes.CDLL) -> Call:
         return lambda: library.bench_conform(self.dst, self.src, False)

@@ -55,6 +55,10 @@ TEST(test_packed_elements_move_as_bytes_where_they_can) {
     assert_views_plan(&dst, &src, scalar, "route=bits");
     assert_int_equal(dlx_view_init(&src, address(0), int4, 2, shape, padded_rows, NULL), DLX_OK);
     assert_views_plan(&dst, &src, scalar, "route=runs run=2048");
+    /* Reversed on both sides, it is one run, but that starts in the middle of a byte. */
+    const int64_t backward = -1;
+    assert_int_equal(dlx_view_init(&src, address(0), int4, 1, shape, &backward, NULL), DLX_OK);
+    assert_views_plan(&src, &src, scalar, "route=bits");
 }
 
 TEST(test_long_rows_are_runs_and_short_ones_are_wide_elements) {

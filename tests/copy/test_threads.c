@@ -77,7 +77,7 @@ TEST(test_each_kind_of_loop_can_be_split_at_any_alignment) {
     library_force_large(true);
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         for (int offset = 0; offset < 64; offset += 8) {
-            if (thinned_out()) continue;
+            if (offset != 8 && thinned_out()) continue;
             trial copy = kinds[i];
             copy.to_offset = offset;
             assert_int_equal(tasks_of(copy, 3), 3);

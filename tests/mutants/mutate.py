@@ -1,4 +1,4 @@
-"""Builds the unit tests against each break in breaks.txt, and fails if they pass with any."""
+"""Builds the tests against each break in breaks.txt, and fails if they pass with any."""
 
 import os
 import re
@@ -9,6 +9,7 @@ import sys
 import tempfile
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
@@ -16,7 +17,10 @@ COMPILER = shlex.split(os.environ.get("CC", "cc"))
 # Unoptimised, forced inlining would take most of the time.
 FLAGS = ["-std=c99", "-O0", "-w", "-Dalways_inline=unused", f"-I{ROOT}/tests/support"]
 # Processor time, so that a busy machine cannot pass for a break that hangs.
-CPU_SECONDS = 30
+CPU_SECONDS = 60
+# The folders of tests, each with what runs it. CMOCKA_TEST_ABORT stops at the first failure.
+SUITES = {"unit": 'exec "$0"', "copy": 'DLX_TEST_THINNING=4 exec "$0" plans large threads edges'}
+SETUP = f"ulimit -c 0 -t {CPU_SECONDS}; export CMOCKA_TEST_ABORT=1"
 
 
 @dataclass
@@ -35,6 +39,11 @@ class Break:
             sys.exit(f"error: src/{self.file} has `{self.before}` {count} times; update breaks.txt")
         path.write_text(text)
 
+    def can_run(self) -> bool:
+        """A kernel runs only on a CPU that has its instructions."""
+        isa = Path(self.file).stem
+        return isa not in ("sse2", "avx2") or isa in Path("/proc/cpuinfo").read_text().split()
+
 
 def read_breaks() -> list[Break]:
     breaks = []
@@ -50,41 +59,55 @@ def cmocka(option: str) -> list[str]:
 
 
 def compile_test(source: Path, folder: Path) -> Path:
-    result = folder / f"{source.stem}.o"
+    result = folder / f"{source.parent.name}-{source.stem}.o"
     includes = [f"-I{ROOT}", f"-I{os.environ['DLPACK_INCLUDE']}", *cmocka("--cflags")]
     subprocess.run([*COMPILER, *FLAGS, *includes, "-c", source, "-o", result], check=True)
     return result
 
 
-def first_failure(change: Break | None, tests: list[Path]) -> str | None:
-    """The first test that fails with this change, or None if all pass."""
-    with tempfile.TemporaryDirectory() as folder:
-        sources, program = Path(folder, "src"), Path(folder, "unit")
-        shutil.copytree(ROOT / "src", sources)
-        if change is not None:
-            change.apply(sources)
-        inputs = [f"-I{sources}", f"{ROOT}/tests/support/library.c", *map(str, tests)]
-        subprocess.run([*COMPILER, *FLAGS, *inputs, *cmocka("--libs"), "-o", program], check=True)
-        # The variable makes cmocka stop at the first failure.
-        script = f'ulimit -c 0 -t {CPU_SECONDS}; CMOCKA_TEST_ABORT=1 exec "$0"'
-        run = subprocess.run(["bash", "-c", script, program], capture_output=True)
+def run_suite(suite: str, objects: list[Path], program: Path) -> str | None:
+    subprocess.run([*COMPILER, *objects, *cmocka("--libs"), "-pthread", "-o", program], check=True)
+    run = subprocess.run(["bash", "-c", f"{SETUP}; {SUITES[suite]}", program], capture_output=True)
     started = re.findall(rb"\[ RUN +\] (\w+)", run.stdout)
     failed = re.findall(rb"\[ +FAILED +\] (test_\w+)", run.stdout + run.stderr)
     return None if run.returncode == 0 else str((failed[0] if failed else started[-1]).decode())
 
 
+def first_failure(change: Break | None, tests: dict[str, list[Path]]) -> str | None:
+    """The first static assertion or test that fails with this change, or None if all pass."""
+    with tempfile.TemporaryDirectory() as folder:
+        sources, library = Path(folder, "src"), Path(folder, "library.o")
+        shutil.copytree(ROOT / "src", sources)
+        if change is not None:
+            change.apply(sources)
+        inputs = [f"-I{sources}", "-c", f"{ROOT}/tests/support/library.c", "-o", str(library)]
+        build = subprocess.run([*COMPILER, *FLAGS, *inputs], capture_output=True, text=True)
+        if build.returncode != 0:
+            assertion = re.search(r"dlxi_assert_\w+", build.stderr)
+            return assertion[0] if assertion else sys.exit(build.stderr)
+        in_engine = change is not None and change.file.startswith("cpu/")
+        for suite in ["copy", "unit"] if in_engine else ["unit", "copy"]:
+            if failure := run_suite(suite, [library, *tests[suite]], Path(folder, suite)):
+                return failure
+    return None
+
+
 def main() -> None:
-    breaks = [each for each in read_breaks() if all(word in each.name for word in sys.argv[1:])]
-    if not breaks:
+    chosen = [each for each in read_breaks() if all(word in each.name for word in sys.argv[1:])]
+    if not chosen:
         sys.exit("error: no break has those words in its name")
+    breaks = [each for each in chosen if each.can_run()]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
-        sources = sorted(ROOT.glob("tests/unit/*.c"))
-        tests = list(pool.map(lambda source: compile_test(source, Path(folder)), sources))
-        intact, *failures = pool.map(lambda change: first_failure(change, tests), [None, *breaks])
+        build = partial(compile_test, folder=Path(folder))
+        tests = {suite: list(pool.map(build, ROOT.glob(f"tests/{suite}/*.c"))) for suite in SUITES}
+        intact, *failures = pool.map(partial(first_failure, tests=tests), [None, *breaks])
     if intact is not None:
         sys.exit(f"error: {intact} fails with nothing broken")
     for change, failure in zip(breaks, failures, strict=True):
         print(f"{change.name}: {failure or 'UNNOTICED'}")
+    for change in chosen:
+        if change not in breaks:
+            print(f"{change.name}: skipped, since this CPU cannot run that kernel")
     print(f"{len(breaks) - failures.count(None)} of {len(breaks)} breaks were noticed")
     sys.exit(None in failures)
 
