@@ -41,8 +41,6 @@ jobs:
     name: ${{ matrix.name }}
     runs-on: ${{ matrix.os }}
     timeout-minutes: 30
-    env:
-      CL: /FI${{ github.workspace }}\.github\msvc.h # options that MSVC adds to each command
     steps:
       - uses: actions/checkout@v4
       - uses: actions/setup-python@v5

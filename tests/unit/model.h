@@ -4,10 +4,16 @@
 
 #include "dlx.h"
 
+#ifdef __GNUC__
+#define ATTRIBUTE(name) __attribute__((name))
+#else
+#define ATTRIBUTE(name)
+#endif
+
 /* Checks that the unit tests and the fuzz targets share. Each program defines the failure. */
 #define require(condition)                                                                         \
     ((condition) ? (void)0 : requirement_failed(__FILE__, __LINE__, #condition))
-__attribute__((noreturn)) void requirement_failed(const char *file, int line, const char *text);
+ATTRIBUTE(noreturn) void requirement_failed(const char *file, int line, const char *text);
 
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 

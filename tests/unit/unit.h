@@ -21,7 +21,7 @@
 #define DECLARE_GROUP(name) int run_##name##_tests(void);
 GROUPS(DECLARE_GROUP)
 
-#define TEST(name) static void name(__attribute__((unused)) void **state)
+#define TEST(name) static void name(ATTRIBUTE(unused) void **state)
 
 #define DTYPE(code, bits, lanes) ((dlx_dtype){DLX_DTYPE_##code, bits, lanes})
 #define BOOL8 DTYPE(BOOL, 8, 1)
