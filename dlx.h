@@ -37,7 +37,8 @@
  *
  * The rules
  *   1. A failed call changes nothing. It writes no output, moves no ownership and runs no deleter.
- *   2. Memory has one owner at a time, and each deleter runs exactly once.
+ *   2. Each deleter runs exactly once. A tensor holds its memory alone unless you call dlx_share,
+ *      and then the deleter runs after the last sharer has been released.
  *   3. Zero means the default. `needs` and `env` may be NULL or zeroed, an owner may be zeroed, and
  *      `err` may be NULL.
  *   4. dlx copies only when a need requires it, and DLX_COPY_NEVER turns that copy into an error.
@@ -193,7 +194,7 @@ enum {
     DLX_DEVICE_MAIA = 17,         /* "maia": a handle. */
     DLX_DEVICE_TRN = 18,          /* "trn": a handle. */
     DLX_DEVICE_TPU = 19,          /* "tpu": a handle. */
-    DLX_DEVICE_TPU_HOST = 20,     /* "tpu_host": a handle. */
+    DLX_DEVICE_TPU_HOST = 20,     /* "tpu_host": host memory, pinned for a TPU. */
     DLX_DEVICE_ASCEND = 21        /* "ascend": a handle. */
 };
 
@@ -298,11 +299,24 @@ typedef struct dlx_view {
 /* A condition on a view's strides. The stride of an axis of extent 1 is ignored, and an empty view
  * has every layout. */
 typedef enum dlx_layout {
-    DLX_LAYOUT_ANY = 0,     /* Any strides. */
-    DLX_LAYOUT_FORWARD,     /* No stride is negative, as PyTorch needs. */
-    DLX_LAYOUT_DENSE,       /* Row-major once the axes are put in some order, as JAX needs. */
-    DLX_LAYOUT_ROW_MAJOR,   /* No gaps, and the last axis has stride 1, as TensorFlow needs. */
-    DLX_LAYOUT_COLUMN_MAJOR /* No gaps, and the first axis has stride 1, as in BLAS and cuDF. */
+    /* Any strides. */
+    DLX_LAYOUT_ANY = 0,
+    /* No stride is negative, as PyTorch needs. */
+    DLX_LAYOUT_FORWARD,
+    /* Row-major once the axes are put in some order, as JAX needs. */
+    DLX_LAYOUT_DENSE,
+    /* No gaps, and the last axis has stride 1, as TensorFlow needs. */
+    DLX_LAYOUT_ROW_MAJOR,
+    /* No gaps, and the first axis has stride 1, as in Fortran. */
+    DLX_LAYOUT_COLUMN_MAJOR,
+    /* Row-major, but rows may have padding between them, as in ggml and video planes. The last axis
+     * has stride 1, and every other stride is at least the next axis's stride times its extent. */
+    DLX_LAYOUT_PITCHED_ROWS,
+    /* The same with the axes reversed: column-major with padding, as in cuDF. */
+    DLX_LAYOUT_PITCHED_COLUMNS,
+    /* What BLAS reads. The last two axes are pitched rows or pitched columns, and the batch axes
+     * before them have any stride that is not negative. Below rank 2 it means row-major. */
+    DLX_LAYOUT_MATRIX
 } dlx_layout;
 
 /* Keeps memory alive. When the memory is no longer used, dlx calls `release(context)` exactly once.
@@ -315,7 +329,8 @@ typedef struct dlx_owner {
 } dlx_owner;
 
 /* A view, and the owner that keeps its memory alive. A tensor's life ends with dlx_release or with
- * an export. Assigning a tensor moves it: use and release only one of the two structs. */
+ * an export. Assigning a tensor moves it: use and release only one of the two structs. For a
+ * second tensor on the same memory, call dlx_share. */
 typedef struct dlx_tensor {
     dlx_view view;   /* After a release or an export, its `ndim` is -1 and its `data` NULL. */
     dlx_owner owner; /* Zeroed for borrowed memory. */
@@ -325,13 +340,14 @@ typedef struct dlx_tensor {
 } dlx_tensor;
 
 /* The reasons for a copy, as bits of `copy_reasons`. One copy may have several. */
-#define DLX_REASON_LAYOUT UINT32_C(1)      /* The strides did not have the needed layout. */
-#define DLX_REASON_ALIGNMENT UINT32_C(2)   /* The first element was not aligned as needed. */
-#define DLX_REASON_READ_ONLY UINT32_C(4)   /* Read-only memory was needed writable. */
-#define DLX_REASON_BOOL_VALUES UINT32_C(8) /* A scan found a byte other than 0 and 1. */
-#define DLX_REASON_PACKING UINT32_C(16)    /* Sub-byte elements were packed, padded or paired. */
-#define DLX_REASON_DEVICE UINT32_C(32)     /* The tensor was needed on another device. */
-#define DLX_REASON_REQUESTED UINT32_C(64)  /* DLX_COPY_ALWAYS asked for it. */
+#define DLX_REASON_LAYOUT UINT32_C(1)       /* The strides did not have the needed layout. */
+#define DLX_REASON_ALIGNMENT UINT32_C(2)    /* The address or the pitch was not aligned. */
+#define DLX_REASON_READ_ONLY UINT32_C(4)    /* Read-only memory was needed writable. */
+#define DLX_REASON_BOOL_VALUES UINT32_C(8)  /* A scan found a byte other than 0 and 1. */
+#define DLX_REASON_PACKING UINT32_C(16)     /* Sub-byte elements were packed, padded or paired. */
+#define DLX_REASON_DEVICE UINT32_C(32)      /* The tensor was needed on another device. */
+#define DLX_REASON_REQUESTED UINT32_C(64)   /* DLX_COPY_ALWAYS asked for it. */
+#define DLX_REASON_BYTE_ORDER UINT32_C(256) /* A dlx_buffer's bytes had to be swapped. */
 
 /* ---- src/api/needs.h ------------------------------------------------------------------------- */
 
@@ -361,8 +377,9 @@ typedef enum dlx_bools {
  * dlx meets a need by relabelling, which changes only the view, wherever it can. Otherwise one copy
  * meets all the needs together. An empty tensor is copied only for `device` or `copy`.
  *
- * The needs are invalid if an enum field has an unknown value, `alignment` or `dtype` is not as
- * described here, `packed` and `padded` are both set, or `max_ndim` is negative. */
+ * The needs are invalid if an enum field has an unknown value, a count is negative, an alignment or
+ * `dtype` is not as described here, `packed` and `padded` are both set, or `dense_axes` or
+ * `pitch_alignment` is set without a pitched layout. */
 typedef struct dlx_needs {
     /* The result has this layout. A tensor that does not is copied (DLX_REASON_LAYOUT). */
     dlx_layout layout;
@@ -411,6 +428,18 @@ typedef struct dlx_needs {
     /* The highest rank that the consumer takes, or 0 for any. A result of a higher rank is
      * DLX_ERROR_UNSUPPORTED. */
     int32_t max_ndim;
+    /* Only with DLX_LAYOUT_PITCHED_ROWS or DLX_LAYOUT_PITCHED_COLUMNS: so many of the innermost
+     * axes together have no padding. 0 means 1, and a number above the rank means all of them. */
+    int32_t dense_axes;
+    /* Only with those two layouts: the first element's address, and the stride of each axis outside
+     * `dense_axes`, are multiples of so many bytes. It is a power of two up to 2^30, or 0 for any.
+     * A tensor that misses it is copied (DLX_REASON_ALIGNMENT). The copy's pitch is the smallest
+     * multiple of both this and the element's size that holds a row, and its padding is zeroed. */
+    size_t pitch_alignment;
+    /* The source counts as read-only, whatever its flags. Set it when you import a legacy struct
+     * that may be TensorFlow's or JAX's. A tensor with DLX_FLAG_IS_COPIED is exempt, so conforming
+     * twice never copies twice. dlx_share ends that exemption, so use this only at the import. */
+    bool assume_read_only;
 } dlx_needs;
 
 /* What it takes to conform a view, as dlx_plan_conform works it out. A view in the plan that does
@@ -419,7 +448,8 @@ typedef struct dlx_needs {
  *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
  *   2. If there is no reason to copy, the result is `shared`.
  *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
- *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. */
+ *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. With `pitch_alignment`,
+ *      `copy_bytes` can be more than the elements take: zero the memory first. */
 typedef struct dlx_plan {
     /* Why a copy is needed, or 0 if the metadata gives no reason. */
     uint32_t copy_reasons;
@@ -430,7 +460,7 @@ typedef struct dlx_plan {
     /* The result of the copy, with NULL `data`. This field and those below are filled when
      * `copy_reasons` is not 0 or `scan_bools` is set. */
     dlx_view copy;
-    /* The size of the copy. */
+    /* The size of the copy, including the padding of every row. */
     uint64_t copy_bytes;
     /* The alignment that the copy needs, in bytes: at least 256. */
     size_t copy_alignment;
@@ -506,7 +536,7 @@ DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVer
  * deleter. On failure `src` is still yours.
  *
  * A legacy struct has no flags, so the result counts as writable. JAX's and TensorFlow's memory
- * must not be written: for theirs, set DLX_FLAG_READ_ONLY in `out->view.flags` afterwards. */
+ * must not be written. If the struct may be theirs, conform the result with `assume_read_only`. */
 DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err);
 
 /* Makes a tensor of your own memory, from a view and the owner that keeps it alive. On success
@@ -524,6 +554,23 @@ DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner own
 DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
                                 const int64_t *shape, const dlx_env *env, dlx_error *err);
 
+/* ---- Sharing */
+
+/* Makes `out` a second tensor on the memory of `tensor`, with the same view and `copy_reasons`.
+ * Each of the two is then changed, exported or released by itself. The original owner is released
+ * once, after the last of them, on whichever thread that is.
+ *
+ * Both lose DLX_FLAG_IS_COPIED, so DLX_COPY_ALWAYS never gives out memory that another tensor has.
+ *
+ * The first share since a tensor was made, imported or copied may allocate one small record, and
+ * writes to `*tensor`. Later shares, of either tensor, do neither, so several threads may make them
+ * at once. Borrowed memory needs no record. With a compiler that has no atomic operations, such as
+ * tcc, all sharers must stay on one thread.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `out` is `tensor`, and with DLX_ERROR_NO_MEMORY. */
+DLX_API dlx_status dlx_share(dlx_tensor *out, dlx_tensor *tensor, const dlx_env *env,
+                             dlx_error *err);
+
 /* ---- Releasing */
 
 /* Releases the tensor's owner, and marks its view invalid. It is harmless to pass NULL, or a tensor
@@ -538,6 +585,46 @@ DLX_API void dlx_delete_versioned(struct DLManagedTensorVersioned *managed);
  * deleter is NULL. */
 DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);
 
+/* ---- src/api/buffers.h ----------------------------------------------------------------------- */
+
+/* ---- Memory that counts in bytes */
+
+/* Describes memory as NumPy's C API, Py_buffer, ggml and OpenCV do. Unlike a view, it can have
+ * strides that are not whole elements, and the other byte order. */
+typedef struct dlx_buffer {
+    void *data;                  /* The first element. */
+    dlx_device device;           /* Where the memory is. Type 0 means cpu:0. */
+    dlx_dtype dtype;             /* The type of the elements. */
+    int32_t ndim;                /* The rank. */
+    const int64_t *shape;        /* The extent of each axis. It may be NULL at rank 0. */
+    const int64_t *byte_strides; /* In bytes, or NULL for row-major. */
+    uint64_t flags;              /* A set of flags, such as DLX_FLAG_READ_ONLY. */
+    bool swapped;                /* The byte order is not this machine's. */
+} dlx_buffer;
+
+/* Makes a tensor of a buffer, and conforms it: dlx_wrap and dlx_conform as one step. The result is
+ * the buffer's own memory if it can be. Two more things take a copy, besides the needs:
+ *
+ *   - a stride that is not a whole number of elements, on an axis longer than 1
+ *     (DLX_REASON_LAYOUT);
+ *   - swapped values that are wider than a byte (DLX_REASON_BYTE_ORDER). Each lane, and each half
+ * of a complex number, is swapped by itself.
+ *
+ * One copy serves all reasons. On success the owner belongs to `out`, or, if there was a copy, has
+ * been released. On failure it is still yours. `shape` and `byte_strides` are not kept.
+ *
+ * Fails as dlx_conform does, and with DLX_ERROR_UNSUPPORTED for packed sub-byte elements, which
+ * have no byte strides, and for swapped values of more than 8 bits that are not whole bytes. */
+DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer, dlx_owner owner,
+                                   const dlx_needs *needs, const dlx_env *env, dlx_error *err);
+
+/* Writes the view's `ndim` strides to `out`, in bytes. A stride that is never used, on an axis of
+ * extent 1 or in an empty view, is written as 0 if it would overflow. It uses only the metadata,
+ * and `out` may be NULL at rank 0.
+ *
+ * Fails with DLX_ERROR_UNSUPPORTED for packed sub-byte elements. */
+DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_error *err);
+
 /* ---- src/api/conform.h ----------------------------------------------------------------------- */
 
 /* ---- Conforming */
@@ -547,8 +634,8 @@ DLX_API void dlx_delete_legacy(struct DLManagedTensor *managed);
  * `tensor->copy_reasons`.
  *
  * A copy is in CPU memory, writable, aligned to at least 256 bytes, and has DLX_FLAG_IS_COPIED. It
- * is row-major or column-major if that is needed, and otherwise dense in the source's order of
- * axes. Fails with:
+ * is column-major if that or pitched columns are needed, and row-major if that, pitched rows or a
+ * matrix is needed. Otherwise it is dense in the source's order of axes. Fails with:
  *
  *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
  *   - DLX_ERROR_UNSUPPORTED if the dtype would take an arithmetic cast, the lanes cannot change as
@@ -567,36 +654,6 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
  * leaves a scan of bools to you. Fails with DLX_ERROR_NO_MEMORY if the copy's size overflows. */
 DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
                                     dlx_error *err);
-
-/* ---- src/api/presets.h ----------------------------------------------------------------------- */
-
-/* ---- Presets */
-
-/* The needs of real consumers, to pass as they are or to change first. Their values follow those
- * frameworks from release to release. */
-
-/* Returns what TensorFlow needs: row-major, aligned to 64 bytes, writable, clean bools, one lane,
- * and host memory labelled cpu:0. */
-DLX_API dlx_needs dlx_needs_tensorflow(void);
-
-/* Returns what JAX needs: dense, aligned to 64 bytes, clean bools, packed, one lane, and host
- * memory labelled cpu:0. */
-DLX_API dlx_needs dlx_needs_jax(void);
-
-/* Returns what PyTorch needs: no negative stride, aligned elements, writable, one lane (but float4
- * in pairs), and host memory labelled cpu:0. */
-DLX_API dlx_needs dlx_needs_pytorch(void);
-
-/* Returns what NumPy 2 needs: one lane. */
-DLX_API dlx_needs dlx_needs_numpy(void);
-
-/* Returns what NumPy 1.24 needs: one lane, clean bools as uint8, and a rank of at most 32. It also
- * sets `trust_no_writes`, because NumPy 1.24 marks every import read-only. */
-DLX_API dlx_needs dlx_needs_numpy1(void);
-
-/* Returns what `pyarrow.Tensor` needs: no negative stride, clean bools as uint8, one lane, and host
- * memory labelled cpu:0. */
-DLX_API dlx_needs dlx_needs_pyarrow(void);
 
 /* ---- src/api/export.h ------------------------------------------------------------------------ */
 
@@ -693,6 +750,63 @@ DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, voi
  * if `name`, `pointer` or the deleter is NULL. */
 DLX_API void dlx_delete_capsule(void *pointer, const char *name);
 
+/* ---- src/api/presets.h ----------------------------------------------------------------------- */
+
+/* ---- Presets */
+
+/* The needs of real consumers, to pass as they are or to change first. Their values follow those
+ * frameworks from release to release. */
+
+/* Returns what TensorFlow needs: row-major, aligned to 64 bytes, writable, clean bools, one lane,
+ * and host memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_tensorflow(void);
+
+/* Returns what JAX needs: dense, aligned to 64 bytes, clean bools, packed, one lane, and host
+ * memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_jax(void);
+
+/* Returns what PyTorch needs: no negative stride, aligned elements, writable, one lane (but float4
+ * in pairs), and host memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_pytorch(void);
+
+/* Returns what NumPy 2 needs: one lane. */
+DLX_API dlx_needs dlx_needs_numpy(void);
+
+/* Returns what NumPy 1.24 needs: one lane, clean bools as uint8, and a rank of at most 32. It also
+ * sets `trust_no_writes`, because NumPy 1.24 marks every import read-only. */
+DLX_API dlx_needs dlx_needs_numpy1(void);
+
+/* Returns what `pyarrow.Tensor` needs: no negative stride, clean bools as uint8, one lane, and host
+ * memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_pyarrow(void);
+
+/* Returns what ONNX Runtime needs: row-major, writable, clean bools, one lane, and host memory
+ * labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_onnxruntime(void);
+
+/* Returns what PaddlePaddle needs: no negative stride, writable, clean bools, one lane, a rank of
+ * at most 9, and host memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_paddle(void);
+
+/* Returns what MLX needs: no negative stride, clean bools, one lane, and host memory labelled
+ * cpu:0. */
+DLX_API dlx_needs dlx_needs_mlx(void);
+
+/* Returns what NVIDIA Warp needs: writable, clean bools, one lane, a rank of at most 4, and host
+ * memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_warp(void);
+
+/* Returns needs for a call of `__dlpack__`, which does not know its consumer. Under them, none of
+ * the consumers above crashes or misreads, though one may still raise an exception. They do not
+ * stop a consumer that ignores DLX_FLAG_READ_ONLY: add `writable` for that.
+ *
+ *   - For a versioned struct: no negative stride, aligned elements, clean bools, packed, one lane.
+ *   - For a legacy struct, or a NULL request: also row-major and aligned to 64 bytes, because the
+ *     consumer may be TensorFlow.
+ *   - For a legacy struct with DLX_COPY_NEVER: only `trust_no_writes`. The caller has insisted on
+ *     this very memory. */
+DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request);
+
 /* ---- src/api/copy.h -------------------------------------------------------------------------- */
 
 /* ---- Copying */
@@ -703,7 +817,8 @@ DLX_API void dlx_delete_capsule(void *pointer, const char *name);
  *
  * The dtypes must be equal, except that one may be bool and the other int8 or uint8. A copy from or
  * to bool writes 1 for every byte that is not 0. Sub-byte elements may be packed in one view and
- * padded in the other.
+ * padded in the other. Packed elements get zeros as their padding. Between two padded views, the
+ * padding is copied with the values.
  *
  * If the two views overlap, the result is as if `src` had been read in full first. If elements of
  * `dst` overlap each other, each byte gets one of the values meant for it. Fails with:
@@ -713,7 +828,8 @@ DLX_API void dlx_delete_capsule(void *pointer, const char *name);
  *   - DLX_ERROR_UNSUPPORTED if the dtypes differ in any other way than above;
  *   - DLX_ERROR_READ_ONLY if `dst` has DLX_FLAG_READ_ONLY;
  *   - DLX_ERROR_DEVICE if there are elements, and either view is not in host memory;
- *   - DLX_ERROR_NO_MEMORY if the views may overlap, and a temporary copy cannot be allocated. */
+ *   - DLX_ERROR_NO_MEMORY if dlx_may_overlap is true of the views, and a temporary copy cannot be
+ *     allocated. */
 DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
                             dlx_error *err);
 
@@ -763,9 +879,67 @@ DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, d
 
 /* ---- Changing views */
 
-/* These functions change a view in place, and move no element. They use only the metadata, so they
- * work for any device, and `data` may be NULL. A negative axis counts from the end: -1 is the last
- * one. */
+/* These functions, and those that reorder axes, change a view in place and move no element. They
+ * use only the metadata, so they work for any device, and `data` may be NULL. They keep the view's
+ * flags, except where they say otherwise. To keep the original too, assign the view or share the
+ * tensor first.
+ *
+ * A negative axis, start or index counts from the end: -1 is the last one.
+ *
+ * If the first element changes, `data` moves to the new one. Where `data` is a handle,
+ * `byte_offset` moves instead. That fails with DLX_ERROR_UNSUPPORTED if the new first element would
+ * lie before the start of the handle's memory, or, for packed sub-byte elements, in the middle of a
+ * byte. */
+
+/* Keeps `count` elements of one axis: those at `start`, `start + step`, and so on. `step` may be
+ * negative. So NumPy's `a[:, 2:8:2]` is axis 1, start 2, count 3 and step 2.
+ *
+ * Nothing is clamped. Fails with DLX_ERROR_ARGUMENT if there is no such axis, `step` is 0, `count`
+ * is negative, or one of the indices is outside the axis. If `count` is 0, `start` may also be the
+ * axis's extent. */
+DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_t count,
+                             int64_t step, dlx_error *err);
+
+/* Keeps one index of an axis, and drops that axis. So NumPy's `a[:, 3]` is axis 1 and index 3.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if there is no such axis or index. */
+DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_error *err);
+
+/* Gives the elements another shape, in row-major order, as `numpy.reshape` does with `copy=False`.
+ * One extent may be -1, and is then worked out from the others. `shape` may be NULL at rank 0.
+ * Fails with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `shape` is not valid, or has another number of elements;
+ *   - DLX_ERROR_COPY_NEEDED if no strides can give the memory that shape. That never happens to a
+ *     row-major view. */
+DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape, dlx_error *err);
+
+/* Repeats the view to fill `shape`, as `numpy.broadcast_to` does: new axes go in front, and axes of
+ * extent 1 are stretched. If an element then repeats, it sets DLX_FLAG_READ_ONLY and clears
+ * DLX_FLAG_IS_COPIED. `shape` may be NULL at rank 0.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `shape` is not valid, has fewer axes than the view, or differs
+ * from it on an axis whose extent is not 1. */
+DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
+                                 dlx_error *err);
+
+/* Reads the same bits as another dtype, as NumPy's `ndarray.view` does: bfloat16 as uint16, for
+ * example. If the elements keep their size, any layout will do. Otherwise the last extent is
+ * rescaled, so float32[5,2] becomes complex64[5,1].
+ *
+ * Sub-byte elements of the result are packed, unless the source is padded and its elements have as
+ * many bits. Fails with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `dtype` is not valid, or if the size changes and the view has rank 0 or
+ *     its last axis is not a whole number of new elements;
+ *   - DLX_ERROR_COPY_NEEDED if the size changes, and the last axis is not contiguous or another
+ *     stride is not a whole number of new elements;
+ *   - DLX_ERROR_UNSUPPORTED if the new elements are too many to count in int64_t. */
+DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err);
+
+/* ---- src/api/axes.h -------------------------------------------------------------------------- */
+
+/* ---- Reordering axes */
 
 /* Reorders the axes, as `numpy.transpose` does: new axis i is old axis `order[i]`. For example, the
  * order {0, 2, 3, 1} turns NCHW into NHWC. A NULL order reverses the order of the axes.
@@ -774,16 +948,15 @@ DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, d
 DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err);
 
 /* Reverses the elements along one axis, as `numpy.flip` does. It negates the stride, and moves
- * `data` to the new first element. Where `data` is a handle, it moves `byte_offset` instead. Fails
- * with:
+ * `data` to the new first element.
  *
- *   - DLX_ERROR_ARGUMENT if there is no such axis;
- *   - DLX_ERROR_UNSUPPORTED if the new first element would lie before the start of the handle's
- *     memory, or, for packed sub-byte elements, in the middle of a byte. */
+ * Fails with DLX_ERROR_ARGUMENT if there is no such axis, and with DLX_ERROR_UNSUPPORTED if the
+ * view cannot start at that element, as for dlx_slice. */
 DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err);
 
-/* Says how to undo dlx_canonicalize. First call dlx_permute with `order`, and then dlx_flip for
- * each axis that is marked in `flipped`. Only the first `ndim` entries are written. */
+/* Says how axes were reordered and flipped, so that dlx_restore can undo it. That is dlx_permute
+ * with `order`, and then dlx_flip for each axis that is marked in `flipped`. Only the first `ndim`
+ * entries are written or read. */
 typedef struct dlx_axes {
     int32_t order[DLX_MAX_NDIM]; /* Original axis i became axis `order[i]`. */
     bool flipped[DLX_MAX_NDIM];  /* Whether original axis i was reversed. */
@@ -798,12 +971,65 @@ typedef struct dlx_axes {
  * dlx_flip does. */
 DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err);
 
+/* Gives a view back the axes that it had before dlx_canonicalize or dlx_conform_lazily. It also
+ * works on any other view of the same rank, such as the result of an elementwise operation.
+ *
+ * Fails as dlx_permute and dlx_flip do. */
+DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err);
+
+/* Conforms `tensor`, but reorders and flips its axes where that saves the copy. So a column-major
+ * [5,2] table meets DLX_LAYOUT_ROW_MAJOR as a [2,5] one, in the same memory. If there has to be a
+ * copy anyway, or none at all, this is dlx_conform, and `*undo` changes nothing.
+ *
+ * Either way, dlx_restore on the result gives the shape and values that dlx_conform gives, even if
+ * the lanes change. `undo` may be NULL if the order of the elements does not matter to you.
+ *
+ * Ownership and failures are those of dlx_conform. */
+DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const dlx_needs *needs,
+                                      const dlx_env *env, dlx_error *err);
+
 /* ---- src/api/queries.h ----------------------------------------------------------------------- */
 
 /* ---- Asking about views */
 
 /* These functions use only the metadata, so they work for any device, and `data` may be NULL. Those
  * that return no status treat a NULL view, or one above DLX_MAX_NDIM, as malformed. */
+
+/* Returns the number of elements, or -1 if the view is malformed. */
+DLX_API int64_t dlx_numel(const dlx_view *view);
+
+/* Returns the bytes that the elements would take in a dense copy, or -1 if the view is malformed.
+ * The strides do not matter, and packed elements are rounded up to a whole byte in total. */
+DLX_API int64_t dlx_nbytes(const dlx_view *view);
+
+/* Returns the bytes in one element, with any padding. Returns 0 for packed sub-byte elements, and
+ * -1 if the view is malformed. */
+DLX_API int64_t dlx_itemsize(const dlx_view *view);
+
+/* Returns the extent of an axis; a negative axis counts from the end. Returns -1 if there is no
+ * such axis, or the view is malformed. */
+DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis);
+
+/* Returns whether the view has that layout. Returns false if the view is malformed, or `layout` is
+ * not a dlx_layout. */
+DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout);
+
+/* Returns the address of the first element, which is `data` plus `byte_offset`. Returns NULL if
+ * `data` is NULL or a handle, or the view is malformed. */
+DLX_API void *dlx_data(const dlx_view *view);
+
+/* Returns whether two dtypes have the same code, bits and lanes. */
+DLX_API bool dlx_dtype_equal(dlx_dtype a, dlx_dtype b);
+
+/* Returns whether the CPU can read a device's memory: true for CPU, pinned and managed memory. */
+DLX_API bool dlx_is_host(dlx_device device);
+
+/* ---- src/api/checks.h ------------------------------------------------------------------------ */
+
+/* ---- Checks for kernels */
+
+/* These functions tell a kernel whether it can use an argument as it is. They use only the
+ * metadata, so they work for any device, and `data` may be NULL. */
 
 /* Checks that a kernel's argument has this dtype, rank and shape. A dtype with 0 bits accepts any
  * dtype, a rank of -1 any rank and shape, a NULL shape any shape, and an extent of -1 any extent.
@@ -818,24 +1044,29 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
 DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
                              const int64_t *shape, dlx_error *err);
 
-/* Returns the number of elements, or -1 if the view is malformed. */
-DLX_API int64_t dlx_numel(const dlx_view *view);
+/* Checks that a kernel's argument meets `needs` as it is: conforming it would take no copy, and
+ * would keep its dtype and shape. Use it for an output, where a copy would not do. The message
+ * calls the argument `name`, which may be NULL, and names the need that is not met.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if a need is not met. No element is read, so `clean_bools` fails
+ * for a bool view that has elements, unless `trust_bools` is set too. */
+DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx_needs *needs,
+                               dlx_error *err);
 
-/* Returns the bytes that the elements would take in a dense copy, or -1 if the view is malformed.
- * The strides do not matter, and packed elements are rounded up to a whole byte in total. */
-DLX_API int64_t dlx_nbytes(const dlx_view *view);
+/* Returns false if the two views certainly share no byte, and true if they do or might.
+ *
+ * It is false if either view is empty, if their address ranges are apart, and for any two evenly
+ * stepped sets of columns of one table that have no column in common. It gives up and returns true
+ * for rare, intricate strides. It is also true if a view is NULL or malformed or has NULL `data`,
+ * and for a handle and any other `data`, since two handles can stand for the same memory. */
+DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b);
 
-/* Returns the extent of an axis; a negative axis counts from the end. Returns -1 if there is no
- * such axis, or the view is malformed. */
-DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis);
-
-/* Returns whether the view has that layout. Returns false if the view is malformed, or `layout` is
- * not a dlx_layout. */
-DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout);
-
-/* Returns the address of the first element, which is `data` plus `byte_offset`. Returns NULL if
- * `data` is NULL or a handle, or the view is malformed. */
-DLX_API void *dlx_data(const dlx_view *view);
+/* Returns whether BLAS can read the view: it has rank 2 or more, and DLX_LAYOUT_MATRIX. If so, it
+ * writes BLAS's order and leading dimension for the last two axes. If both orders fit, it gives
+ * row-major. `*leading` is in elements, and is valid for BLAS even if an extent is 0 or 1.
+ *
+ * Either pointer may be NULL. Returns false, and writes nothing, for a NULL or malformed view. */
+DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major, int64_t *leading);
 
 /* ---- src/api/names.h ------------------------------------------------------------------------- */
 
@@ -947,12 +1178,29 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
+/* value * factor, or `otherwise` if that overflows. */
+DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
+    uint64_t product = 0;
+    return dlxi_multiply(&product, dlxi_magnitude(value), dlxi_magnitude(factor)) ? value * factor
+                                                                                  : otherwise;
+}
+
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
 /* whole / part, rounded up. */
 DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
     return (whole + part - 1) / part;
+}
+
+/* The greatest common divisor. That of 0 and n is n. */
+DLXI_INLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
 }
 
 DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
@@ -967,6 +1215,32 @@ DLXI_INLINE void *dlxi_address(const void *base, uint64_t offset) {
 
 DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uintptr_t)address; }
 #endif /* DLXI_BASE_ARITHMETIC_H */
+
+/* ---- src/base/counter.h ---------------------------------------------------------------------- */
+
+/* A reference count that any thread may change. C99 has no atomics, so each compiler's own are
+ * used. */
+
+/* dlxi_count_down returns whether the count has reached 0. If so, this thread also sees all that
+ * the others did before they counted down. */
+#if DLXI_GNU
+typedef size_t dlxi_counter;
+DLXI_INLINE void dlxi_count_up(dlxi_counter *count) {
+    (void)__atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
+}
+DLXI_INLINE bool dlxi_count_down(dlxi_counter *count) {
+    return __atomic_sub_fetch(count, 1, __ATOMIC_ACQ_REL) == 0;
+}
+#elif defined(_MSC_VER)
+#include <intrin.h>
+typedef volatile long dlxi_counter;
+DLXI_INLINE void dlxi_count_up(dlxi_counter *count) { (void)_InterlockedIncrement(count); }
+DLXI_INLINE bool dlxi_count_down(dlxi_counter *count) { return _InterlockedDecrement(count) == 0; }
+#else
+typedef size_t dlxi_counter; /* for one thread only, as dlx_share says */
+DLXI_INLINE void dlxi_count_up(dlxi_counter *count) { ++*count; }
+DLXI_INLINE bool dlxi_count_down(dlxi_counter *count) { return --*count == 0; }
+#endif
 
 /* ---- src/base/text.h ------------------------------------------------------------------------- */
 
@@ -1107,17 +1381,17 @@ typedef enum dlxi_memory {
 static const struct dlxi_device_kind {
     const char *name;
     dlxi_memory memory;
-} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},       {"cpu", DLXI_MEMORY_HOST},
-                         {"cuda", DLXI_MEMORY_REMOTE},     {"cuda_host", DLXI_MEMORY_HOST},
-                         {"opencl", DLXI_MEMORY_HANDLE},   {NULL, DLXI_MEMORY_HANDLE},
-                         {NULL, DLXI_MEMORY_HANDLE},       {"vulkan", DLXI_MEMORY_HANDLE},
-                         {"metal", DLXI_MEMORY_HANDLE},    {"vpi", DLXI_MEMORY_HANDLE},
-                         {"rocm", DLXI_MEMORY_REMOTE},     {"rocm_host", DLXI_MEMORY_HOST},
-                         {"ext_dev", DLXI_MEMORY_HANDLE},  {"cuda_managed", DLXI_MEMORY_HOST},
-                         {"oneapi", DLXI_MEMORY_REMOTE},   {"webgpu", DLXI_MEMORY_HANDLE},
-                         {"hexagon", DLXI_MEMORY_HANDLE},  {"maia", DLXI_MEMORY_HANDLE},
-                         {"trn", DLXI_MEMORY_HANDLE},      {"tpu", DLXI_MEMORY_HANDLE},
-                         {"tpu_host", DLXI_MEMORY_HANDLE}, {"ascend", DLXI_MEMORY_HANDLE}};
+} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},      {"cpu", DLXI_MEMORY_HOST},
+                         {"cuda", DLXI_MEMORY_REMOTE},    {"cuda_host", DLXI_MEMORY_HOST},
+                         {"opencl", DLXI_MEMORY_HANDLE},  {NULL, DLXI_MEMORY_HANDLE},
+                         {NULL, DLXI_MEMORY_HANDLE},      {"vulkan", DLXI_MEMORY_HANDLE},
+                         {"metal", DLXI_MEMORY_HANDLE},   {"vpi", DLXI_MEMORY_HANDLE},
+                         {"rocm", DLXI_MEMORY_REMOTE},    {"rocm_host", DLXI_MEMORY_HOST},
+                         {"ext_dev", DLXI_MEMORY_HANDLE}, {"cuda_managed", DLXI_MEMORY_HOST},
+                         {"oneapi", DLXI_MEMORY_REMOTE},  {"webgpu", DLXI_MEMORY_HANDLE},
+                         {"hexagon", DLXI_MEMORY_HANDLE}, {"maia", DLXI_MEMORY_HANDLE},
+                         {"trn", DLXI_MEMORY_HANDLE},     {"tpu", DLXI_MEMORY_HANDLE},
+                         {"tpu_host", DLXI_MEMORY_HOST},  {"ascend", DLXI_MEMORY_HANDLE}};
 
 static const dlx_device dlxi_cpu = {DLX_DEVICE_CPU, 0};
 
@@ -1133,6 +1407,12 @@ DLXI_INLINE bool dlxi_is_host(dlx_device device) {
 /* Whether `data` is an address, on which arithmetic is allowed, and not a handle. */
 DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
     return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
+}
+
+/* Whether dlx_cuda.h can copy from and to this memory. */
+DLXI_INLINE bool dlxi_cuda_reaches(dlx_device device) {
+    return device.type == DLX_DEVICE_CPU || device.type == DLX_DEVICE_CUDA ||
+           device.type == DLX_DEVICE_CUDA_HOST || device.type == DLX_DEVICE_CUDA_MANAGED;
 }
 
 static void dlxi_append_device(dlxi_text *text, dlx_device device) {
@@ -1166,14 +1446,16 @@ static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t
     }
 }
 
-static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most) {
+/* `unit` goes before the word "strides": "" or "byte ". */
+static void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
+                             int32_t most) {
     dlxi_append_dtype(text, view->dtype);
     if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
         dlxi_append(text, "[?]");
     } else {
         dlxi_append(text, "[");
         dlxi_append_numbers(text, view->shape, view->ndim, most);
-        dlxi_append(text, "] strides (");
+        dlxi_append(text, "] %sstrides (", unit);
         dlxi_append_numbers(text, view->strides, view->ndim, most);
         dlxi_append(text, ")");
     }
@@ -1183,14 +1465,14 @@ static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most
 
 /* Describes a view in at most 90 characters if it can, by leaving out axes. The rest of a dlx_error
  * is then free for the cause and the advice. */
-static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
+static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view, const char *unit) {
     int32_t most = 12;
     for (; most > 1; most--) {
         dlxi_text trial = dlxi_text_in(NULL, 0);
-        dlxi_append_view(&trial, view, most);
+        dlxi_append_view(&trial, view, unit, most);
         if (trial.length <= 90) break;
     }
-    dlxi_append_view(text, view, most);
+    dlxi_append_view(text, view, unit, most);
 }
 #endif /* DLXI_BASE_DESCRIBE_H */
 
@@ -1211,7 +1493,7 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
     char message[sizeof err->message];
     dlxi_text text = dlxi_text_in(message, sizeof message);
     if (view != NULL) {
-        dlxi_append_short_view(&text, view);
+        dlxi_append_short_view(&text, view, "");
         dlxi_append(&text, " ");
     }
     va_list list;
@@ -1262,7 +1544,7 @@ DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
 DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
     dlxi_text text = dlxi_text_in(buffer, size);
     if (view != NULL)
-        dlxi_append_view(&text, view, DLX_MAX_NDIM);
+        dlxi_append_view(&text, view, "", DLX_MAX_NDIM);
     else
         dlxi_append(&text, "NULL");
     return text.length;
@@ -1482,30 +1764,34 @@ static void dlxi_release_storage(void *context) {
     dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
 }
 
-/* Allocates `bytes` bytes. Sets view->data to them, and *owner to an owner that frees them. */
-static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
-                                   size_t alignment, const dlx_env *env, dlx_error *err) {
-    const uint64_t offset =
-        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
+/* The record starts at a multiple of this, so it never straddles the end of a huge page. It thus
+ * lies outside the pages that are asked to be huge, and writing it does not make 2 MiB resident. */
+#define DLXI_STORAGE_ALIGNMENT 64
+DLXI_STATIC_ASSERT(storage_record_is_short, sizeof(dlxi_storage) < DLXI_STORAGE_ALIGNMENT);
+
+/* Returns `bytes` new bytes, and sets *owner to an owner that frees them. NULL on failure. */
+static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
+                              const dlx_env *env) {
+    const uint64_t offset = bytes + (0 - bytes) % DLXI_STORAGE_ALIGNMENT;
     const uint64_t size = offset + sizeof(dlxi_storage);
     void *memory =
         size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
-    if (memory == NULL)
-        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
-                         "needs %llu bytes, which could not be allocated; free some memory, or "
-                         "work in parts",
-                         (unsigned long long)bytes);
-    /* Packed elements may leave bits of the last byte unwritten. */
-    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
+    if (memory == NULL) return NULL;
     dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
     storage->allocator = env->allocator;
     storage->memory = memory;
     storage->size = (size_t)size;
     storage->alignment = alignment;
-    view->data = memory;
     owner->release = dlxi_release_storage;
     owner->context = storage;
-    return DLX_OK;
+    return memory;
+}
+
+/* `why` continues the description of the caller's view: "is shared, which takes". */
+DLXI_COLD void dlxi_report_no_memory(dlx_error *err, const dlx_view *view, const char *why,
+                                     uint64_t bytes) {
+    dlxi_report(err, view, "%s %llu bytes that could not be allocated; free some memory", why,
+                (unsigned long long)bytes);
 }
 
 DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
@@ -1524,8 +1810,8 @@ DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
-/* The distance in bits between neighbouring elements: 4 for packed int4, and 8 for padded int4. */
-DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
+/* The bits that a stride of 1 stands for: 4 for packed int4, and 8 for padded int4. */
+DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }
@@ -1712,9 +1998,92 @@ DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_
 }
 #endif /* DLXI_VIEW_VALIDATE_H */
 
+/* ---- src/view/pitch.h ------------------------------------------------------------------------ */
+
+/* Layouts with a pitch: the inner axes have no gaps, and each outer stride may include padding. */
+
+/* Which axes of a view are pitched, and how. Pitched rows of rank 3 are {2, -1, 3, 1, 1}. */
+typedef struct dlxi_pitch {
+    int32_t inner;     /* the innermost axis */
+    int32_t outward;   /* +1 or -1: from an axis to the next one outside it */
+    int32_t axes;      /* how many axes there are */
+    int32_t dense;     /* how many of them, from the innermost, have no padding */
+    uint64_t multiple; /* the other strides are multiples of so many elements */
+} dlxi_pitch;
+
+DLXI_INLINE bool dlxi_is_pitched(dlx_layout layout) {
+    return layout == DLX_LAYOUT_PITCHED_ROWS || layout == DLX_LAYOUT_PITCHED_COLUMNS;
+}
+
+/* The last `axes` axes of the view as pitched rows or columns, with one dense axis. */
+DLXI_INLINE dlxi_pitch dlxi_pitch_of(const dlx_view *view, int32_t axes, bool columns) {
+    const dlxi_pitch pitch = {view->ndim - (columns ? axes : 1), columns ? 1 : -1, axes, 1, 1};
+    return pitch;
+}
+
+/* Whether the strides are large enough, and those of the dense axes exact. It does not look at
+ * `multiple`. The view must be valid, and not empty. */
+static bool dlxi_has_pitch(const dlx_view *view, const dlxi_pitch *pitch) {
+    uint64_t least = 1;
+    for (int32_t rank = 0; rank < pitch->axes; rank++) {
+        const int32_t axis = pitch->inner + rank * pitch->outward;
+        const uint64_t stride = (uint64_t)view->strides[axis];
+        if (view->shape[axis] == 1) continue;
+        if (view->strides[axis] < 0 || stride < least || (rank < pitch->dense && stride > least))
+            return false;
+        least = stride * (uint64_t)view->shape[axis];
+    }
+    return true;
+}
+
+static bool dlxi_pitch_is_aligned(const dlx_view *view, const dlxi_pitch *pitch) {
+    for (int32_t rank = pitch->dense; rank < pitch->axes; rank++) {
+        const int32_t axis = pitch->inner + rank * pitch->outward;
+        if (view->shape[axis] != 1 && dlxi_magnitude(view->strides[axis]) % pitch->multiple != 0)
+            return false;
+    }
+    return true;
+}
+
+/* Gives the smallest stride that fits to each axis of extent 1, or to `all` axes. Returns the
+ * number of elements with the padding counted in, or UINT64_MAX if that is above INT64_MAX. A
+ * stride that would overflow becomes the largest multiple that does not. */
+static uint64_t dlxi_apply_pitch(dlx_view *view, const dlxi_pitch *pitch, bool all) {
+    uint64_t least = 1;
+    bool fits = true;
+    for (int32_t rank = 0; rank < pitch->axes; rank++) {
+        const int32_t axis = pitch->inner + rank * pitch->outward;
+        const uint64_t multiple = rank < pitch->dense ? 1 : pitch->multiple;
+        least += (multiple - least % multiple) % multiple;
+        fits &= least <= INT64_MAX;
+        if (all || view->shape[axis] == 1)
+            view->strides[axis] = (int64_t)(fits ? least : INT64_MAX - INT64_MAX % multiple);
+        fits &= dlxi_multiply(&least, (uint64_t)view->strides[axis],
+                              (uint64_t)dlxi_max(view->shape[axis], 1));
+    }
+    return fits ? least : UINT64_MAX;
+}
+
+/* The last two axes of a view of rank 2 or more, in the order in which BLAS would read them:
+ * as rows if they can be, and otherwise as columns. */
+static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
+    const dlxi_pitch rows = dlxi_pitch_of(view, 2, false);
+    return empty || dlxi_has_pitch(view, &rows) ? rows : dlxi_pitch_of(view, 2, true);
+}
+
+/* For a valid view of rank 2 or more that is not empty. */
+static bool dlxi_is_matrix(const dlx_view *view) {
+    for (int32_t axis = 0; axis < view->ndim - 2; axis++)
+        if (view->strides[axis] < 0 && view->shape[axis] != 1) return false;
+    const dlxi_pitch pitch = dlxi_matrix_pitch(view, false);
+    return dlxi_has_pitch(view, &pitch);
+}
+
 /* ---- src/view/layout.h ----------------------------------------------------------------------- */
 
 /* Recognising layouts, and laying views out in them. */
+
+DLXI_INLINE bool dlxi_is_layout(dlx_layout layout) { return (unsigned)layout <= DLX_LAYOUT_MATRIX; }
 
 /* Whether the axis has a stride that says something about the layout. A broadcast axis does not.
  * Nor does an axis of extent 1: its stride is never used, and producers put anything there. */
@@ -1749,6 +2118,12 @@ DLXI_INLINE int32_t dlxi_nth_fastest(const dlx_view *view, dlx_layout layout, co
 /* The view must be valid, and not empty. */
 static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
     if (layout == DLX_LAYOUT_ANY) return true;
+    if (layout == DLX_LAYOUT_MATRIX && view->ndim >= 2) return dlxi_is_matrix(view);
+    if (layout >= DLX_LAYOUT_PITCHED_ROWS) {
+        const dlxi_pitch pitch =
+            dlxi_pitch_of(view, view->ndim, layout == DLX_LAYOUT_PITCHED_COLUMNS);
+        return dlxi_has_pitch(view, &pitch);
+    }
     int32_t order[DLX_MAX_NDIM];
     if (layout == DLX_LAYOUT_DENSE) dlxi_axis_order(order, view);
     int64_t dense = 1;
@@ -1776,25 +2151,6 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
         const int32_t axis = dlxi_nth_fastest(view, layout, order, rank);
         view->strides[axis] = (int64_t)dense;
         if (view->shape[axis] > 1) dense *= (uint64_t)view->shape[axis];
-    }
-}
-
-/* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
- * values that a consumer of `layout` expects. The view must have that layout already, and it must
- * not be DLX_LAYOUT_ANY. */
-static void dlxi_reset_unused_strides(dlx_view *view, dlx_layout layout, bool empty) {
-    if (layout != DLX_LAYOUT_FORWARD || empty) {
-        dlxi_lay_out(view, layout);
-        return;
-    }
-    uint64_t outer = 1;
-    for (int32_t axis = view->ndim - 1; axis >= 0; axis--) {
-        if (view->shape[axis] == 1)
-            view->strides[axis] = (int64_t)outer;
-        else if (!dlxi_multiply(&outer, (uint64_t)view->strides[axis],
-                                (uint64_t)view->shape[axis]) ||
-                 outer == 0)
-            outer = 1;
     }
 }
 
@@ -1837,6 +2193,8 @@ DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int
 
 /* Questions about a view. */
 
+#include <string.h>
+
 DLX_API int64_t dlx_numel(const dlx_view *view) {
     dlxi_span span;
     return dlxi_validate_metadata(&span, view, NULL) == DLX_OK ? (int64_t)span.count : -1;
@@ -1846,6 +2204,32 @@ DLX_API int64_t dlx_nbytes(const dlx_view *view) {
     const int64_t count = dlx_numel(view);
     uint64_t bytes = 0;
     return count >= 0 && dlxi_dense_bytes(&bytes, view, (uint64_t)count) ? (int64_t)bytes : -1;
+}
+
+DLX_API int64_t dlx_itemsize(const dlx_view *view) {
+    if (dlx_numel(view) < 0) return -1;
+    return dlxi_is_packed(view) ? 0 : dlxi_element_bytes(view->dtype);
+}
+
+DLX_API bool dlx_dtype_equal(dlx_dtype a, dlx_dtype b) { return dlxi_same_dtype(a, b); }
+
+DLX_API bool dlx_is_host(dlx_device device) { return dlxi_is_host(device); }
+
+static dlx_status dlxi_check_has_byte_strides(const dlx_view *view, dlx_error *err) {
+    if (!dlxi_is_packed(view)) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has packed sub-byte elements, which have no byte strides; count its strides "
+                     "in elements, or pad the elements");
+}
+
+DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    if (view->ndim > 0) DLXI_REQUIRE(out, err);
+    DLXI_TRY(dlxi_check_has_byte_strides(view, err));
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        out[axis] = dlxi_product_or(view->strides[axis], dlxi_element_bytes(view->dtype), 0);
+    return DLX_OK;
 }
 
 /* Returns the axis as an index from 0, counting a negative one from the end; -1 if out of range. */
@@ -1862,8 +2246,20 @@ DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis) {
 
 DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout) {
     const int64_t count = dlx_numel(view);
-    if (count < 0 || (unsigned)layout > DLX_LAYOUT_COLUMN_MAJOR) return false;
+    if (count < 0 || !dlxi_is_layout(layout)) return false;
     return count == 0 || dlxi_has_layout(view, layout);
+}
+
+DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major, int64_t *leading) {
+    if (!dlx_has_layout(view, DLX_LAYOUT_MATRIX) || view->ndim < 2) return false;
+    const bool empty = dlx_numel(view) == 0;
+    const dlxi_pitch pitch = dlxi_matrix_pitch(view, empty);
+    const int32_t outer = pitch.inner + pitch.outward;
+    if (column_major != NULL) *column_major = pitch.outward > 0;
+    if (leading != NULL)
+        *leading = empty || view->shape[outer] == 1 ? dlxi_max(view->shape[pitch.inner], 1)
+                                                    : view->strides[outer];
+    return true;
 }
 
 DLX_API void *dlx_data(const dlx_view *view) {
@@ -1886,16 +2282,34 @@ DLXI_COLD void dlxi_report_mismatch(dlx_error *err, const dlx_view *view, const 
     } else if (ndim >= 0) {
         dlxi_append(&text, " with rank %d", (int)ndim);
     }
-    dlxi_report(err, view, "was given as `%.48s`, which must be %s", name, wanted);
+    /* Both descriptions leave axes out at a high rank, so name the place where they differ. */
+    char place[80];
+    text = dlxi_text_in(place, sizeof place);
+    if (ndim >= 0 && ndim != view->ndim)
+        dlxi_append(&text, " (rank %d, not %d)", (int)ndim, (int)view->ndim);
+    for (int32_t axis = 0; shape != NULL && axis < ndim && text.length == 0; axis++)
+        if (shape[axis] != -1 && shape[axis] != view->shape[axis])
+            dlxi_append(&text, " (axis %d must have %lld, not %lld)", (int)axis,
+                        (long long)shape[axis], (long long)view->shape[axis]);
+    /* The place is worth more than the end of the wanted shape, if the message has to be cut. */
+    const int room = (int)dlxi_max(130 - (int64_t)(text.length + strlen(name)), 40);
+    dlxi_report(err, view, "was given as `%.48s`, which must be %.*s%s", name, room, wanted, place);
+}
+
+/* Validates a kernel's argument. The message starts with its name. */
+static dlx_status dlxi_validate_argument(dlxi_span *span, const dlx_view *view, const char *name,
+                                         dlx_error *err) {
+    dlx_error cause;
+    const dlx_status status = dlxi_validate_metadata(span, view, &cause);
+    if (status == DLX_OK) return DLX_OK;
+    return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
 }
 
 DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
                              const int64_t *shape, dlx_error *err) {
     if (name == NULL) name = "tensor";
     dlxi_span span;
-    dlx_error cause;
-    const dlx_status status = dlxi_validate_metadata(&span, view, &cause);
-    if (status != DLX_OK) return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
+    DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
     if (ndim < -1 || ndim > DLX_MAX_NDIM)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
                          "cannot be checked as `%.48s` for rank %ld; give 0 to %d, or -1 for any",
@@ -1908,6 +2322,113 @@ DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype d
     if (matches) return DLX_OK;
     dlxi_report_mismatch(err, view, name, dtype, ndim, shape);
     return DLX_ERROR_ARGUMENT;
+}
+
+/* ---- src/view/slice.h ------------------------------------------------------------------------ */
+
+/* Keeping some of a view's elements. */
+
+/* Checks *axis, and makes it count from the front. `verb` is for the message. */
+static dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
+                                    dlx_error *err) {
+    const int32_t found = dlxi_find_axis(view, *axis);
+    if (found < 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to %s: its rank is %d",
+                         (long)*axis, verb, (int)view->ndim);
+    *axis = found;
+    return DLX_OK;
+}
+
+/* Adds the distance of so many `elements` to *bytes. `participle` is for the message. */
+static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view, int64_t elements,
+                                    const char *participle, dlx_error *err) {
+    const int64_t bits = dlxi_stride_bits(view);
+    if (dlxi_is_packed(view) && elements * bits % 8 != 0)
+        return DLXI_FAIL(
+            DLX_ERROR_UNSUPPORTED, err, view,
+            "would start in the middle of a byte if %s; conform it with `padded` first",
+            participle);
+    *bytes += dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+    return DLX_OK;
+}
+
+/* Moves the view's first element by `bytes`: through `data`, or through byte_offset if `data` is a
+ * handle. NULL data stays NULL. */
+static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, const char *participle,
+                                  dlx_error *err) {
+    if (!dlxi_has_addresses(view->device)) {
+        if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
+            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                             "would start before its handle if %s; check its byte_offset",
+                             participle);
+        view->byte_offset += (uint64_t)bytes;
+    } else if (view->data != NULL) {
+        /* Validation ensures that data + byte_offset + bytes is above 0, but data + bytes may not
+         * be. In that case, fold byte_offset into data first. */
+        if (bytes < 0 && dlxi_magnitude(bytes) >= (uintptr_t)view->data) {
+            view->data = dlxi_address(view->data, view->byte_offset);
+            view->byte_offset = 0;
+        }
+        view->data = dlxi_address(view->data, (uint64_t)bytes);
+    }
+    return DLX_OK;
+}
+
+/* Makes a view that is not empty start at `index` on one axis. */
+static dlx_status dlxi_start_at(dlx_view *view, int32_t axis, int64_t index, dlx_error *err) {
+    int64_t bytes = 0;
+    DLXI_TRY(dlxi_add_elements(&bytes, view, index * view->strides[axis], "sliced", err));
+    return dlxi_move_start(view, bytes, "sliced", err);
+}
+
+/* Whether `count` indices from `first` on, `step` apart, all lie in an axis. `first` does. */
+static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t count, int64_t step) {
+    const uint64_t room = (uint64_t)(step > 0 ? extent - 1 - first : first);
+    return (uint64_t)count - 1 <= room / dlxi_magnitude(step);
+}
+
+DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_t count,
+                             int64_t step, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_resolve_axis(&axis, view, "slice", err));
+    if (step == 0 || count < 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
+                         "cannot be sliced with count %lld and step %lld; give a count of 0 or "
+                         "more, and a step other than 0",
+                         (long long)count, (long long)step);
+    const int64_t extent = view->shape[axis];
+    const int64_t first = start < 0 ? start + extent : start;
+    if (first < 0 || first > extent ||
+        (count > 0 && (first == extent || !dlxi_slice_fits(extent, first, count, step))))
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
+                         "cannot be sliced with start %lld, count %lld and step %lld; stay within "
+                         "axis %d, whose extent is %lld",
+                         (long long)start, (long long)count, (long long)step, (int)axis,
+                         (long long)extent);
+    const int64_t stride = view->strides[axis];
+    if (count > 0 && span.count > 0) DLXI_TRY(dlxi_start_at(view, axis, first, err));
+    /* The product can overflow only where the stride is never used. */
+    if (count > 0) view->strides[axis] = dlxi_product_or(stride, step, stride);
+    view->shape[axis] = count;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_resolve_axis(&axis, view, "select from", err));
+    const int64_t extent = view->shape[axis];
+    if (index < -extent || index >= extent)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
+                         "has no index %lld on axis %d, whose extent is %lld", (long long)index,
+                         (int)axis, (long long)extent);
+    if (index < 0) index += extent;
+    if (span.count > 0) DLXI_TRY(dlxi_start_at(view, axis, index, err));
+    view->ndim--;
+    dlxi_copy_axes(view->shape + axis, view->strides + axis, view->shape + axis + 1,
+                   view->strides + axis + 1, view->ndim - axis);
+    return DLX_OK;
 }
 
 /* ---- src/view/axes.h ------------------------------------------------------------------------- */
@@ -1923,10 +2444,9 @@ static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     }
 }
 
-DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
-    dlxi_span span;
-    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
+/* Checks the caller's `order`, and writes it to `axes` with no negative entry. */
+static dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
+                                     dlx_error *err) {
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -1937,44 +2457,27 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
                              (int)i, (long)given, (int)view->ndim);
         seen |= UINT64_C(1) << axes[i];
     }
-    dlxi_reorder_axes(view, axes);
     return DLX_OK;
 }
 
-/* Moves the view's first element by `bytes`: through `data`, or through byte_offset if `data` is a
- * handle. NULL data stays NULL. */
-static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err) {
-    if (!dlxi_has_addresses(view->device)) {
-        if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
-            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                             "would start before its handle if flipped; check its byte_offset");
-        view->byte_offset += (uint64_t)bytes;
-    } else if (view->data != NULL) {
-        /* Validation ensures that data + byte_offset + bytes is above 0, but data + bytes may not
-         * be. In that case, fold byte_offset into data first. */
-        if (bytes < 0 && dlxi_magnitude(bytes) >= (uintptr_t)view->data) {
-            view->data = dlxi_address(view->data, view->byte_offset);
-            view->byte_offset = 0;
-        }
-        view->data = dlxi_address(view->data, (uint64_t)bytes);
-    }
+DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+    dlxi_span span;
+    int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_resolve_order(axes, view, order, err));
+    dlxi_reorder_axes(view, axes);
     return DLX_OK;
 }
 
 /* Flips each axis whose bit is set in `axes`. On failure it flips none. */
 static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
-    const int64_t bits = dlxi_pitch_bits(view);
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
         if ((axes >> axis & 1) == 0) continue;
         const int64_t elements = view->strides[axis] * (view->shape[axis] - 1);
-        if (dlxi_is_packed(view) && elements * bits % 8 != 0)
-            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                             "would start in the middle of a byte if flipped; conform it with "
-                             "`padded` first");
-        bytes += dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+        DLXI_TRY(dlxi_add_elements(&bytes, view, elements, "flipped", err));
     }
-    DLXI_TRY(dlxi_move_start(view, bytes, err));
+    DLXI_TRY(dlxi_move_start(view, bytes, "flipped", err));
     /* INT64_MIN cannot be negated, so it is clamped. That is harmless: validation allows it only on
      * an axis of extent 1 or in an empty view, where the stride is never used. */
     for (int32_t axis = 0; axis < view->ndim; axis++)
@@ -1986,27 +2489,230 @@ static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_
 DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    const int32_t found = dlxi_find_axis(view, axis);
-    if (found < 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to flip: its rank is %d",
-                         (long)axis, (int)view->ndim);
-    return dlxi_flip_axes(view, UINT64_C(1) << found, span.count == 0, err);
+    DLXI_TRY(dlxi_resolve_axis(&axis, view, "flip", err));
+    return dlxi_flip_axes(view, UINT64_C(1) << axis, span.count == 0, err);
+}
+
+/* The axes that have a negative stride, as a set of bits. */
+static uint64_t dlxi_backward_axes(const dlx_view *view) {
+    uint64_t backward = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
+    return backward;
+}
+
+/* Notes that the axes in the set `flipped` were flipped, and then all were put in `order`. */
+static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t flipped, const int32_t *order) {
+    for (int32_t axis = 0; undo != NULL && axis < ndim; axis++) {
+        undo->order[order != NULL ? order[axis] : axis] = axis;
+        undo->flipped[axis] = (flipped >> axis & 1) != 0;
+    }
 }
 
 DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    uint64_t backward = 0;
-    for (int32_t axis = 0; axis < view->ndim; axis++)
-        if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
+    const uint64_t backward = dlxi_backward_axes(view);
     DLXI_TRY(dlxi_flip_axes(view, backward, span.count == 0, err));
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     dlxi_axis_order(order, view);
-    for (int32_t axis = 0; undo != NULL && axis < view->ndim; axis++) {
-        undo->order[order[axis]] = axis;
-        undo->flipped[axis] = (backward >> axis & 1) != 0;
-    }
+    dlxi_write_undo(undo, view->ndim, backward, order);
     dlxi_reorder_axes(view, order);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
+    dlxi_span span;
+    int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_REQUIRE(undo, err);
+    DLXI_TRY(dlxi_resolve_order(order, view, undo->order, err));
+    /* Flipping can fail and reordering cannot, so the flips go first. */
+    uint64_t flipped = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (undo->flipped[axis]) flipped |= UINT64_C(1) << order[axis];
+    DLXI_TRY(dlxi_flip_axes(view, flipped, span.count == 0, err));
+    dlxi_reorder_axes(view, order);
+    return DLX_OK;
+}
+
+/* ---- src/view/reshape.h ---------------------------------------------------------------------- */
+
+/* Giving a view another shape: by regrouping its elements, or by repeating them. */
+
+DLXI_COLD void dlxi_report_shape(dlx_error *err, const dlx_view *view, const char *verb,
+                                 int32_t ndim, const int64_t *shape, const char *cause) {
+    char wanted[48];
+    dlxi_text text = dlxi_text_in(wanted, sizeof wanted);
+    dlxi_append_numbers(&text, shape, ndim, 10);
+    dlxi_report(err, view, "cannot be %s to [%s]: %s", verb, wanted, cause);
+}
+
+#define DLXI_FAIL_SHAPE(status, ...) (dlxi_report_shape(__VA_ARGS__), status)
+
+/* Validates `view`, and sets *result to it with the caller's shape, which is not validated yet. */
+static dlx_status dlxi_take_shape(dlx_view *result, dlxi_span *span, const dlx_view *view,
+                                  int32_t ndim, const int64_t *shape, dlx_error *err) {
+    DLXI_TRY(dlxi_validate_metadata(span, view, err));
+    if (ndim < 0 || ndim > DLX_MAX_NDIM)
+        return DLXI_FAIL(ndim < 0 ? DLX_ERROR_ARGUMENT : DLX_ERROR_UNSUPPORTED, err, view,
+                         "cannot be given rank %ld; give 0 to %d", (long)ndim, DLX_MAX_NDIM);
+    if (ndim > 0) DLXI_REQUIRE(shape, err);
+    dlxi_assign(result, view);
+    result->ndim = ndim;
+    dlxi_copy_axes(result->shape, result->strides, shape, shape, ndim);
+    return DLX_OK;
+}
+
+/* Finds the strides with which `result` has the elements of `view`, which is not empty. From the
+ * innermost axis outwards, it takes as many old axes as have one even stride together, and divides
+ * their elements among new axes. Returns false if a new axis would span two such groups. */
+static bool dlxi_regroup(dlx_view *result, const dlx_view *view) {
+    int32_t old = view->ndim - 1;
+    int64_t left = 1;    /* the elements of the group that no new axis has yet */
+    uint64_t stride = 1; /* unsigned, since it can overflow after the last axis that uses it */
+    for (int32_t axis = result->ndim - 1; axis >= 0; axis--) {
+        const int64_t extent = result->shape[axis];
+        const bool needs_group = left == 1 && extent > 1;
+        for (; needs_group && old >= 0; old--) {
+            if (view->shape[old] == 1) continue;
+            if (left == 1) stride = (uint64_t)view->strides[old];
+            if ((uint64_t)view->strides[old] != stride * (uint64_t)left) break;
+            left *= view->shape[old];
+        }
+        if (left % extent != 0) return false;
+        result->strides[axis] = (int64_t)stride;
+        left /= extent;
+        stride *= (uint64_t)extent;
+    }
+    return true;
+}
+
+DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape, dlx_error *err) {
+    dlx_view result;
+    dlxi_span span;
+    DLXI_TRY(dlxi_take_shape(&result, &span, view, ndim, shape, err));
+    int32_t unknown = ndim - 1;
+    while (unknown >= 0 && shape[unknown] != -1) unknown--;
+    if (unknown >= 0) result.shape[unknown] = 1;
+    uint64_t count = 0;
+    if (dlxi_check_shape(&count, &result, NULL) != DLX_OK || (unknown >= 0 && count == 0))
+        return DLXI_FAIL_SHAPE(DLX_ERROR_ARGUMENT, err, view, "reshaped", ndim, shape,
+                               "the size must not overflow, and the only negative extent can be "
+                               "one -1, with no 0 beside it");
+    if (unknown >= 0) {
+        result.shape[unknown] = (int64_t)(span.count / count);
+        count *= span.count / count;
+    }
+    if (count != span.count)
+        return DLXI_FAIL_SHAPE(DLX_ERROR_ARGUMENT, err, view, "reshaped", ndim, shape,
+                               "the number of elements must stay the same");
+    bool same = ndim == view->ndim;
+    for (int32_t axis = 0; same && axis < ndim; axis++)
+        same = result.shape[axis] == view->shape[axis];
+    if (same) return DLX_OK;
+    if (count == 0)
+        dlxi_lay_out(&result, DLX_LAYOUT_ROW_MAJOR);
+    else if (!dlxi_regroup(&result, view))
+        return DLXI_FAIL_SHAPE(DLX_ERROR_COPY_NEEDED, err, view, "reshaped", ndim, shape,
+                               "its strides do not allow it; conform it to row-major first");
+    dlxi_assign(view, &result);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
+                                 dlx_error *err) {
+    dlx_view result;
+    dlxi_span span;
+    DLXI_TRY(dlxi_take_shape(&result, &span, view, ndim, shape, err));
+    uint64_t count = 0;
+    if (dlxi_check_shape(&count, &result, NULL) != DLX_OK)
+        return DLXI_FAIL_SHAPE(DLX_ERROR_ARGUMENT, err, view, "broadcast", ndim, shape,
+                               "no extent can be negative, and the size must not overflow");
+    if (ndim < view->ndim)
+        return DLXI_FAIL_SHAPE(DLX_ERROR_ARGUMENT, err, view, "broadcast", ndim, shape,
+                               "that has fewer axes; drop one with dlx_select");
+    bool repeats = false;
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        const int32_t old = axis - (ndim - view->ndim);
+        const bool kept = old >= 0 && view->shape[old] == shape[axis];
+        if (!kept && old >= 0 && view->shape[old] != 1)
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
+                             "cannot be broadcast: axis %d would go from %lld to %lld, but only an "
+                             "extent of 1 can change",
+                             (int)old, (long long)view->shape[old], (long long)shape[axis]);
+        result.strides[axis] = kept ? view->strides[old] : 0;
+        repeats |= result.strides[axis] == 0 && shape[axis] > 1;
+    }
+    if (repeats && count > 0)
+        result.flags = (result.flags | DLX_FLAG_READ_ONLY) & ~DLX_FLAG_IS_COPIED;
+    dlxi_assign(view, &result);
+    return DLX_OK;
+}
+
+/* ---- src/view/bitcast.h ---------------------------------------------------------------------- */
+
+/* Reading a view's bits as another dtype. */
+
+DLXI_COLD void dlxi_report_bitcast(dlx_error *err, const dlx_view *view, dlx_dtype dtype,
+                                   const char *cause) {
+    char name[DLXI_NAME_SIZE];
+    (void)dlx_dtype_name(name, sizeof name, dtype);
+    dlxi_report(err, view, "cannot be read as %s: %s", name, cause);
+}
+
+#define DLXI_FAIL_BITCAST(status, ...) (dlxi_report_bitcast(__VA_ARGS__), status)
+
+/* `result` is `view` with elements of another size. This rescales its last extent and its strides.
+ */
+static dlx_status dlxi_rescale(dlx_view *result, const dlx_view *view, bool empty, dlx_error *err) {
+    /* So many old elements make so many new ones: 2 float32 make 1 complex64. */
+    const int64_t common = (int64_t)dlxi_gcd(dlxi_stride_bits(view), dlxi_stride_bits(result));
+    const int64_t olds = dlxi_stride_bits(result) / common;
+    const int64_t news = dlxi_stride_bits(view) / common;
+    const int32_t last = view->ndim - 1;
+    if (last < 0)
+        return DLXI_FAIL_BITCAST(
+            DLX_ERROR_ARGUMENT, err, view, result->dtype,
+            "the sizes differ, and it has no axis; reshape it to rank 1 first");
+    if (view->shape[last] % olds != 0)
+        return DLXI_FAIL_BITCAST(DLX_ERROR_ARGUMENT, err, view, result->dtype,
+                                 "its last axis is not a whole number of those; slice or reshape "
+                                 "it first");
+    for (int32_t axis = 0; axis <= last; axis++) {
+        const int64_t stride = view->strides[axis];
+        if (!empty && view->shape[axis] > 1 && (axis == last ? stride != 1 : stride % olds != 0))
+            return DLXI_FAIL_BITCAST(
+                DLX_ERROR_COPY_NEEDED, err, view, result->dtype,
+                axis == last ? "its last axis is not contiguous; conform it to row-major first"
+                             : "a stride is not a whole number of those; conform it to row-major "
+                               "first");
+        /* INT64_MAX does no harm where the stride is never used, and fails validation elsewhere. */
+        result->strides[axis] = axis == last ? 1 : dlxi_product_or(stride / olds, news, INT64_MAX);
+    }
+    result->shape[last] = dlxi_product_or(view->shape[last] / olds, news, -1);
+    dlxi_span span;
+    if (dlxi_validate_metadata(&span, result, NULL) != DLX_OK)
+        return DLXI_FAIL_BITCAST(DLX_ERROR_UNSUPPORTED, err, view, result->dtype,
+                                 "there would be too many to count in int64_t; slice it first");
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    if (!dlxi_dtype_is_valid(dtype))
+        return DLXI_FAIL_BITCAST(DLX_ERROR_ARGUMENT, err, view, dtype,
+                                 "that has no bits or lanes, or the wrong bits for its code");
+    dlx_view result;
+    dlxi_assign(&result, view);
+    result.dtype = dtype;
+    if (dlxi_element_bits(dtype) != dlxi_element_bits(view->dtype) &&
+        (dlxi_is_subbyte(dtype) || dlxi_is_subbyte(view->dtype)))
+        result.flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (dlxi_stride_bits(&result) != dlxi_stride_bits(view))
+        DLXI_TRY(dlxi_rescale(&result, view, span.count == 0, err));
+    dlxi_assign(view, &result);
     return DLX_OK;
 }
 
@@ -2047,7 +2753,7 @@ static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err
 /* Sets *out to `view` with its lanes as a new last axis. `out` must not be `view`. */
 static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_room_for_lanes(view, err));
-    const uint32_t pitch = dlxi_pitch_bits(view);
+    const uint32_t pitch = dlxi_stride_bits(view);
     if (pitch % view->dtype.bits != 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "is padded by less than a lane, so its lanes cannot unfold; conform it "
@@ -2126,131 +2832,298 @@ static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_vie
                      dtype.lanes);
 }
 
+/* ---- src/view/footprint.h -------------------------------------------------------------------- */
+
+#ifndef DLXI_VIEW_FOOTPRINT_H
+#define DLXI_VIEW_FOOTPRINT_H
+/* Which bytes a view covers, whatever the order of its elements and however often they repeat.
+ *
+ * A footprint is the set of all sums
+ *
+ *     s + i0 * axes[0].stride + i1 * axes[1].stride + ...
+ *
+ * where s is from 0 to `slack`, and each i is from 0 to its axis's `steps`. The sums are offsets
+ * from the view's lowest byte. For example, the first 3 columns of a row-major float32[10,8] have a
+ * slack of 11, and one axis with 9 steps of 32. */
+
+typedef struct dlxi_footprint_axis {
+    uint64_t stride;
+    uint64_t steps;
+} dlxi_footprint_axis;
+
+typedef struct dlxi_footprint {
+    uint64_t slack;
+    int depth;
+    dlxi_footprint_axis axes[2 * DLX_MAX_NDIM]; /* by ascending stride; room for two views */
+} dlxi_footprint;
+
+DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
+    footprint->slack = 0;
+    footprint->depth = 0;
+}
+
+/* Adds the terms of a valid view that has elements. Returns the address of its lowest byte.
+ *
+ * Where packed elements are not a whole number of bytes apart, the bytes between them count as
+ * covered too. */
+static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
+    uint64_t lowest = dlxi_start(view);
+    uint64_t bits_behind = 0;
+    uint64_t bits_ahead = dlxi_stride_bits(view);
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        dlxi_footprint_axis term = {dlxi_magnitude(view->strides[axis]) * unit,
+                                    (uint64_t)view->shape[axis] - 1};
+        if (term.steps == 0) continue;
+        if (packed && term.stride % 8 != 0) {
+            *(view->strides[axis] < 0 ? &bits_behind : &bits_ahead) += term.stride * term.steps;
+            continue;
+        }
+        if (packed) term.stride /= 8;
+        if (view->strides[axis] < 0) lowest -= term.stride * term.steps;
+        int place = footprint->depth++;
+        for (; place > 0 && footprint->axes[place - 1].stride > term.stride; place--)
+            footprint->axes[place] = footprint->axes[place - 1];
+        footprint->axes[place] = term;
+    }
+    footprint->slack += (bits_behind + 7) / 8 + (bits_ahead + 7) / 8 - 1;
+    return lowest - (bits_behind + 7) / 8;
+}
+
+/* Describes the same set with fewer axes. An axis that leaves no gap between the runs of `slack +
+ * 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives that more
+ * steps. Afterwards every stride is above `slack + 1`. */
+static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+    dlxi_footprint_axis *axes = footprint->axes;
+    int depth = 0;
+    for (int i = 0; i < footprint->depth; i++) {
+        const dlxi_footprint_axis term = axes[i];
+        if (term.stride <= footprint->slack + 1) {
+            footprint->slack += term.stride * term.steps;
+            continue;
+        }
+        int into = 0;
+        while (into < depth && (term.stride % axes[into].stride != 0 ||
+                                term.stride / axes[into].stride > axes[into].steps + 1))
+            into++;
+        if (into < depth)
+            axes[into].steps += term.stride / axes[into].stride * term.steps;
+        else
+            axes[depth++] = term;
+    }
+    footprint->depth = depth;
+}
+#endif /* DLXI_VIEW_FOOTPRINT_H */
+
 /* ---- src/view/overlap.h ---------------------------------------------------------------------- */
 
-/* Whether two views may share a byte. */
+/* Whether two views can share a byte.
+ *
+ * Count the bytes of one view up from its lowest, and those of the other down from its highest. The
+ * views share a byte if two such offsets add up to the distance between those two ends. So the
+ * question is whether that distance is in the footprint that has the terms of both views. That is
+ * hard in general, but quick for two axes, and real views leave few choices on the others. */
 
-/* Think of memory as rows of `period` bytes. This finds the columns that a view can touch: it sets
- * *first to the first one, and returns how many there are. An axis whose stride is a multiple of
- * the period moves straight down, so it adds no columns. */
-static uint64_t dlxi_touched_columns(uint64_t *first, const dlx_view *view, const dlxi_span *span,
-                                     uint64_t period) {
-    const uint64_t size = dlxi_element_bytes(view->dtype);
-    uint64_t length = size;
-    for (int32_t axis = 0; axis < view->ndim; axis++) {
-        const uint64_t stride = dlxi_magnitude(view->strides[axis]) * size;
-        if (stride % period != 0) length += stride * (uint64_t)(view->shape[axis] - 1);
+/* The search gives up after so many tries, which take some microseconds. */
+#define DLXI_OVERLAP_TRIES 1000
+
+/* Whether (first + i * step) % modulus is at most `slack` for some i from 0 to `steps`.
+ *
+ * The remainder is smallest just after it has wrapped round. Those remainders, from the last to the
+ * first, are again such a sequence, with a smaller modulus. So this ends as fast as Euclid's
+ * algorithm. */
+static bool dlxi_lands_within(uint64_t first, uint64_t step, uint64_t steps, uint64_t modulus,
+                              uint64_t slack) {
+    for (;;) {
+        first %= modulus;
+        step %= modulus;
+        if (first <= slack) return true;
+        const uint64_t last = first + step * steps;
+        if (last < modulus || step == 0) return false;
+        const uint64_t old_modulus = modulus;
+        steps = last / modulus - 1;
+        first = last % modulus;
+        modulus = step;
+        step = old_modulus;
     }
-    *first = (dlxi_start(view) - span->behind) % period;
-    return length;
 }
 
-/* Returns true if the views certainly share no byte, although their address ranges overlap: two
- * sets of columns of one table, for example. It tries each stride of `a` as the length of a row,
- * and looks for one at which the two views touch different columns. */
-static bool dlxi_interleave(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
-                            const dlxi_span *b_span) {
-    if (dlxi_is_packed(a) || dlxi_is_packed(b)) return false;
-    for (int32_t axis = 0; axis < a->ndim; axis++) {
-        if (a->shape[axis] == 1 || a->strides[axis] == 0) continue;
-        const uint64_t period = dlxi_magnitude(a->strides[axis]) * dlxi_element_bytes(a->dtype);
-        uint64_t a_first = 0;
-        uint64_t b_first = 0;
-        const uint64_t a_length = dlxi_touched_columns(&a_first, a, a_span, period);
-        const uint64_t b_length = dlxi_touched_columns(&b_first, b, b_span, period);
-        const uint64_t lead = (b_first + period - a_first) % period;
-        if (lead >= a_length && lead + b_length <= period) return true;
+/* reach[i] is the largest sum without axis i and those above it. */
+static bool dlxi_search_footprint(const dlxi_footprint *footprint, const uint64_t *reach,
+                                  uint64_t offset) {
+    const dlxi_footprint_axis *axes = footprint->axes;
+    uint64_t taken[DLXI_COUNT(footprint->axes)]; /* the steps along each axis from `at` upwards */
+    int at = footprint->depth;
+    for (int tries = 0; tries < DLXI_OVERLAP_TRIES; tries++) {
+        /* Take as many steps as fit along the next axis. The axes below must reach the rest. */
+        at--;
+        taken[at] = offset / axes[at].stride;
+        if (taken[at] > axes[at].steps) taken[at] = axes[at].steps;
+        offset -= taken[at] * axes[at].stride;
+        if (offset <= reach[at]) {
+            if (at > 1) continue;
+            uint64_t spare = (reach[1] - offset) / axes[1].stride;
+            if (spare > taken[1]) spare = taken[1];
+            if (dlxi_lands_within(offset, axes[1].stride, spare, axes[0].stride, footprint->slack))
+                return true;
+        }
+        /* Go back to the nearest axis above on which one step fewer is worth a try. */
+        do {
+            offset += taken[at] * axes[at].stride;
+            if (++at == footprint->depth) return false;
+        } while (taken[at] == 0 || offset + axes[at].stride > reach[at]);
+        taken[at]--;
+        offset += axes[at].stride;
     }
-    return false;
+    return true;
 }
 
+/* For views whose address ranges overlap. `distance` is from the lowest byte of `a` to the highest
+ * byte of `b`. */
+DLXI_NOINLINE bool dlxi_elements_may_meet(const dlx_view *a, const dlx_view *b, uint64_t distance) {
+    dlxi_footprint footprint;
+    dlxi_start_footprint(&footprint);
+    (void)dlxi_add_to_footprint(&footprint, a);
+    (void)dlxi_add_to_footprint(&footprint, b);
+    dlxi_simplify_footprint(&footprint);
+    uint64_t reach[DLXI_COUNT(footprint.axes) + 1];
+    reach[0] = footprint.slack;
+    for (int i = 0; i < footprint.depth; i++)
+        reach[i + 1] = reach[i] + footprint.axes[i].stride * footprint.axes[i].steps;
+    /* The outer axes move in multiples of their common divisor, and the others must do the rest. */
+    uint64_t divisor = 0;
+    for (int i = footprint.depth - 1; i >= 0; i--) {
+        divisor = dlxi_gcd(footprint.axes[i].stride, divisor);
+        if (distance % divisor > reach[i]) return false;
+    }
+    return footprint.depth < 2 || dlxi_search_footprint(&footprint, reach, distance);
+}
+
+/* For valid views that have elements, and either addresses or the same handle. */
 DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, const dlx_view *b,
                                   const dlxi_span *b_span) {
-    const uint64_t a_start = dlxi_start(a);
-    const uint64_t b_start = dlxi_start(b);
-    return a_start - a_span->behind < b_start + b_span->ahead &&
-           b_start - b_span->behind < a_start + a_span->ahead &&
-           !dlxi_interleave(a, a_span, b, b_span);
+    /* If `b` ends before `a` starts, this wraps round to a large number. */
+    const uint64_t distance = dlxi_start(b) + b_span->ahead - 1 - (dlxi_start(a) - a_span->behind);
+    return distance < a_span->behind + a_span->ahead + b_span->behind + b_span->ahead - 1 &&
+           dlxi_elements_may_meet(a, b, distance);
+}
+
+DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b) {
+    dlxi_span a_span;
+    dlxi_span b_span;
+    if (dlxi_validate(&a_span, a, NULL) != DLX_OK || dlxi_validate(&b_span, b, NULL) != DLX_OK)
+        return true;
+    if (a_span.count == 0 || b_span.count == 0) return false;
+    const bool same_memory =
+        a->data == b->data && a->device.type == b->device.type && a->device.id == b->device.id;
+    if (!same_memory && !(dlxi_has_addresses(a->device) && dlxi_has_addresses(b->device)))
+        return true;
+    return dlxi_may_overlap(a, &a_span, b, &b_span);
+}
+
+/* ---- src/plan/strides.h ---------------------------------------------------------------------- */
+
+/* The strides that a dlx_needs asks for: checking a view's, and choosing a result's. */
+
+/* The alignment that the first element of a result of this dtype needs. */
+DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
+    const size_t size = dlxi_element_bytes(dtype);
+    const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
+    const size_t asked =
+        needs->alignment > needs->pitch_alignment ? needs->alignment : needs->pitch_alignment;
+    return asked > natural ? asked : natural;
+}
+
+/* For needs with a pitched layout. */
+static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs) {
+    dlxi_pitch pitch = dlxi_pitch_of(view, view->ndim, needs->layout == DLX_LAYOUT_PITCHED_COLUMNS);
+    const uint64_t bits = 8 * (uint64_t)needs->pitch_alignment;
+    pitch.dense = (int32_t)dlxi_min(dlxi_max(needs->dense_axes, 1), view->ndim);
+    if (bits != 0) pitch.multiple = bits / dlxi_gcd(bits, dlxi_stride_bits(view));
+    return pitch;
+}
+
+/* The reasons for a copy that the strides of a view give. It must be valid, and not empty. */
+DLXI_INLINE uint32_t dlxi_unmet_strides(const dlx_view *view, const dlx_needs *needs) {
+    if (!dlxi_is_pitched(needs->layout))
+        return dlxi_has_layout(view, needs->layout) ? 0 : DLX_REASON_LAYOUT;
+    const dlxi_pitch pitch = dlxi_needed_pitch(view, needs);
+    return (dlxi_has_pitch(view, &pitch) ? 0 : DLX_REASON_LAYOUT) |
+           (dlxi_pitch_is_aligned(view, &pitch) ? 0 : DLX_REASON_ALIGNMENT);
+}
+
+DLXI_INLINE uint32_t dlxi_unmet_address(const dlx_view *view, const dlx_needs *needs,
+                                        dlx_dtype dtype) {
+    const uint64_t low_bits = dlxi_needed_alignment(needs, dtype) - 1;
+    return (dlxi_start(view) & low_bits) == 0 ? 0 : DLX_REASON_ALIGNMENT;
+}
+
+/* Gives `copy` the strides of a new result, and sets *bytes to its size. Returns false if that is
+ * above INT64_MAX. */
+static bool dlxi_lay_out_copy(uint64_t *bytes, dlx_view *copy, const dlx_needs *needs, bool empty) {
+    uint64_t count = 1;
+    if (dlxi_is_pitched(needs->layout)) {
+        const dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);
+        count = dlxi_apply_pitch(copy, &pitch, true);
+    } else {
+        dlxi_lay_out(copy,
+                     needs->layout == DLX_LAYOUT_MATRIX ? DLX_LAYOUT_ROW_MAJOR : needs->layout);
+        for (int32_t axis = 0; axis < copy->ndim; axis++) count *= (uint64_t)copy->shape[axis];
+    }
+    if (empty) count = 0;
+    return count <= INT64_MAX && dlxi_dense_bytes(bytes, copy, count);
+}
+
+/* PyTorch reads a tensor's memory format from the strides of its axes of extent 1, so this keeps
+ * those that are not negative. */
+static void dlxi_reset_forward_strides(dlx_view *view, bool empty) {
+    int64_t outer = 1;
+    for (int32_t axis = view->ndim - 1; axis >= 0; axis--) {
+        const int64_t extent = view->shape[axis];
+        if (extent == 1 ? view->strides[axis] < 0 : empty) view->strides[axis] = outer;
+        if (extent > 1) outer = dlxi_max(dlxi_product_or(view->strides[axis], extent, 1), 1);
+    }
+}
+
+/* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
+ * values that a consumer of the layout expects. The view must have that layout already, and it must
+ * not be DLX_LAYOUT_ANY. */
+static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs, bool empty) {
+    if (needs->layout == DLX_LAYOUT_FORWARD) {
+        dlxi_reset_forward_strides(view, empty);
+    } else if (needs->layout < DLX_LAYOUT_PITCHED_ROWS) {
+        dlxi_lay_out(view, needs->layout);
+    } else {
+        const dlxi_pitch pitch = needs->layout == DLX_LAYOUT_MATRIX && view->ndim >= 2
+                                     ? dlxi_matrix_pitch(view, empty)
+                                     : dlxi_needed_pitch(view, needs);
+        (void)dlxi_apply_pitch(view, &pitch, empty);
+        for (int32_t batch = 0; batch < view->ndim - pitch.axes; batch++)
+            view->strides[batch] = dlxi_max(view->strides[batch], 0);
+    }
 }
 
 /* ---- src/plan/needs.h ------------------------------------------------------------------------ */
 
-/* Validating a dlx_needs, and explaining why a tensor does not meet one. */
-
-/* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
-
-#ifndef DLXI_PLAN_COPY_CHECKS_H
-#define DLXI_PLAN_COPY_CHECKS_H
-/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
-
-DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, const dlx_view *src,
-                                       const char *cause) {
-    char other[128];
-    dlxi_text text = dlxi_text_in(other, sizeof other);
-    dlxi_append_short_view(&text, dst);
-    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
-}
-
-/* Checks that the valid view `src` can be copied to the valid view `dst`. */
-DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
-                                       dlx_error *err) {
-    bool same_shape = dst->ndim == src->ndim;
-    int32_t broadcast = -1;
-    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
-        same_shape = dst->shape[axis] == src->shape[axis];
-        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
-    }
-    if (!same_shape) {
-        dlxi_report_cannot_copy(err, dst, src, "the shapes must be equal");
-        return DLX_ERROR_ARGUMENT;
-    }
-    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_cannot_copy(err, dst, src, "the dtypes differ; cast it first");
-        return DLX_ERROR_UNSUPPORTED;
-    }
-    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
-        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
-                         "is read-only, so it cannot be a destination; conform it with `writable` "
-                         "first");
-    if (!empty && broadcast >= 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
-                         "has a zero stride on axis %d, so it cannot be a destination; give each "
-                         "element its own memory",
-                         (int)broadcast);
-    return DLX_OK;
-}
-
-/* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */
-DLXI_COLD void dlxi_report_copy_forbidden(dlx_error *err, const dlx_view *view,
-                                          const dlx_plan *plan, const char *cause,
-                                          const char *way_out) {
-    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
-                (unsigned long long)plan->copy_bytes, way_out);
-}
-
-/* A scan of `view` has found a byte above 1. Makes that the plan's reason to copy, and fails if
- * `needs` forbids a copy. */
-static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
-                                         const dlx_needs *needs, dlx_error *err) {
-    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
-    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
-    dlxi_report_copy_forbidden(err, view, plan,
-                               "holds bytes other than 0 and 1 but clean bools are needed", "");
-    return DLX_ERROR_COPY_NEEDED;
-}
-#endif /* DLXI_PLAN_COPY_CHECKS_H */
+/* Validating a dlx_needs. */
 
 #define DLXI_MAX_ALIGNMENT ((size_t)1 << 30)
 
 static const dlx_needs dlxi_no_needs = DLX_ZERO;
 
+DLXI_INLINE dlx_status dlxi_check_alignment(size_t alignment, const char *name, dlx_error *err) {
+    if ((alignment & (alignment - 1)) == 0 && alignment <= DLXI_MAX_ALIGNMENT) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                     "needs->%s is %llu; give a power of two up to 2^30, or 0 for any", name,
+                     (unsigned long long)alignment);
+}
+
 static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
+    DLXI_TRY(dlxi_check_alignment(needs->alignment, "alignment", err));
+    DLXI_TRY(dlxi_check_alignment(needs->pitch_alignment, "pitch_alignment", err));
     const char *fault = NULL;
-    if ((needs->alignment & (needs->alignment - 1)) != 0 || needs->alignment > DLXI_MAX_ALIGNMENT)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
-                         "needs->alignment is %llu; give a power of two up to 2^30, or 0 for any",
-                         (unsigned long long)needs->alignment);
-    if ((unsigned)needs->layout > DLX_LAYOUT_COLUMN_MAJOR)
+    if (!dlxi_is_layout(needs->layout))
         fault = "layout is not a dlx_layout";
     else if ((unsigned)needs->copy > DLX_COPY_ALWAYS)
         fault = "copy is not a dlx_copy_mode";
@@ -2262,17 +3135,28 @@ static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
         fault = "packed and needs->padded are both set";
     else if (needs->max_ndim < 0)
         fault = "max_ndim is negative";
-    if (fault == NULL) return DLX_OK;
-    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "needs->%s; start from DLX_ZERO or a preset",
-                     fault);
+    else if (needs->dense_axes < 0)
+        fault = "dense_axes is negative";
+    if (fault != NULL)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "needs->%s; start from DLX_ZERO or a preset", fault);
+    if ((needs->dense_axes != 0 || needs->pitch_alignment != 0) && !dlxi_is_pitched(needs->layout))
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "needs->%s is set, so needs->layout must be DLX_LAYOUT_PITCHED_ROWS or "
+                         "DLX_LAYOUT_PITCHED_COLUMNS",
+                         needs->dense_axes != 0 ? "dense_axes" : "pitch_alignment");
+    return DLX_OK;
 }
 
-/* The alignment that the first element of a result of this dtype needs. */
-DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
-    const size_t size = dlxi_element_bytes(dtype);
-    const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
-    return needs->alignment > natural ? needs->alignment : natural;
-}
+/* ---- src/plan/explain.h ---------------------------------------------------------------------- */
+
+/* Saying why a tensor does not meet its needs as it is. */
+
+/* One reason for a copy, in words. */
+typedef struct dlxi_cause {
+    char text[100];      /* continues the description of the view: "is read-only but ..." */
+    const char *way_out; /* how to do without the copy, as " or set trust_no_writes"; or "" */
+} dlxi_cause;
 
 static const char *dlxi_layout_in_words(const dlx_view *view) {
     if (dlxi_has_layout(view, DLX_LAYOUT_ROW_MAJOR)) return "is row-major";
@@ -2282,44 +3166,66 @@ static const char *dlxi_layout_in_words(const dlx_view *view) {
     return "has gaps or repeats";
 }
 
-/* Appends an explanation of one of the reasons. Returns advice on how to avoid the copy, for the
- * end of the message, or "" if there is none. */
-static const char *dlxi_append_cause(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
-                                     uint32_t reasons, dlx_dtype dtype) {
-    static const char *const layouts[] = {"", "a forward layout", "a dense layout", "row-major",
-                                          "column-major"};
-    if ((reasons & DLX_REASON_DEVICE) != 0) {
-        dlxi_append(text, "is needed on ");
-        dlxi_append_device(text, needs->device);
-    } else if ((reasons & DLX_REASON_LAYOUT) != 0) {
-        dlxi_append(text, "%s but %s is needed", dlxi_layout_in_words(view),
-                    layouts[needs->layout]);
-        dlx_view canonical;
-        dlxi_assign(&canonical, view);
-        if (reasons == DLX_REASON_LAYOUT && dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&
-            dlxi_has_layout(&canonical, needs->layout))
-            return " or use dlx_canonicalize";
-    } else if ((reasons & DLX_REASON_ALIGNMENT) != 0) {
-        const uint64_t start = dlxi_start(view);
+static void dlxi_explain_layout(dlxi_text *text, const dlx_view *view, const dlx_needs *needs) {
+    static const char *const layouts[] = {"",
+                                          "a forward layout is",
+                                          "a dense layout is",
+                                          "row-major is",
+                                          "column-major is",
+                                          "pitched rows are",
+                                          "pitched columns are",
+                                          "a matrix layout is"};
+    dlxi_append(text, "%s but %s needed", dlxi_layout_in_words(view), layouts[needs->layout]);
+    if (needs->dense_axes > 1) dlxi_append(text, " with %ld dense axes", (long)needs->dense_axes);
+}
+
+static void dlxi_explain_alignment(dlxi_text *text, const dlx_view *view, const dlx_needs *needs,
+                                   dlx_dtype dtype) {
+    const uint64_t start = dlxi_start(view);
+    if (dlxi_unmet_address(view, needs, dtype) != 0)
         dlxi_append(text, "is aligned to %llu bytes but %llu are needed",
                     (unsigned long long)(start & (0 - start)),
                     (unsigned long long)dlxi_needed_alignment(needs, dtype));
-    } else if ((reasons & DLX_REASON_PACKING) != 0) {
-        dlxi_append(text, "has its sub-byte elements packed or padded otherwise than is needed");
-    } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
-        dlxi_append(text, "is read-only but writable memory is needed");
-        return " or set trust_no_writes";
-    }
-    return "";
+    else
+        dlxi_append(text, "has a pitch that is not the needed multiple of %llu bytes",
+                    (unsigned long long)needs->pitch_alignment);
 }
 
-DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, const dlx_needs *needs,
-                                       const dlx_plan *plan) {
-    char cause[100];
-    dlxi_text text = dlxi_text_in(cause, sizeof cause);
-    const char *way_out =
-        dlxi_append_cause(&text, view, needs, plan->copy_reasons, plan->copy.dtype);
-    dlxi_report_copy_forbidden(err, view, plan, cause, way_out);
+static bool dlxi_canonical_form_fits(const dlx_view *view, const dlx_needs *needs) {
+    dlx_view canonical;
+    dlxi_assign(&canonical, view);
+    return dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&
+           dlxi_unmet_strides(&canonical, needs) == 0;
+}
+
+/* Explains one of `reasons`, which is not 0. `dtype` is the result's. */
+DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_needs *needs,
+                            uint32_t reasons, dlx_dtype dtype) {
+    dlxi_text text = dlxi_text_in(cause->text, sizeof cause->text);
+    cause->way_out = "";
+    if ((reasons & DLX_REASON_DEVICE) != 0) {
+        dlxi_append(&text, "is needed on ");
+        dlxi_append_device(&text, needs->device);
+    } else if ((reasons & DLX_REASON_BYTE_ORDER) != 0) {
+        dlxi_append(&text, "has its bytes swapped");
+    } else if ((reasons & DLX_REASON_LAYOUT) != 0) {
+        dlxi_explain_layout(&text, view, needs);
+        if (reasons == DLX_REASON_LAYOUT && dtype.lanes == view->dtype.lanes &&
+            dlxi_canonical_form_fits(view, needs))
+            cause->way_out = " or use dlx_canonicalize";
+    } else if ((reasons & DLX_REASON_ALIGNMENT) != 0) {
+        dlxi_explain_alignment(&text, view, needs, dtype);
+    } else if ((reasons & DLX_REASON_PACKING) != 0) {
+        dlxi_append(&text, "has its sub-byte elements packed or padded otherwise than is needed");
+    } else if ((reasons & DLX_REASON_BOOL_VALUES) != 0) {
+        dlxi_append(&text, "holds bytes other than 0 and 1 but clean bools are needed");
+    } else if ((reasons & DLX_REASON_READ_ONLY) != 0) {
+        dlxi_append(&text, "%s read-only but writable memory is needed",
+                    (view->flags & DLX_FLAG_READ_ONLY) != 0 ? "is" : "is assumed");
+        if (reasons == DLX_REASON_READ_ONLY) cause->way_out = " or set trust_no_writes";
+    } else {
+        dlxi_append(&text, "is needed as a copy (DLX_COPY_ALWAYS)");
+    }
 }
 
 /* ---- src/plan/presets.h ---------------------------------------------------------------------- */
@@ -2384,9 +3290,137 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
     return needs;
 }
 
+/* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each casts a bool byte of 2 to the number
+ * 2, and refuses pinned memory. */
+static dlx_needs dlxi_common_needs(dlx_layout layout) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = layout;
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_onnxruntime(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
+    needs.writable = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_paddle(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
+    needs.writable = true;                                   /* it ignores the read-only flag */
+    needs.max_ndim = 9;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_mlx(void) { return dlxi_common_needs(DLX_LAYOUT_FORWARD); }
+
+DLX_API dlx_needs dlx_needs_warp(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
+    needs.writable = true;
+    needs.max_ndim = 4;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request) {
+    dlx_needs needs = DLX_ZERO;
+    const bool legacy = request == NULL || request->max_version[0] == 0;
+    if (legacy && request != NULL && request->copy == DLX_COPY_NEVER) {
+        needs.trust_no_writes = true;
+        return needs;
+    }
+    needs.layout = legacy ? DLX_LAYOUT_ROW_MAJOR : DLX_LAYOUT_FORWARD;
+    needs.alignment = legacy ? 64 : 0;
+    needs.aligned_elements = true;
+    needs.clean_bools = true;
+    needs.packed = true;
+    needs.one_lane = true;
+    return needs;
+}
+
 /* ---- src/plan/conform.h ---------------------------------------------------------------------- */
 
 /* The conform planner: the one place that decides whether to copy. It reads only metadata. */
+
+/* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
+
+#ifndef DLXI_PLAN_COPY_CHECKS_H
+#define DLXI_PLAN_COPY_CHECKS_H
+/* What dlx_copy and dlx_cuda_copy both check, whatever the device. */
+
+DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, const dlx_view *src,
+                                       const char *cause) {
+    char other[128];
+    dlxi_text text = dlxi_text_in(other, sizeof other);
+    dlxi_append_short_view(&text, dst, "");
+    dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* A long view's description leaves axes out, so this names the place where the shapes differ. */
+DLXI_COLD void dlxi_report_shapes(dlx_error *err, const dlx_view *dst, const dlx_view *src) {
+    char cause[100];
+    dlxi_text text = dlxi_text_in(cause, sizeof cause);
+    int32_t axis = 0;
+    while (dst->ndim == src->ndim && dst->shape[axis] == src->shape[axis]) axis++;
+    if (dst->ndim != src->ndim)
+        dlxi_append(&text, "rank %d is not rank %d", (int)src->ndim, (int)dst->ndim);
+    else
+        dlxi_append(&text, "axis %d has %lld, not %lld", (int)axis, (long long)src->shape[axis],
+                    (long long)dst->shape[axis]);
+    dlxi_append(&text, "; the shapes must be equal");
+    dlxi_report_cannot_copy(err, dst, src, cause);
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    bool same_shape = dst->ndim == src->ndim;
+    int32_t broadcast = -1;
+    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
+        same_shape = dst->shape[axis] == src->shape[axis];
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
+    }
+    if (!same_shape) {
+        dlxi_report_shapes(err, dst, src);
+        return DLX_ERROR_ARGUMENT;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_cannot_copy(err, dst, src,
+                                "the dtypes differ; cast it first, or use dlx_bitcast");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
+        return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
+                         "is read-only, so it cannot be a destination; ask its owner for writable "
+                         "memory");
+    if (!empty && broadcast >= 0)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                         "has a zero stride on axis %d, so it cannot be a destination; give each "
+                         "element its own memory",
+                         (int)broadcast);
+    return DLX_OK;
+}
+
+/* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */
+DLXI_COLD void dlxi_report_copy_forbidden(dlx_error *err, const dlx_view *view,
+                                          const dlx_plan *plan, const char *cause,
+                                          const char *way_out) {
+    dlxi_report(err, view, "%s, and copy is DLX_COPY_NEVER; allow a copy (%llu bytes)%s", cause,
+                (unsigned long long)plan->copy_bytes, way_out);
+}
+
+/* A scan of `view` has found a byte above 1. Makes that the plan's reason to copy, and fails if
+ * `needs` forbids a copy. */
+static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
+                                         const dlx_needs *needs, dlx_error *err) {
+    plan->copy_reasons = DLX_REASON_BOOL_VALUES;
+    if (needs->copy != DLX_COPY_NEVER) return DLX_OK;
+    dlxi_report_copy_forbidden(err, view, plan,
+                               "holds bytes other than 0 and 1 but clean bools are needed", "");
+    return DLX_ERROR_COPY_NEEDED;
+}
+#endif /* DLXI_PLAN_COPY_CHECKS_H */
 
 #define DLXI_COPY_ALIGNMENT 256
 
@@ -2399,6 +3433,13 @@ DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype)
     else if (needs->one_lane)
         dtype.lanes = 1;
     return dtype;
+}
+
+/* Whether the view's own memory can be a result of that dtype only if all its bytes are 0 or 1. */
+DLXI_INLINE bool dlxi_needs_bool_scan(const dlx_view *view, const dlx_needs *needs,
+                                      dlx_dtype dtype) {
+    return (dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(dtype)) &&
+           !needs->trust_bools;
 }
 
 /* Each dlxi_meet function gives `result` the device or the flags that are needed. It returns 0 if
@@ -2416,6 +3457,8 @@ DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) 
 }
 
 DLXI_INLINE uint32_t dlxi_meet_writable(dlx_view *result, const dlx_needs *needs) {
+    if (needs->assume_read_only && (result->flags & DLX_FLAG_IS_COPIED) == 0)
+        result->flags |= DLX_FLAG_READ_ONLY;
     if (!needs->writable || (result->flags & DLX_FLAG_READ_ONLY) == 0) return 0;
     result->flags &= ~DLX_FLAG_READ_ONLY;
     return needs->trust_no_writes ? 0 : DLX_REASON_READ_ONLY;
@@ -2436,7 +3479,9 @@ static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_
         char name[DLXI_NAME_SIZE];
         (void)dlx_dtype_name(name, sizeof name, dtype);
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
+                         "is needed as %s, but dlx does no arithmetic casts; cast it first, or "
+                         "keep its bits with dlx_bitcast",
+                         name);
     }
     if (dtype.lanes != view->dtype.lanes)
         DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
@@ -2450,16 +3495,13 @@ static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx
                                  bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
     dlxi_assign(copy, &plan->shared);
-    dlxi_lay_out(copy, needs->layout);
     copy->data = NULL;
     copy->byte_offset = 0;
     copy->flags = (copy->flags & ~DLX_FLAG_READ_ONLY) | DLX_FLAG_IS_COPIED;
     if (needs->device.type == 0 && dlxi_is_host(copy->device)) copy->device = dlxi_cpu;
-    const int64_t bytes = dlx_nbytes(copy);
-    if (bytes < 0)
+    if (!dlxi_lay_out_copy(&plan->copy_bytes, copy, needs, empty) || dlx_numel(copy) < 0)
         return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
                          "needs a copy that is too large for any memory; pass it on in parts");
-    plan->copy_bytes = (uint64_t)bytes;
     plan->copy_alignment = dlxi_needed_alignment(needs, copy->dtype);
     if (plan->copy_alignment < DLXI_COPY_ALIGNMENT) plan->copy_alignment = DLXI_COPY_ALIGNMENT;
 
@@ -2474,10 +3516,10 @@ static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx
     return DLX_OK;
 }
 
-/* The view and the needs must be valid. Unlike dlx_plan_conform, it writes to *plan on failure
- * too. */
-static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                            bool empty, dlx_error *err) {
+/* Sets plan->shared to what the result would be in the same memory, and plan->copy_reasons and
+ * plan->scan_bools to what stands against that. The view and the needs must be valid. */
+static dlx_status dlxi_find_reasons(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                    bool empty, dlx_error *err) {
     dlx_view *result = &plan->shared;
     bool in_place = true;
     dlxi_assign(result, view);
@@ -2485,17 +3527,15 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     if (!dlxi_same_dtype(dtype, view->dtype))
         DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
     if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
-        return DLXI_FAIL(
-            DLX_ERROR_UNSUPPORTED, err, view,
-            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
-            (int)result->ndim, (int)needs->max_ndim);
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "would have rank %d, but the consumer takes at most %d; merge or drop "
+                         "axes with dlx_reshape",
+                         (int)result->ndim, (int)needs->max_ndim);
 
-    uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
+    uint32_t reasons = dlxi_unmet_address(view, needs, dtype);
+    if (!empty) reasons |= dlxi_unmet_strides(in_place ? result : view, needs);
+    reasons |= dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
     if (!in_place) reasons |= DLX_REASON_PACKING;
-    if (!empty && !dlxi_has_layout(in_place ? result : view, needs->layout))
-        reasons |= DLX_REASON_LAYOUT;
-    if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
-        reasons |= DLX_REASON_ALIGNMENT;
     if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "has extents whose size overflows int64_t once padded; keep it packed");
@@ -2504,17 +3544,31 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
         reasons |= DLX_REASON_REQUESTED;
 
-    const bool must_be_clean =
-        dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(result->dtype);
     plan->copy_reasons = reasons;
-    plan->scan_bools = reasons == 0 && must_be_clean && !needs->trust_bools && !empty;
-    if (reasons != 0 || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
-    if (reasons != 0 && needs->copy == DLX_COPY_NEVER) {
+    plan->scan_bools = reasons == 0 && !empty && dlxi_needs_bool_scan(view, needs, dtype);
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, const dlx_needs *needs,
+                                       const dlx_plan *plan) {
+    dlxi_cause cause;
+    dlxi_explain(&cause, view, needs, plan->copy_reasons, plan->copy.dtype);
+    dlxi_report_copy_forbidden(err, view, plan, cause.text, cause.way_out);
+}
+
+/* The view and the needs must be valid. Unlike dlx_plan_conform, it writes to *plan on failure
+ * too. */
+static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                            bool empty, dlx_error *err) {
+    DLXI_TRY(dlxi_find_reasons(plan, view, needs, empty, err));
+    const bool must_copy = plan->copy_reasons != 0;
+    if (must_copy || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
+    if (must_copy && needs->copy == DLX_COPY_NEVER) {
         dlxi_report_copy_needed(err, view, needs, plan);
         return DLX_ERROR_COPY_NEEDED;
     }
-    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
-        dlxi_reset_unused_strides(result, needs->layout, empty);
+    if (!must_copy && needs->layout != DLX_LAYOUT_ANY)
+        dlxi_reset_unused_strides(&plan->shared, needs, empty);
     return DLX_OK;
 }
 
@@ -2544,6 +3598,37 @@ DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const d
     dlxi_assign_if(&out->copy_from, &plan.copy_from, may_copy);
     dlxi_assign_if(&out->copy_to, &plan.copy_to, may_copy);
     return DLX_OK;
+}
+
+/* ---- src/plan/require.h ---------------------------------------------------------------------- */
+
+/* dlx_require: the planner's verdict, for an argument that cannot be replaced by a copy. */
+
+#include <stdio.h>
+
+DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx_needs *needs,
+                               dlx_error *err) {
+    if (name == NULL) name = "tensor";
+    if (needs == NULL) needs = &dlxi_no_needs;
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlx_check(view, name, dlxi_needed_dtype(needs, view->dtype), -1, NULL, err));
+    dlx_plan plan;
+    dlxi_cause cause;
+    const char *unmet = cause.text;
+    if (needs->max_ndim != 0 && view->ndim > needs->max_ndim)
+        (void)snprintf(cause.text, sizeof cause.text, "has rank %d but at most %d is allowed",
+                       (int)view->ndim, (int)needs->max_ndim);
+    else if (dlxi_find_reasons(&plan, view, needs, span.count == 0, NULL) != DLX_OK)
+        unmet = "is packed, and too large to pad";
+    else if (plan.copy_reasons != 0)
+        dlxi_explain(&cause, view, needs, plan.copy_reasons, view->dtype);
+    else if (plan.scan_bools)
+        unmet = "would have to be scanned for clean bools; conform it, or set trust_bools";
+    else
+        return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "was given as `%.48s`, and %s", name, unmet);
 }
 
 /* ---- src/plan/nest.h ------------------------------------------------------------------------- */
@@ -2614,8 +3699,7 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     int sorted = 0;
     for (int i = 0; i < nest->depth; i++) {
         dlxi_loop loop = loops[i];
-        /* Only a scan has a zero stride here, and it need not see the same element again. */
-        if (loop.count == 1 || loop.dst_stride == 0) continue;
+        if (loop.count == 1) continue;
         if (loop.dst_stride < 0) dlxi_reverse_loop(nest, &loop);
         int place = sorted++;
         for (; place > 0 && loops[place - 1].dst_stride > loop.dst_stride; place--)
@@ -2658,8 +3742,8 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
     const bool in_bits = dlxi_is_packed(dst) || dlxi_is_packed(src);
     nest->size = in_bits ? dlxi_element_bits(dst->dtype) : dlxi_element_bytes(dst->dtype);
-    const int64_t src_unit = in_bits ? (int64_t)dlxi_pitch_bits(src) : nest->size;
-    const int64_t dst_unit = in_bits ? (int64_t)dlxi_pitch_bits(dst) : nest->size;
+    const int64_t src_unit = in_bits ? (int64_t)dlxi_stride_bits(src) : nest->size;
+    const int64_t dst_unit = in_bits ? (int64_t)dlxi_stride_bits(dst) : nest->size;
     nest->src = nest->dst = 0;
     nest->bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
     nest->depth = 0;
@@ -2674,6 +3758,24 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
     nest->src += dlxi_start(src);
     nest->dst += dlxi_start(dst);
     return true;
+}
+
+/* Builds a nest that visits each byte of a view at least once, in no particular order. Repeats
+ * that are easy to see, as in broadcasts and sliding windows, are left out. Both of its sides are
+ * the view, which is valid, has elements, and is not packed. */
+static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
+    dlxi_footprint footprint;
+    dlxi_start_footprint(&footprint);
+    nest->src = nest->dst = dlxi_add_to_footprint(&footprint, view);
+    dlxi_simplify_footprint(&footprint);
+    nest->size = (int64_t)footprint.slack + 1;
+    nest->bools = true;
+    nest->depth = footprint.depth;
+    for (int i = 0; i < footprint.depth; i++) {
+        const int64_t stride = (int64_t)footprint.axes[i].stride;
+        const dlxi_loop loop = {(int64_t)footprint.axes[i].steps + 1, stride, stride};
+        nest->loops[i] = loop;
+    }
 }
 #endif /* DLXI_PLAN_NEST_H */
 
@@ -2847,6 +3949,16 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
 #define DLXI_DRAIN_BYTES 8192
 #define DLXI_DRAIN_COLUMNS 8
 
+/* ---- The bits route */
+
+/* From so many bits, it pays to treat the ends of a run apart and move the rest as whole bytes. */
+#define DLXI_MIN_BIT_RUN 32
+
+/* ---- Zeroing padding */
+
+/* Below this pitch, one memset of the whole result is faster than one for each row. */
+#define DLXI_MIN_ZEROED_PITCH 128
+
 /* ---- Scanning bools */
 
 /* A scan looks at its result after each piece of this size, so that a bad byte ends it soon. */
@@ -2895,6 +4007,7 @@ DLXI_STATIC_ASSERT(scratch_holds_a_panel,
                        DLXI_SCRATCH_BYTES);
 DLXI_STATIC_ASSERT(no_part_is_smaller_than_a_cell_of_bytes, DLXI_BAND_ROWS <= 16);
 DLXI_STATIC_ASSERT(each_scratch_starts_on_a_line, DLXI_SCRATCH_BYTES % DLXI_LINE == 0);
+DLXI_STATIC_ASSERT(a_bit_run_is_longer_than_its_head, DLXI_MIN_BIT_RUN >= 8);
 DLXI_STATIC_ASSERT(scans_take_whole_vectors, DLXI_SCAN_BYTES % DLXI_LINE == 0);
 
 /* ---- src/cpu/kernels/loops.h ----------------------------------------------------------------- */
@@ -3034,6 +4147,8 @@ DLXI_INLINE dlxi_loop dlxi_inner_loop(const dlxi_nest *nest) {
     return nest->depth > 0 ? nest->loops[0] : once;
 }
 
+#include <string.h>
+
 /* The byte that holds a bit. Unlike a division, it also rounds down below zero. */
 DLXI_INLINE int64_t dlxi_byte_of(int64_t bit) { return (bit - (bit & 7)) / 8; }
 
@@ -3046,9 +4161,10 @@ DLXI_INLINE unsigned dlxi_read_bits(const dlxi_byte *base, int64_t at, unsigned 
     return value & ((1U << count) - 1);
 }
 
-/* Moves `size` bits, and writes zeros after them up to `room` bits. */
-DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
-                                   int64_t size, int64_t room) {
+/* Moves `size` bits, and writes zeros after them up to `room` bits. It goes a byte of the
+ * destination at a time. */
+DLXI_INLINE void dlxi_move_bits(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
+                                int64_t size, int64_t room) {
     for (int64_t done = 0; done < room;) {
         const unsigned shift = (unsigned)((to + done) & 7);
         const unsigned count = (unsigned)dlxi_min(8 - (int64_t)shift, room - done);
@@ -3061,17 +4177,37 @@ DLXI_INLINE void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *
     }
 }
 
+/* Moves a run of at least 8 bits. All but its two ends are whole bytes of the destination. */
+static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
+                              int64_t size) {
+    const int64_t head = -to & 7;
+    const int64_t bytes = (size - head) / 8;
+    const int64_t done = head + 8 * bytes;
+    const unsigned shift = (unsigned)((from + head) & 7);
+    dlxi_byte *out = dst + dlxi_byte_of(to + head);
+    const dlxi_byte *in = src + dlxi_byte_of(from + head);
+    dlxi_move_bits(dst, to, src, from, head, head);
+    if (shift == 0) memcpy(out, in, (size_t)bytes);
+    for (int64_t i = 0; shift != 0 && i < bytes; i++)
+        out[i] = (dlxi_byte)(in[i] >> shift | in[i + 1] << (8 - shift));
+    dlxi_move_bits(dst, to + done, src, from + done, size - done, size - done);
+}
+
 /* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */
 DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
     dlxi_byte *out = dlxi_pointer(dlxi_start(dst));
     const dlxi_byte *in = dlxi_pointer(dlxi_start(src));
     /* More than the element where the destination is padded. */
-    const int64_t room = dlxi_max(dlxi_pitch_bits(dst), nest->size);
+    const int64_t room = dlxi_max(dlxi_stride_bits(dst), nest->size);
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth);
     do {
-        dlxi_move_bit_run(out, (int64_t)nest->dst + at.dst, in, (int64_t)nest->src + at.src,
-                          nest->size, room);
+        const int64_t to = (int64_t)nest->dst + at.dst;
+        const int64_t from = (int64_t)nest->src + at.src;
+        if (room == nest->size && nest->size >= DLXI_MIN_BIT_RUN)
+            dlxi_move_bit_run(out, to, in, from, nest->size);
+        else
+            dlxi_move_bits(out, to, in, from, nest->size, room);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
 }
 
@@ -5669,8 +6805,8 @@ static void dlxi_start_prefetcher(dlxi_prefetcher *prefetcher, const dlxi_prefet
     prefetcher->lines = plan->lines;
     prefetcher->count = plan->count;
     prefetcher->next = 0;
-    if (plan->count == 0) return;
     prefetcher->walk = *walk;
+    if (plan->count == 0) return;
     if (plan->forward) {
         prefetcher->src += walk->main.src_stride * (walk->main.count - 1);
         prefetcher->walk.main.src_stride = -walk->main.src_stride;
@@ -5941,7 +7077,12 @@ DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const 
     dlxi_lay_out(&temporary, DLX_LAYOUT_DENSE);
     temporary.byte_offset = 0;
     (void)dlxi_dense_bytes(&bytes, dst, count); /* validation has seen that it fits */
-    DLXI_TRY(dlxi_new_storage(&temporary, &owner, bytes, 64, env, err));
+    temporary.data = dlxi_new_storage(&owner, bytes, 64, env);
+    if (temporary.data == NULL) {
+        dlxi_report_no_memory(err, src, "may overlap its destination, so a temporary copy takes",
+                              bytes);
+        return DLX_ERROR_NO_MEMORY;
+    }
     dlxi_copy_apart(&temporary, src, env);
     dlxi_copy_apart(dst, &temporary, env);
     owner.release(owner.context);
@@ -5960,10 +7101,11 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
     DLXI_TRY(dlxi_check_copy(dst, src, dst_span.count == 0, err));
     if (dst_span.count == 0) return DLX_OK;
     if (!dlxi_is_host(dst->device) || !dlxi_is_host(src->device))
-        return DLXI_FAIL(
-            DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
-            "is out of the CPU's reach; use dlx_cuda_copy or dlx_cuda_conform, or that "
-            "device's own library");
+        return DLXI_FAIL(DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
+                         "is out of the CPU's reach; use %s",
+                         dlxi_cuda_reaches(dst->device) && dlxi_cuda_reaches(src->device)
+                             ? "dlx_cuda_copy"
+                             : "that device's own library");
     if (dlxi_may_overlap(dst, &dst_span, src, &src_span))
         return dlxi_copy_through_temporary(dst, src, dst_span.count, env, err);
     dlxi_copy_apart(dst, src, env);
@@ -5981,15 +7123,6 @@ static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
     for (int64_t at = 0; at < bytes; at += DLXI_SCAN_BYTES)
         if (!dlxi_is_clean(in + at, dlxi_min(DLXI_SCAN_BYTES, bytes - at))) return false;
     return true;
-}
-
-/* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
-static void dlxi_fuse_windows(dlxi_nest *nest) {
-    dlxi_loop *loops = nest->loops;
-    while (nest->depth > 0 && loops[0].dst_stride <= nest->size) {
-        nest->size += loops[0].dst_stride * (loops[0].count - 1);
-        (void)dlxi_remove_loop(nest, 0);
-    }
 }
 
 static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
@@ -6031,6 +7164,7 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
     }
     int64_t seen = 0;
     for (int64_t start = 0; start < 64 * words; start++) {
+        if (set[start / 64] == 0) start += 63;
         if ((set[start / 64] >> start % 64 & 1) == 0) continue;
         seen = dlxi_max(seen, start);
         if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
@@ -6042,16 +7176,15 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
 /* For a valid host view with elements, of 8-bit lanes. */
 static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_nest nest;
-    (void)dlxi_build_nest(&nest, view, view);
-    dlxi_fuse_windows(&nest);
+    dlxi_build_scan_nest(&nest, view);
     const dlxi_byte *base = dlxi_pointer(nest.dst);
 
-    /* If there are many more runs than offsets for them to start at, most are repeats. */
+    /* If the runs have many more bytes than the memory that they lie in, most are repeats. */
     int64_t last = 0;
     for (int i = 0; i < nest.depth; i++)
         last += nest.loops[i].dst_stride * (nest.loops[i].count - 1);
     const int64_t words = last / 64 + 1;
-    if (dlxi_steps(nest.loops, nest.depth) / 64 / DLXI_SCAN_REPEATS <= words)
+    if (dlxi_steps(nest.loops, nest.depth) * nest.size / DLXI_SCAN_REPEATS <= last + nest.size)
         return dlxi_walk_is_clean(base, &nest);
     const size_t size = (size_t)words * sizeof(uint64_t);
     uint64_t *set = (uint64_t *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
@@ -6059,6 +7192,48 @@ static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     const bool clean = dlxi_marked_are_clean(base, &nest, set, words);
     dlxi_deallocate(env->allocator, set, size, DLXI_RECORD_ALIGNMENT);
     return clean;
+}
+
+/* ---- src/cpu/swap.h -------------------------------------------------------------------------- */
+
+/* Changing the byte order of values in place. */
+
+#include <string.h>
+
+/* Exchanges each group of `bits` bits that `mask` selects with the group above it. */
+DLXI_INLINE uint64_t dlxi_exchange(uint64_t word, uint64_t mask, unsigned bits) {
+    return (word & mask) << bits | (word >> bits & mask);
+}
+
+/* Reverses each value of `size` bytes (2, 4 or 8) in as many 64-bit words as fit. Returns the bytes
+ * that it has done. */
+DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
+    uint64_t done = 0;
+    for (; done + 8 <= bytes; done += 8) {
+        uint64_t word = 0;
+        memcpy(&word, memory + done, 8);
+        word = dlxi_exchange(word, UINT64_C(0x00ff00ff00ff00ff), 8);
+        if (size >= 4) word = dlxi_exchange(word, UINT64_C(0x0000ffff0000ffff), 16);
+        if (size == 8) word = dlxi_exchange(word, UINT64_C(0x00000000ffffffff), 32);
+        memcpy(memory + done, &word, 8);
+    }
+    return done;
+}
+
+/* Reverses each value of `size` bytes. `bytes` is a multiple of that. */
+static void dlxi_swap_bytes(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
+    /* Three calls, so that each loop is compiled for its size. */
+    uint64_t done = size == 2   ? dlxi_swap_words(memory, bytes, 2)
+                    : size == 4 ? dlxi_swap_words(memory, bytes, 4)
+                    : size == 8 ? dlxi_swap_words(memory, bytes, 8)
+                                : 0;
+    for (; done < bytes; done += size) {
+        for (dlxi_byte *low = memory + done, *high = low + size - 1; low < high; low++, high--) {
+            const dlxi_byte byte = *low;
+            *low = *high;
+            *high = byte;
+        }
+    }
 }
 
 /* ---- src/cpu/openmp.h ------------------------------------------------------------------------ */
@@ -6132,7 +7307,14 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
     DLXI_TRY(dlxi_resolve_env(&env, err));
     DLXI_TRY(dlxi_fill_view(&view, NULL, dtype, ndim, shape, NULL, err));
     DLXI_TRY(dlxi_validate_metadata(&span, &view, err));
-    DLXI_TRY(dlxi_new_storage(&view, &owner, span.ahead, DLXI_COPY_ALIGNMENT, env, err));
+    const uint64_t bytes = (uint64_t)dlx_nbytes(&view);
+    view.data = dlxi_new_storage(&owner, bytes, DLXI_COPY_ALIGNMENT, env);
+    if (view.data == NULL) {
+        dlxi_report_no_memory(err, &view, "takes", bytes);
+        return DLX_ERROR_NO_MEMORY;
+    }
+    /* Bits that no element has would never be written. */
+    if (span.count * dlxi_stride_bits(&view) % 8 != 0) ((dlxi_byte *)view.data)[bytes - 1] = 0;
     dlxi_init_tensor(out, &view, owner);
     return DLX_OK;
 }
@@ -6141,6 +7323,9 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
 
 /* dlx_conform: carrying a plan out on the CPU. */
 
+#include <stdio.h>
+#include <string.h>
+
 /* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
     dlx_plan plan;
@@ -6148,34 +7333,87 @@ typedef struct dlxi_result {
     dlx_owner owner; /* the copy's owner; zeroed if plan.copy_reasons is 0 */
 } dlxi_result;
 
+/* For messages: who can do the work that the CPU cannot. */
+static const char *dlxi_who_can_copy(dlx_device to, dlx_device from) {
+    const bool cuda = dlxi_cuda_reaches(to) && dlxi_cuda_reaches(from);
+    return cuda ? "dlx_cuda_conform" : "that device's own library";
+}
+
 /* Scans the bools. If it finds a byte above 1, the plan becomes a plan to copy. */
 static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
                                      const dlx_env *env, dlx_error *err) {
     if (!dlxi_is_host(view->device))
         return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
-                         "there; set trust_bools, or use dlx_cuda_conform");
+                         "there; set trust_bools, or use %s",
+                         dlxi_who_can_copy(view->device, view->device));
     if (dlxi_bools_are_clean(view, env)) return DLX_OK;
     return dlxi_require_bool_copy(plan, view, needs, err);
 }
 
-static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool empty,
-                                 const dlx_env *env, dlx_error *err) {
+/* Zeroes the bits of a new copy that no element will fill: the padding after each row, or after the
+ * last packed element. */
+static void dlxi_zero_padding(const dlx_plan *plan, const dlx_needs *needs) {
+    const dlx_view *copy = &plan->copy;
+    dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);
+    if (needs->pitch_alignment == 0) pitch.dense = copy->ndim;
+    uint64_t length = 1;
+    uint64_t rows = 1;
+    for (int32_t rank = 0; rank < copy->ndim; rank++)
+        *(rank < pitch.dense ? &length : &rows) *=
+            (uint64_t)copy->shape[pitch.inner + rank * pitch.outward];
+    const size_t row_bytes = (size_t)(plan->copy_bytes / rows);
+    const size_t filled = (size_t)(length * dlxi_stride_bits(copy) / 8);
+    if (filled == row_bytes) return;
+    if (row_bytes < DLXI_MIN_ZEROED_PITCH)
+        memset(copy->data, 0, (size_t)plan->copy_bytes);
+    else
+        for (size_t row = 0; row < rows; row++)
+            memset((dlxi_byte *)copy->data + row * row_bytes + filled, 0, row_bytes - filled);
+}
+
+/* Says why the copy is needed, and what stands in its way: a lack of memory, or the device. In that
+ * case `who` can make it. */
+DLXI_COLD void dlxi_report_no_copy(dlx_error *err, dlx_status status, const dlx_view *view,
+                                   const dlx_plan *plan, const dlxi_cause *cause, const char *who) {
+    char why[sizeof cause->text + 32];
+    (void)snprintf(why, sizeof why, "%s, so a copy takes", cause->text);
+    if (status == DLX_ERROR_NO_MEMORY)
+        dlxi_report_no_memory(err, view, why, plan->copy_bytes);
+    else
+        dlxi_report(err, view, "%s, and the CPU cannot make that copy; use %s%s", cause->text, who,
+                    cause->way_out);
+}
+
+/* Allocates the plan's copy, and makes it the result. Only its elements remain to be written. The
+ * caller explains a failure, with dlxi_report_no_copy. */
+static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
+                                     const dlx_needs *needs, bool empty, const dlx_env *env) {
     dlx_plan *plan = &result->plan;
-    if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device))) {
-        char name[DLXI_NAME_SIZE];
-        (void)dlx_device_name(name, sizeof name, plan->copy.device);
-        return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
-                         "needs a copy to %s, which the CPU cannot make; use dlx_cuda_conform, or "
-                         "that device's own library",
-                         name);
-    }
-    DLXI_TRY(dlxi_new_storage(&plan->copy, &result->owner, plan->copy_bytes, plan->copy_alignment,
-                              env, err));
-    plan->copy_to.data = plan->copy.data;
-    if (!empty) dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
+    if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device)))
+        return DLX_ERROR_DEVICE;
+    plan->copy.data = plan->copy_to.data =
+        dlxi_new_storage(&result->owner, plan->copy_bytes, plan->copy_alignment, env);
+    if (plan->copy.data == NULL) return DLX_ERROR_NO_MEMORY;
+    if (!empty && (needs->pitch_alignment != 0 || dlxi_is_packed(&plan->copy)))
+        dlxi_zero_padding(plan, needs);
     result->view = &plan->copy;
     return DLX_OK;
+}
+
+static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, const dlx_needs *needs,
+                                 bool empty, const dlx_env *env, dlx_error *err) {
+    const dlx_plan *plan = &result->plan;
+    const dlx_status status = dlxi_allocate_copy(result, view, needs, empty, env);
+    if (status != DLX_OK) {
+        dlxi_cause cause;
+        dlxi_explain(&cause, view, needs, plan->copy_reasons, plan->copy.dtype);
+        dlxi_report_no_copy(err, status, view, plan, &cause,
+                            dlxi_who_can_copy(plan->copy.device, view->device));
+    } else if (!empty) {
+        dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
+    }
+    return status;
 }
 
 /* Validates, plans, scans and copies: every step of conforming that can fail. It leaves the source
@@ -6191,21 +7429,293 @@ DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *vie
     result->view = &result->plan.shared;
     result->owner = dlxi_no_owner;
     if (result->plan.copy_reasons == 0) return DLX_OK;
-    return dlxi_make_copy(result, view, span.count == 0, env, err);
+    return dlxi_make_copy(result, view, needs, span.count == 0, env, err);
+}
+
+/* Conforms a tensor. If that took a copy, *to_release is the source's owner, and otherwise it is
+ * zeroed. The caller releases it after writing its outputs, because the release may free the memory
+ * that they are in. */
+static dlx_status dlxi_conform(dlx_tensor *tensor, dlx_owner *to_release, const dlx_needs *needs,
+                               const dlx_env *env, dlx_error *err) {
+    dlxi_result result;
+    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs, env, err));
+    dlxi_assign(&tensor->view, result.view);
+    *to_release = dlxi_no_owner;
+    if (result.plan.copy_reasons == 0) return DLX_OK;
+    *to_release = tensor->owner;
+    tensor->owner = result.owner;
+    tensor->copy_reasons |= result.plan.copy_reasons;
+    return DLX_OK;
 }
 
 DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
                                dlx_error *err) {
     DLXI_REQUIRE(tensor, err);
-    dlxi_result result;
+    dlx_owner to_release;
     DLXI_TRY(dlxi_resolve_env(&env, err));
-    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
-    dlxi_assign(&tensor->view, result.view);
-    if (result.plan.copy_reasons == 0) return DLX_OK;
-    const dlx_owner source = tensor->owner;
-    tensor->owner = result.owner;
-    tensor->copy_reasons |= result.plan.copy_reasons;
-    dlxi_let_go(source);
+    DLXI_TRY(dlxi_conform(tensor, &to_release, needs != NULL ? needs : &dlxi_no_needs, env, err));
+    dlxi_let_go(to_release);
+    return DLX_OK;
+}
+
+/* ---- src/tensor/lazy.h ----------------------------------------------------------------------- */
+
+/* dlx_conform_lazily: looking for an order of axes in which a tensor needs no copy. */
+
+/* The reasons for a copy that flipping and reordering can remove. */
+#define DLXI_LAZY_REASONS (DLX_REASON_LAYOUT | DLX_REASON_ALIGNMENT)
+
+/* Whether `view` meets the needs with its axes in `order`. For a layout of columns, the order is
+ * reversed first. */
+static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+    const bool columns =
+        needs->layout == DLX_LAYOUT_COLUMN_MAJOR || needs->layout == DLX_LAYOUT_PITCHED_COLUMNS;
+    for (int32_t low = 0, high = view->ndim - 1; columns && low < high; low++, high--) {
+        const int32_t axis = order[low];
+        order[low] = order[high];
+        order[high] = axis;
+    }
+    dlx_view trial;
+    dlxi_assign(&trial, view);
+    dlxi_reorder_axes(&trial, order);
+    return dlxi_unmet_strides(&trial, needs) == 0;
+}
+
+/* Looks for an order of axes in which a view without negative strides meets the needs. */
+static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+    for (int32_t axis = 0; axis < view->ndim; axis++) order[axis] = axis;
+    if (dlxi_unmet_strides(view, needs) == 0) return true;
+    dlxi_axis_order(order, view);
+    if (dlxi_order_fits(order, view, needs)) return true;
+
+    /* That order has left the axes without a real stride in their places. But a matrix can have a
+     * broadcast axis only as a batch axis, and an axis of extent 1 can stand in for a contiguous
+     * one. So sort those outermost, and then move the axes of extent 1 innermost one by one. */
+    dlx_view keys;
+    dlxi_assign(&keys, view);
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        const bool real = dlxi_has_real_stride(view, axis);
+        keys.strides[axis] = real ? view->strides[axis] + 1 : INT64_MAX;
+        keys.shape[axis] = 2;
+    }
+    for (int32_t moved = -1; moved < view->ndim; moved++) {
+        if (moved >= 0 && view->shape[moved] != 1) continue;
+        if (moved >= 0) keys.strides[moved] = 1;
+        dlxi_axis_order(order, &keys);
+        if (dlxi_order_fits(order, view, needs)) return true;
+    }
+    return false;
+}
+
+/* Conforms the view by flipping and reordering it, if that saves a copy, and then sets *done. The
+ * lanes change before the axes do, so that `undo` applies to the result. */
+DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
+                                         const dlx_needs *needs, const dlx_env *env,
+                                         dlx_error *err) {
+    dlxi_span span;
+    dlx_plan plan;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlxi_find_reasons(&plan, view, needs, span.count == 0, err));
+    if (plan.copy_reasons == 0 || (plan.copy_reasons & ~DLXI_LAZY_REASONS) != 0) return DLX_OK;
+
+    dlx_view *result = &plan.shared;
+    int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
+    const uint64_t backward = dlxi_backward_axes(result);
+    if (dlxi_flip_axes(result, backward, false, NULL) != DLX_OK ||
+        dlxi_unmet_address(result, needs, result->dtype) != 0 ||
+        !dlxi_find_order(order, result, needs))
+        return DLX_OK;
+    if (dlxi_needs_bool_scan(view, needs, result->dtype)) {
+        plan.copy_reasons = 0;
+        DLXI_TRY(dlxi_plan_copy(&plan, view, needs, false, err));
+        DLXI_TRY(dlxi_run_bool_scan(&plan, view, needs, env, err));
+        if (plan.copy_reasons != 0) return DLX_OK;
+    }
+    dlxi_reorder_axes(result, order);
+    if (needs->layout != DLX_LAYOUT_ANY) dlxi_reset_unused_strides(result, needs, false);
+    dlxi_assign(view, result);
+    dlxi_write_undo(undo, view->ndim, backward, order);
+    *done = true;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const dlx_needs *needs,
+                                      const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(tensor, err);
+    if (needs == NULL) needs = &dlxi_no_needs;
+    bool done = false;
+    dlx_owner to_release;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_try_lazily(&done, &tensor->view, undo, needs, env, err));
+    if (done) return DLX_OK;
+    DLXI_TRY(dlxi_conform(tensor, &to_release, needs, env, err));
+    dlxi_write_undo(undo, tensor->view.ndim, 0, NULL);
+    dlxi_let_go(to_release);
+    return DLX_OK;
+}
+
+/* ---- src/tensor/buffer.h --------------------------------------------------------------------- */
+
+/* dlx_wrap_buffer. A view cannot have a stride that is not whole elements, so such a buffer is
+ * planned with a stand-in: a dense view with the buffer's address, shape and order of axes. The
+ * copy itself then counts in bytes. */
+
+#include <string.h>
+
+/* The bits of each value whose bytes are swapped together. */
+static uint32_t dlxi_value_bits(dlx_dtype dtype) {
+    const bool halves = dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX;
+    return halves ? dtype.bits / 2U : dtype.bits;
+}
+
+/* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
+ * last axis. The first `given` axes take their strides from `byte_strides`. Axes of extent 1 are
+ * dropped, which makes room for the new one. Returns false if the result is not valid. */
+static bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
+                            const int64_t *byte_strides, bool bits) {
+    const int64_t unit = bits ? 1 : 8;
+    dlxi_assign(out, view);
+    out->dtype =
+        dlx_dtype_of(dlxi_is_bool(view->dtype) ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT, (uint8_t)unit);
+    out->flags = 0;
+    out->ndim = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        if (view->shape[axis] == 1) continue;
+        out->shape[out->ndim] = view->shape[axis];
+        out->strides[out->ndim++] =
+            axis < given
+                ? dlxi_product_or(byte_strides[axis], 8 / unit, INT64_MAX)
+                : dlxi_product_or(view->strides[axis], dlxi_stride_bits(view) / unit, INT64_MAX);
+    }
+    out->shape[out->ndim] = bits ? dlxi_element_bits(view->dtype) : dlxi_element_bytes(view->dtype);
+    out->strides[out->ndim++] = 1;
+    return dlx_numel(out) >= 0;
+}
+
+/* `view` has the buffer's fields, and its strides still count bytes if the buffer gave any. This
+ * makes it the buffer's view or stand-in, and adds the buffer's own reasons for a copy to *repairs.
+ */
+DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
+                                          const dlx_buffer *buffer, dlx_error *err) {
+    uint64_t count = 0;
+    DLXI_TRY(dlxi_check_shape(&count, view, err));
+    DLXI_TRY(dlxi_check_has_byte_strides(view, err));
+    const uint32_t value_bits = dlxi_value_bits(view->dtype);
+    if (buffer->swapped && value_bits > 8 && value_bits % 8 != 0)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "has swapped values that are not whole bytes; give their container as "
+                         "the dtype");
+    if (buffer->swapped && value_bits > 8 && count > 0) *repairs |= DLX_REASON_BYTE_ORDER;
+    if (buffer->byte_strides == NULL) return DLX_OK;
+    dlx_view bytes;
+    if (count > 0 && !dlxi_take_apart(&bytes, view, view->ndim, buffer->byte_strides, false))
+        return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view,
+                         "has strides with which its address range overflows");
+    const int64_t size = dlxi_element_bytes(view->dtype);
+    for (int32_t axis = 0; axis < view->ndim && count > 0; axis++)
+        if (view->shape[axis] > 1 && view->strides[axis] % size != 0) *repairs |= DLX_REASON_LAYOUT;
+    if ((*repairs & DLX_REASON_LAYOUT) != 0)
+        dlxi_lay_out(view, DLX_LAYOUT_DENSE);
+    else
+        for (int32_t axis = 0; axis < view->ndim; axis++) view->strides[axis] /= size;
+    return DLX_OK;
+}
+
+/* Makes the plan copy from the buffer's real strides. Packed results are copied bit by bit. */
+DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *view,
+                                             const dlx_buffer *buffer, dlx_error *err) {
+    const bool bits = dlxi_is_packed(&plan->copy_to) || dlxi_is_packed(&plan->copy_from);
+    dlx_view whole;
+    dlxi_assign(&whole, &plan->copy_from);
+    bool valid = dlxi_take_apart(&plan->copy_from, &whole, view->ndim, buffer->byte_strides, bits);
+    dlxi_assign(&whole, &plan->copy_to);
+    valid &= dlxi_take_apart(&plan->copy_to, &whole, 0, NULL, bits);
+    if (valid) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has too many bits to count in int64_t; pass it on in parts");
+}
+
+/* dlxi_make_result for a buffer that is not empty and has `repairs`. */
+DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
+                                     const dlx_buffer *buffer, uint32_t repairs,
+                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    dlx_plan *plan = &result->plan;
+    const bool stand_in = (repairs & DLX_REASON_LAYOUT) != 0;
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlxi_find_reasons(plan, view, needs, false, err));
+    DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));
+    /* The stand-in's pitch says nothing about the buffer's. */
+    if (stand_in && dlxi_unmet_address(view, needs, plan->copy.dtype) == 0)
+        plan->copy_reasons &= ~DLX_REASON_ALIGNMENT;
+    plan->copy_reasons |= repairs;
+    if (stand_in) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));
+
+    dlxi_cause cause = {"has a stride that is not a whole number of elements", ""};
+    if (!stand_in) dlxi_explain(&cause, view, needs, repairs, plan->copy.dtype);
+    if (needs->copy == DLX_COPY_NEVER) {
+        dlxi_report_copy_forbidden(err, view, plan, cause.text, "");
+        return DLX_ERROR_COPY_NEEDED;
+    }
+    const dlx_status status = dlxi_allocate_copy(result, view, needs, false, env);
+    if (status != DLX_OK) {
+        dlxi_report_no_copy(err, status, view, plan, &cause,
+                            dlxi_is_host(view->device)
+                                ? "host memory for the result, and move it afterwards"
+                                : "that device's own library");
+        return status;
+    }
+    /* A copy of single bits would not write the padding of padded elements. */
+    if (dlxi_is_packed(&plan->copy_to)) memset(plan->copy.data, 0, (size_t)plan->copy_bytes);
+    dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
+    if ((repairs & DLX_REASON_BYTE_ORDER) != 0)
+        dlxi_swap_bytes((dlxi_byte *)plan->copy.data, plan->copy_bytes,
+                        dlxi_value_bits(view->dtype) / 8);
+    return DLX_OK;
+}
+
+/* Rewrites a message that starts by describing `view`, so that it describes the buffer. */
+DLXI_COLD void dlxi_report_for_buffer(dlx_error *err, dlx_view *view, const dlx_buffer *buffer) {
+    if (err == NULL || buffer->byte_strides == NULL) return;
+    char start[sizeof err->message];
+    dlxi_text text = dlxi_text_in(start, sizeof start);
+    dlxi_append_short_view(&text, view, "");
+    const size_t length = strlen(start);
+    if (strncmp(err->message, start, length) != 0) return;
+    dlxi_copy_axes(view->shape, view->strides, buffer->shape, buffer->byte_strides, view->ndim);
+    text = dlxi_text_in(start, sizeof start);
+    dlxi_append_short_view(&text, view, "byte ");
+    dlxi_report(err, NULL, "%s%s", start, err->message + length);
+}
+
+DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer, dlx_owner owner,
+                                   const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(buffer, err);
+    if (needs == NULL) needs = &dlxi_no_needs;
+    dlx_view view;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_fill_view(&view, buffer->data, buffer->dtype, buffer->ndim, buffer->shape,
+                            buffer->byte_strides, err));
+    if (buffer->device.type != 0) view.device = buffer->device;
+    view.flags = buffer->flags & ~DLX_FLAG_IS_COPIED;
+
+    dlxi_result result;
+    uint32_t repairs = 0;
+    dlx_status status = dlxi_read_buffer(&view, &repairs, buffer, err);
+    if (status == DLX_OK)
+        status = repairs != 0 ? dlxi_repair(&result, &view, buffer, repairs, needs, env, err)
+                              : dlxi_make_result(&result, &view, needs, env, err);
+    if (status != DLX_OK) {
+        dlxi_report_for_buffer(err, &view, buffer);
+        return status;
+    }
+    const bool copied = result.plan.copy_reasons != 0;
+    dlxi_init_tensor(out, result.view, copied ? result.owner : owner);
+    out->copy_reasons = result.plan.copy_reasons;
+    if (copied) dlxi_let_go(owner);
     return DLX_OK;
 }
 
@@ -6382,10 +7892,8 @@ static void dlxi_legacy_deleter(struct DLManagedTensor *self) {
     if (block != NULL) dlxi_let_go(dlxi_free_export(block));
 }
 
-/* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
- * inside it. Any other owner is returned as it is. Without this, each round of import and export
- * would add one more block, and one more stack frame to the final deleter call. */
-DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+/* If `owner` holds a struct that this copy of dlx exported, returns its block. Otherwise NULL. */
+DLXI_INLINE dlxi_export *dlxi_own_export(dlx_owner owner) {
     void *block = NULL;
     if (owner.release == dlxi_release_versioned) {
         void (*deleter)(struct DLManagedTensorVersioned *) = NULL;
@@ -6398,6 +7906,14 @@ DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
         if (deleter == dlxi_legacy_deleter)
             DLXI_READ_FIELD(&block, owner.context, dlxi_legacy, manager_ctx);
     }
+    return (dlxi_export *)block;
+}
+
+/* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
+ * inside it. Any other owner is returned as it is. Without this, each round of import and export
+ * would add one more block, and one more stack frame to the final deleter call. */
+DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+    dlxi_export *block = dlxi_own_export(owner);
     return block != NULL ? dlxi_free_export(block) : owner;
 }
 
@@ -6466,10 +7982,9 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tens
     dlxi_export *block = (dlxi_export *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
     if (block == NULL) {
         dlxi_let_go(result.owner);
-        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, &tensor->view,
-                         "needs %d bytes for its DLPack struct, which could not be allocated; free "
-                         "some memory",
-                         (int)size);
+        dlxi_report_no_memory(err, &tensor->view, "is exported as a DLPack struct, which takes",
+                              size);
+        return DLX_ERROR_NO_MEMORY;
     }
     dlxi_fill_export(block, result.view, versioned);
     block->allocator = env->allocator;
@@ -6541,6 +8056,76 @@ DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
     dlx_tensor tensor;
     DLXI_TRY(dlx_from_versioned(&tensor, src, err));
     return dlx_to_legacy(out, &tensor, needs, env, err);
+}
+
+/* ---- src/tensor/share.h ---------------------------------------------------------------------- */
+
+/* Several tensors on one memory. */
+
+/* The context of every sharer's owner. */
+typedef struct dlxi_shared {
+    dlxi_counter sharers;
+    dlx_owner owner; /* the original one */
+    dlx_allocator allocator;
+} dlxi_shared;
+
+static void dlxi_release_shared(void *context) {
+    dlxi_shared *shared = (dlxi_shared *)context;
+    if (!dlxi_count_down(&shared->sharers)) return;
+    const dlx_owner owner = shared->owner;
+    dlxi_deallocate(shared->allocator, shared, sizeof *shared, DLXI_RECORD_ALIGNMENT);
+    dlxi_let_go(owner);
+}
+
+/* Whether several tensors can have this owner: it counts them, or the memory is only borrowed. */
+DLXI_INLINE bool dlxi_is_shareable(dlx_owner owner) {
+    return owner.release == dlxi_release_shared || owner.release == NULL;
+}
+
+/* Gives the tensor a shareable owner. If it was imported from one of dlx's own exports, that is
+ * taken apart, and a record inside it is used again. So a loop of import, share and export builds
+ * no chain. */
+DLXI_NOINLINE dlx_status dlxi_make_shareable(dlx_tensor *tensor, const dlx_env *env,
+                                             dlx_error *err) {
+    const dlxi_export *block = dlxi_own_export(tensor->owner);
+    if (block != NULL && dlxi_is_shareable(block->owner)) {
+        tensor->owner = dlxi_unnest(tensor->owner);
+        return DLX_OK;
+    }
+    dlxi_shared *shared =
+        (dlxi_shared *)dlxi_allocate(&env->allocator, sizeof *shared, DLXI_RECORD_ALIGNMENT);
+    if (shared == NULL) {
+        dlxi_report_no_memory(err, &tensor->view, "is shared through a record, which takes",
+                              sizeof *shared);
+        return DLX_ERROR_NO_MEMORY;
+    }
+    shared->sharers = 1;
+    shared->owner = dlxi_unnest(tensor->owner);
+    shared->allocator = env->allocator;
+    tensor->owner.release = dlxi_release_shared;
+    tensor->owner.context = shared;
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_share(dlx_tensor *out, dlx_tensor *tensor, const dlx_env *env,
+                             dlx_error *err) {
+    DLXI_REQUIRE(out, err);
+    DLXI_REQUIRE(tensor, err);
+    dlxi_span span;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    if (out == tensor)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, &tensor->view,
+                         "cannot be shared with itself; give another dlx_tensor as `out`");
+    DLXI_TRY(dlxi_validate(&span, &tensor->view, err));
+    /* Other threads may be sharing this tensor too, so write to it only what has to change. */
+    if (!dlxi_is_shareable(tensor->owner)) DLXI_TRY(dlxi_make_shareable(tensor, env, err));
+    if ((tensor->view.flags & DLX_FLAG_IS_COPIED) != 0) tensor->view.flags &= ~DLX_FLAG_IS_COPIED;
+    if (tensor->owner.release != NULL)
+        dlxi_count_up(&((dlxi_shared *)tensor->owner.context)->sharers);
+    dlxi_assign(&out->view, &tensor->view);
+    out->owner = tensor->owner;
+    out->copy_reasons = tensor->copy_reasons;
+    return DLX_OK;
 }
 
 /* ---- src/tensor/capsule.h -------------------------------------------------------------------- */

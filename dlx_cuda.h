@@ -262,12 +262,29 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
+/* value * factor, or `otherwise` if that overflows. */
+DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
+    uint64_t product = 0;
+    return dlxi_multiply(&product, dlxi_magnitude(value), dlxi_magnitude(factor)) ? value * factor
+                                                                                  : otherwise;
+}
+
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
 /* whole / part, rounded up. */
 DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
     return (whole + part - 1) / part;
+}
+
+/* The greatest common divisor. That of 0 and n is n. */
+DLXI_INLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
 }
 
 DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {
@@ -422,17 +439,17 @@ typedef enum dlxi_memory {
 static const struct dlxi_device_kind {
     const char *name;
     dlxi_memory memory;
-} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},       {"cpu", DLXI_MEMORY_HOST},
-                         {"cuda", DLXI_MEMORY_REMOTE},     {"cuda_host", DLXI_MEMORY_HOST},
-                         {"opencl", DLXI_MEMORY_HANDLE},   {NULL, DLXI_MEMORY_HANDLE},
-                         {NULL, DLXI_MEMORY_HANDLE},       {"vulkan", DLXI_MEMORY_HANDLE},
-                         {"metal", DLXI_MEMORY_HANDLE},    {"vpi", DLXI_MEMORY_HANDLE},
-                         {"rocm", DLXI_MEMORY_REMOTE},     {"rocm_host", DLXI_MEMORY_HOST},
-                         {"ext_dev", DLXI_MEMORY_HANDLE},  {"cuda_managed", DLXI_MEMORY_HOST},
-                         {"oneapi", DLXI_MEMORY_REMOTE},   {"webgpu", DLXI_MEMORY_HANDLE},
-                         {"hexagon", DLXI_MEMORY_HANDLE},  {"maia", DLXI_MEMORY_HANDLE},
-                         {"trn", DLXI_MEMORY_HANDLE},      {"tpu", DLXI_MEMORY_HANDLE},
-                         {"tpu_host", DLXI_MEMORY_HANDLE}, {"ascend", DLXI_MEMORY_HANDLE}};
+} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},      {"cpu", DLXI_MEMORY_HOST},
+                         {"cuda", DLXI_MEMORY_REMOTE},    {"cuda_host", DLXI_MEMORY_HOST},
+                         {"opencl", DLXI_MEMORY_HANDLE},  {NULL, DLXI_MEMORY_HANDLE},
+                         {NULL, DLXI_MEMORY_HANDLE},      {"vulkan", DLXI_MEMORY_HANDLE},
+                         {"metal", DLXI_MEMORY_HANDLE},   {"vpi", DLXI_MEMORY_HANDLE},
+                         {"rocm", DLXI_MEMORY_REMOTE},    {"rocm_host", DLXI_MEMORY_HOST},
+                         {"ext_dev", DLXI_MEMORY_HANDLE}, {"cuda_managed", DLXI_MEMORY_HOST},
+                         {"oneapi", DLXI_MEMORY_REMOTE},  {"webgpu", DLXI_MEMORY_HANDLE},
+                         {"hexagon", DLXI_MEMORY_HANDLE}, {"maia", DLXI_MEMORY_HANDLE},
+                         {"trn", DLXI_MEMORY_HANDLE},     {"tpu", DLXI_MEMORY_HANDLE},
+                         {"tpu_host", DLXI_MEMORY_HOST},  {"ascend", DLXI_MEMORY_HANDLE}};
 
 static const dlx_device dlxi_cpu = {DLX_DEVICE_CPU, 0};
 
@@ -448,6 +465,12 @@ DLXI_INLINE bool dlxi_is_host(dlx_device device) {
 /* Whether `data` is an address, on which arithmetic is allowed, and not a handle. */
 DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
     return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
+}
+
+/* Whether dlx_cuda.h can copy from and to this memory. */
+DLXI_INLINE bool dlxi_cuda_reaches(dlx_device device) {
+    return device.type == DLX_DEVICE_CPU || device.type == DLX_DEVICE_CUDA ||
+           device.type == DLX_DEVICE_CUDA_HOST || device.type == DLX_DEVICE_CUDA_MANAGED;
 }
 
 static void dlxi_append_device(dlxi_text *text, dlx_device device) {
@@ -481,14 +504,16 @@ static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t
     }
 }
 
-static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most) {
+/* `unit` goes before the word "strides": "" or "byte ". */
+static void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
+                             int32_t most) {
     dlxi_append_dtype(text, view->dtype);
     if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
         dlxi_append(text, "[?]");
     } else {
         dlxi_append(text, "[");
         dlxi_append_numbers(text, view->shape, view->ndim, most);
-        dlxi_append(text, "] strides (");
+        dlxi_append(text, "] %sstrides (", unit);
         dlxi_append_numbers(text, view->strides, view->ndim, most);
         dlxi_append(text, ")");
     }
@@ -498,14 +523,14 @@ static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most
 
 /* Describes a view in at most 90 characters if it can, by leaving out axes. The rest of a dlx_error
  * is then free for the cause and the advice. */
-static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
+static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view, const char *unit) {
     int32_t most = 12;
     for (; most > 1; most--) {
         dlxi_text trial = dlxi_text_in(NULL, 0);
-        dlxi_append_view(&trial, view, most);
+        dlxi_append_view(&trial, view, unit, most);
         if (trial.length <= 90) break;
     }
-    dlxi_append_view(text, view, most);
+    dlxi_append_view(text, view, unit, most);
 }
 #endif /* DLXI_BASE_DESCRIBE_H */
 
@@ -526,7 +551,7 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
     char message[sizeof err->message];
     dlxi_text text = dlxi_text_in(message, sizeof message);
     if (view != NULL) {
-        dlxi_append_short_view(&text, view);
+        dlxi_append_short_view(&text, view, "");
         dlxi_append(&text, " ");
     }
     va_list list;
@@ -658,30 +683,34 @@ static void dlxi_release_storage(void *context) {
     dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
 }
 
-/* Allocates `bytes` bytes. Sets view->data to them, and *owner to an owner that frees them. */
-static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
-                                   size_t alignment, const dlx_env *env, dlx_error *err) {
-    const uint64_t offset =
-        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
+/* The record starts at a multiple of this, so it never straddles the end of a huge page. It thus
+ * lies outside the pages that are asked to be huge, and writing it does not make 2 MiB resident. */
+#define DLXI_STORAGE_ALIGNMENT 64
+DLXI_STATIC_ASSERT(storage_record_is_short, sizeof(dlxi_storage) < DLXI_STORAGE_ALIGNMENT);
+
+/* Returns `bytes` new bytes, and sets *owner to an owner that frees them. NULL on failure. */
+static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
+                              const dlx_env *env) {
+    const uint64_t offset = bytes + (0 - bytes) % DLXI_STORAGE_ALIGNMENT;
     const uint64_t size = offset + sizeof(dlxi_storage);
     void *memory =
         size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
-    if (memory == NULL)
-        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
-                         "needs %llu bytes, which could not be allocated; free some memory, or "
-                         "work in parts",
-                         (unsigned long long)bytes);
-    /* Packed elements may leave bits of the last byte unwritten. */
-    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
+    if (memory == NULL) return NULL;
     dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
     storage->allocator = env->allocator;
     storage->memory = memory;
     storage->size = (size_t)size;
     storage->alignment = alignment;
-    view->data = memory;
     owner->release = dlxi_release_storage;
     owner->context = storage;
-    return DLX_OK;
+    return memory;
+}
+
+/* `why` continues the description of the caller's view: "is shared, which takes". */
+DLXI_COLD void dlxi_report_no_memory(dlx_error *err, const dlx_view *view, const char *why,
+                                     uint64_t bytes) {
+    dlxi_report(err, view, "%s %llu bytes that could not be allocated; free some memory", why,
+                (unsigned long long)bytes);
 }
 
 DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
@@ -700,8 +729,8 @@ DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
-/* The distance in bits between neighbouring elements: 4 for packed int4, and 8 for padded int4. */
-DLXI_INLINE uint32_t dlxi_pitch_bits(const dlx_view *view) {
+/* The bits that a stride of 1 stands for: 4 for packed int4, and 8 for padded int4. */
+DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }
@@ -888,6 +917,90 @@ DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_
 }
 #endif /* DLXI_VIEW_VALIDATE_H */
 
+/* ---- src/view/footprint.h -------------------------------------------------------------------- */
+
+#ifndef DLXI_VIEW_FOOTPRINT_H
+#define DLXI_VIEW_FOOTPRINT_H
+/* Which bytes a view covers, whatever the order of its elements and however often they repeat.
+ *
+ * A footprint is the set of all sums
+ *
+ *     s + i0 * axes[0].stride + i1 * axes[1].stride + ...
+ *
+ * where s is from 0 to `slack`, and each i is from 0 to its axis's `steps`. The sums are offsets
+ * from the view's lowest byte. For example, the first 3 columns of a row-major float32[10,8] have a
+ * slack of 11, and one axis with 9 steps of 32. */
+
+typedef struct dlxi_footprint_axis {
+    uint64_t stride;
+    uint64_t steps;
+} dlxi_footprint_axis;
+
+typedef struct dlxi_footprint {
+    uint64_t slack;
+    int depth;
+    dlxi_footprint_axis axes[2 * DLX_MAX_NDIM]; /* by ascending stride; room for two views */
+} dlxi_footprint;
+
+DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
+    footprint->slack = 0;
+    footprint->depth = 0;
+}
+
+/* Adds the terms of a valid view that has elements. Returns the address of its lowest byte.
+ *
+ * Where packed elements are not a whole number of bytes apart, the bytes between them count as
+ * covered too. */
+static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+    const bool packed = dlxi_is_packed(view);
+    const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
+    uint64_t lowest = dlxi_start(view);
+    uint64_t bits_behind = 0;
+    uint64_t bits_ahead = dlxi_stride_bits(view);
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        dlxi_footprint_axis term = {dlxi_magnitude(view->strides[axis]) * unit,
+                                    (uint64_t)view->shape[axis] - 1};
+        if (term.steps == 0) continue;
+        if (packed && term.stride % 8 != 0) {
+            *(view->strides[axis] < 0 ? &bits_behind : &bits_ahead) += term.stride * term.steps;
+            continue;
+        }
+        if (packed) term.stride /= 8;
+        if (view->strides[axis] < 0) lowest -= term.stride * term.steps;
+        int place = footprint->depth++;
+        for (; place > 0 && footprint->axes[place - 1].stride > term.stride; place--)
+            footprint->axes[place] = footprint->axes[place - 1];
+        footprint->axes[place] = term;
+    }
+    footprint->slack += (bits_behind + 7) / 8 + (bits_ahead + 7) / 8 - 1;
+    return lowest - (bits_behind + 7) / 8;
+}
+
+/* Describes the same set with fewer axes. An axis that leaves no gap between the runs of `slack +
+ * 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives that more
+ * steps. Afterwards every stride is above `slack + 1`. */
+static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+    dlxi_footprint_axis *axes = footprint->axes;
+    int depth = 0;
+    for (int i = 0; i < footprint->depth; i++) {
+        const dlxi_footprint_axis term = axes[i];
+        if (term.stride <= footprint->slack + 1) {
+            footprint->slack += term.stride * term.steps;
+            continue;
+        }
+        int into = 0;
+        while (into < depth && (term.stride % axes[into].stride != 0 ||
+                                term.stride / axes[into].stride > axes[into].steps + 1))
+            into++;
+        if (into < depth)
+            axes[into].steps += term.stride / axes[into].stride * term.steps;
+        else
+            axes[depth++] = term;
+    }
+    footprint->depth = depth;
+}
+#endif /* DLXI_VIEW_FOOTPRINT_H */
+
 /* ---- src/plan/nest.h ------------------------------------------------------------------------- */
 
 #ifndef DLXI_PLAN_NEST_H
@@ -956,8 +1069,7 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     int sorted = 0;
     for (int i = 0; i < nest->depth; i++) {
         dlxi_loop loop = loops[i];
-        /* Only a scan has a zero stride here, and it need not see the same element again. */
-        if (loop.count == 1 || loop.dst_stride == 0) continue;
+        if (loop.count == 1) continue;
         if (loop.dst_stride < 0) dlxi_reverse_loop(nest, &loop);
         int place = sorted++;
         for (; place > 0 && loops[place - 1].dst_stride > loop.dst_stride; place--)
@@ -1000,8 +1112,8 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
     const bool in_bits = dlxi_is_packed(dst) || dlxi_is_packed(src);
     nest->size = in_bits ? dlxi_element_bits(dst->dtype) : dlxi_element_bytes(dst->dtype);
-    const int64_t src_unit = in_bits ? (int64_t)dlxi_pitch_bits(src) : nest->size;
-    const int64_t dst_unit = in_bits ? (int64_t)dlxi_pitch_bits(dst) : nest->size;
+    const int64_t src_unit = in_bits ? (int64_t)dlxi_stride_bits(src) : nest->size;
+    const int64_t dst_unit = in_bits ? (int64_t)dlxi_stride_bits(dst) : nest->size;
     nest->src = nest->dst = 0;
     nest->bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
     nest->depth = 0;
@@ -1017,6 +1129,24 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
     nest->dst += dlxi_start(dst);
     return true;
 }
+
+/* Builds a nest that visits each byte of a view at least once, in no particular order. Repeats
+ * that are easy to see, as in broadcasts and sliding windows, are left out. Both of its sides are
+ * the view, which is valid, has elements, and is not packed. */
+static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
+    dlxi_footprint footprint;
+    dlxi_start_footprint(&footprint);
+    nest->src = nest->dst = dlxi_add_to_footprint(&footprint, view);
+    dlxi_simplify_footprint(&footprint);
+    nest->size = (int64_t)footprint.slack + 1;
+    nest->bools = true;
+    nest->depth = footprint.depth;
+    for (int i = 0; i < footprint.depth; i++) {
+        const int64_t stride = (int64_t)footprint.axes[i].stride;
+        const dlxi_loop loop = {(int64_t)footprint.axes[i].steps + 1, stride, stride};
+        nest->loops[i] = loop;
+    }
+}
 #endif /* DLXI_PLAN_NEST_H */
 
 /* ---- src/plan/copy_checks.h ------------------------------------------------------------------ */
@@ -1029,8 +1159,23 @@ DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, cons
                                        const char *cause) {
     char other[128];
     dlxi_text text = dlxi_text_in(other, sizeof other);
-    dlxi_append_short_view(&text, dst);
+    dlxi_append_short_view(&text, dst, "");
     dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* A long view's description leaves axes out, so this names the place where the shapes differ. */
+DLXI_COLD void dlxi_report_shapes(dlx_error *err, const dlx_view *dst, const dlx_view *src) {
+    char cause[100];
+    dlxi_text text = dlxi_text_in(cause, sizeof cause);
+    int32_t axis = 0;
+    while (dst->ndim == src->ndim && dst->shape[axis] == src->shape[axis]) axis++;
+    if (dst->ndim != src->ndim)
+        dlxi_append(&text, "rank %d is not rank %d", (int)src->ndim, (int)dst->ndim);
+    else
+        dlxi_append(&text, "axis %d has %lld, not %lld", (int)axis, (long long)src->shape[axis],
+                    (long long)dst->shape[axis]);
+    dlxi_append(&text, "; the shapes must be equal");
+    dlxi_report_cannot_copy(err, dst, src, cause);
 }
 
 /* Checks that the valid view `src` can be copied to the valid view `dst`. */
@@ -1043,17 +1188,18 @@ DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src,
         if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
     }
     if (!same_shape) {
-        dlxi_report_cannot_copy(err, dst, src, "the shapes must be equal");
+        dlxi_report_shapes(err, dst, src);
         return DLX_ERROR_ARGUMENT;
     }
     if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_cannot_copy(err, dst, src, "the dtypes differ; cast it first");
+        dlxi_report_cannot_copy(err, dst, src,
+                                "the dtypes differ; cast it first, or use dlx_bitcast");
         return DLX_ERROR_UNSUPPORTED;
     }
     if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
         return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
-                         "is read-only, so it cannot be a destination; conform it with `writable` "
-                         "first");
+                         "is read-only, so it cannot be a destination; ask its owner for writable "
+                         "memory");
     if (!empty && broadcast >= 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
                          "has a zero stride on axis %d, so it cannot be a destination; give each "
@@ -1816,7 +1962,7 @@ static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char
     if (call->err != NULL) {
         dlxi_text text = dlxi_text_in(call->err->message, sizeof call->err->message);
         if (call->subject != NULL) {
-            dlxi_append_short_view(&text, call->subject);
+            dlxi_append_short_view(&text, call->subject, "");
             dlxi_append(&text, ": ");
         }
         va_list list;
@@ -1915,11 +2061,12 @@ static dlx_status dlxi_cuda_check_env(const dlx_cuda_env *env, dlx_error *err) {
 /* Allocates from env.host for the work on call->subject, and sets *owner. NULL on failure. */
 static void *dlxi_cuda_host_memory(dlxi_cuda_call *call, dlx_owner *owner, uint64_t bytes,
                                    size_t alignment) {
-    dlx_view view;
-    dlxi_assign(&view, call->subject);
-    const dlx_status status =
-        dlxi_new_storage(&view, owner, bytes, alignment, &call->env.host, call->err);
-    return dlxi_cuda_passed(call, status) ? view.data : NULL;
+    void *memory = dlxi_new_storage(owner, bytes, alignment, &call->env.host);
+    if (memory != NULL) return memory;
+    dlxi_report_no_memory(call->err, call->subject,
+                          "is being copied or scanned, which takes on the host", bytes);
+    (void)dlxi_cuda_passed(call, DLX_ERROR_NO_MEMORY);
+    return NULL;
 }
 
 /* ---- src/cuda/runtime/streams.h -------------------------------------------------------------- */
@@ -4237,7 +4384,7 @@ static int dlxi_cuda_place(const dlxi_cuda_call *call, dlx_device device) {
 
 static bool dlxi_cuda_check_reach(dlxi_cuda_call *call, dlx_device device) {
     if (device.type == DLX_DEVICE_CUDA) return dlxi_cuda_check_device(call, device.id);
-    if (device.type == DLX_DEVICE_CPU || dlxi_cuda_streams_may_use(device)) return true;
+    if (dlxi_cuda_reaches(device)) return true;
     char name[DLXI_NAME_SIZE];
     (void)dlx_device_name(name, sizeof name, device);
     return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE,
@@ -4307,7 +4454,7 @@ static bool dlxi_cuda_scan(dlxi_cuda_call *call, bool *clean, const dlx_view *vi
         dlxi_cuda_kernels(call) == NULL ||
         !dlxi_cuda_get_scratch(call, &scratch, call->device, sizeof found))
         return false;
-    (void)dlxi_build_nest(&nest, view, view); /* bools are whole bytes */
+    dlxi_build_scan_nest(&nest, view);
     const uint64_t verdict = (uintptr_t)scratch.memory;
     bool ok =
         DLXI_CUDA_DO(call, cudaMemsetAsync, scratch.memory, 0, sizeof found, call->env.stream);
@@ -4332,6 +4479,8 @@ static bool dlxi_cuda_scan(dlxi_cuda_call *call, bool *clean, const dlx_view *vi
 /* ---- src/cuda/conform.h ---------------------------------------------------------------------- */
 
 /* dlx_cuda_conform: carrying out what dlx_plan_conform decides. */
+
+#include <string.h>
 
 /* Scans the bools, and makes the plan a copy if there is a byte above 1. */
 static bool dlxi_cuda_settle_scan(dlxi_cuda_call *call, dlx_plan *plan, const dlx_view *view,
@@ -4364,14 +4513,29 @@ static bool dlxi_cuda_make_room(dlxi_cuda_call *call, dlxi_cuda_result *result, 
     return memory != NULL;
 }
 
+/* A pitched result has padding, which the copy will not write. This zeroes the whole result. */
+static bool dlxi_cuda_zero_padding(dlxi_cuda_call *call, const dlx_plan *plan) {
+    const size_t bytes = (size_t)plan->copy_bytes;
+    if (plan->copy_bytes == (uint64_t)dlx_nbytes(&plan->copy)) return true;
+    if (dlxi_cuda_on_gpu(plan->copy.device))
+        return DLXI_CUDA_DO(call, cudaMemsetAsync, plan->copy.data, 0, bytes, call->env.stream);
+    /* Your allocator may hand out pinned memory that earlier work on the stream still uses. */
+    if (plan->copy.device.type != DLX_DEVICE_CPU && !dlxi_cuda_synchronize(call)) return false;
+    memset(plan->copy.data, 0, bytes);
+    return true;
+}
+
 static void dlxi_cuda_make_copy(dlxi_cuda_call *call, dlxi_cuda_result *result, dlx_plan *plan,
                                 bool may_return_early) {
     const bool early = may_return_early && plan->copy.device.type != DLX_DEVICE_CPU;
     if (!dlxi_cuda_outside_capture(call, "conforming needs new memory for a copy")) return;
     if (early) result->source = dlxi_cuda_new_hold(call);
-    if (call->status != DLX_OK || !dlxi_cuda_make_room(call, result, plan) ||
-        !dlxi_cuda_move(call, &plan->copy_to, &plan->copy_from))
+    if (call->status != DLX_OK || !dlxi_cuda_make_room(call, result, plan)) return;
+    if (!dlxi_cuda_zero_padding(call, plan) ||
+        !dlxi_cuda_move(call, &plan->copy_to, &plan->copy_from)) {
+        (void)dlxi_cuda_synchronize(call); /* the result is about to be freed */
         return;
+    }
     /* Each owner gets its own event, so that the two can be released on different threads. */
     dlxi_cuda_hold *hold = (dlxi_cuda_hold *)result->owner.context;
     if (!early || !dlxi_cuda_record(call, &hold->event, call->env.stream) ||

@@ -36,7 +36,8 @@
  *
  * The rules
  *   1. A failed call changes nothing. It writes no output, moves no ownership and runs no deleter.
- *   2. Memory has one owner at a time, and each deleter runs exactly once.
+ *   2. Each deleter runs exactly once. A tensor holds its memory alone unless you call dlx_share,
+ *      and then the deleter runs after the last sharer has been released.
  *   3. Zero means the default. `needs` and `env` may be NULL or zeroed, an owner may be zeroed, and
  *      `err` may be NULL.
  *   4. dlx copies only when a need requires it, and DLX_COPY_NEVER turns that copy into an error.
@@ -69,6 +70,7 @@
 #define DLXI_IMPLEMENTATION_INCLUDED
 #include "base/compiler.h"
 #include "base/arithmetic.h"
+#include "base/counter.h"
 #include "base/text.h"
 #include "base/dtype.h"
 #include "base/device.h"
@@ -82,27 +84,39 @@
 
 #include "view/view.h"
 #include "view/validate.h"
+#include "view/pitch.h"
 #include "view/layout.h"
 #include "view/init.h"
 #include "view/queries.h"
+#include "view/slice.h"
 #include "view/axes.h"
+#include "view/reshape.h"
+#include "view/bitcast.h"
 #include "view/lanes.h"
+#include "view/footprint.h"
 #include "view/overlap.h"
 
+#include "plan/strides.h"
 #include "plan/needs.h"
+#include "plan/explain.h"
 #include "plan/presets.h"
 #include "plan/conform.h"
+#include "plan/require.h"
 #include "plan/nest.h"
 #include "plan/copy_checks.h"
 
 #include "cpu/copy.h"
 #include "cpu/scan.h"
+#include "cpu/swap.h"
 #include "cpu/openmp.h"
 
 #include "tensor/owner.h"
 #include "tensor/conform.h"
+#include "tensor/lazy.h"
+#include "tensor/buffer.h"
 #include "tensor/managed.h"
 #include "tensor/import.h"
 #include "tensor/export.h"
+#include "tensor/share.h"
 #include "tensor/capsule.h"
 #endif /* DLX_IMPLEMENTATION */

@@ -67,6 +67,7 @@
 #include "base/storage.h"
 #include "view/view.h"
 #include "view/validate.h"
+#include "view/footprint.h"
 #include "plan/nest.h"
 #include "plan/copy_checks.h"
 #ifdef __clang__

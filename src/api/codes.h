@@ -35,7 +35,7 @@ enum {
     DLX_DEVICE_MAIA = 17,         /* "maia": a handle. */
     DLX_DEVICE_TRN = 18,          /* "trn": a handle. */
     DLX_DEVICE_TPU = 19,          /* "tpu": a handle. */
-    DLX_DEVICE_TPU_HOST = 20,     /* "tpu_host": a handle. */
+    DLX_DEVICE_TPU_HOST = 20,     /* "tpu_host": host memory, pinned for a TPU. */
     DLX_DEVICE_ASCEND = 21        /* "ascend": a handle. */
 };
 

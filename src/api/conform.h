@@ -8,8 +8,8 @@
  * `tensor->copy_reasons`.
  *
  * A copy is in CPU memory, writable, aligned to at least 256 bytes, and has DLX_FLAG_IS_COPIED. It
- * is row-major or column-major if that is needed, and otherwise dense in the source's order of
- * axes. Fails with:
+ * is column-major if that or pitched columns are needed, and row-major if that, pitched rows or a
+ * matrix is needed. Otherwise it is dense in the source's order of axes. Fails with:
  *
  *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
  *   - DLX_ERROR_UNSUPPORTED if the dtype would take an arithmetic cast, the lanes cannot change as

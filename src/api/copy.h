@@ -9,7 +9,8 @@
  *
  * The dtypes must be equal, except that one may be bool and the other int8 or uint8. A copy from or
  * to bool writes 1 for every byte that is not 0. Sub-byte elements may be packed in one view and
- * padded in the other.
+ * padded in the other. Packed elements get zeros as their padding. Between two padded views, the
+ * padding is copied with the values.
  *
  * If the two views overlap, the result is as if `src` had been read in full first. If elements of
  * `dst` overlap each other, each byte gets one of the values meant for it. Fails with:
@@ -19,7 +20,8 @@
  *   - DLX_ERROR_UNSUPPORTED if the dtypes differ in any other way than above;
  *   - DLX_ERROR_READ_ONLY if `dst` has DLX_FLAG_READ_ONLY;
  *   - DLX_ERROR_DEVICE if there are elements, and either view is not in host memory;
- *   - DLX_ERROR_NO_MEMORY if the views may overlap, and a temporary copy cannot be allocated. */
+ *   - DLX_ERROR_NO_MEMORY if dlx_may_overlap is true of the views, and a temporary copy cannot be
+ *     allocated. */
 DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
                             dlx_error *err);
 

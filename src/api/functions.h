@@ -6,13 +6,16 @@ extern "C" {
 #endif
 
 #include "lifetime.h"
+#include "buffers.h"
 #include "conform.h"
-#include "presets.h"
 #include "export.h"
 #include "capsules.h"
+#include "presets.h"
 #include "copy.h"
 #include "views.h"
+#include "axes.h"
 #include "queries.h"
+#include "checks.h"
 #include "names.h"
 
 #ifdef __cplusplus

@@ -23,7 +23,7 @@ DLX_API dlx_status dlx_from_versioned(dlx_tensor *out, struct DLManagedTensorVer
  * deleter. On failure `src` is still yours.
  *
  * A legacy struct has no flags, so the result counts as writable. JAX's and TensorFlow's memory
- * must not be written: for theirs, set DLX_FLAG_READ_ONLY in `out->view.flags` afterwards. */
+ * must not be written. If the struct may be theirs, conform the result with `assume_read_only`. */
 DLX_API dlx_status dlx_from_legacy(dlx_tensor *out, struct DLManagedTensor *src, dlx_error *err);
 
 /* Makes a tensor of your own memory, from a view and the owner that keeps it alive. On success
@@ -40,6 +40,23 @@ DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner own
  * with DLX_ERROR_NO_MEMORY. */
 DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
                                 const int64_t *shape, const dlx_env *env, dlx_error *err);
+
+/* ---- Sharing */
+
+/* Makes `out` a second tensor on the memory of `tensor`, with the same view and `copy_reasons`.
+ * Each of the two is then changed, exported or released by itself. The original owner is released
+ * once, after the last of them, on whichever thread that is.
+ *
+ * Both lose DLX_FLAG_IS_COPIED, so DLX_COPY_ALWAYS never gives out memory that another tensor has.
+ *
+ * The first share since a tensor was made, imported or copied may allocate one small record, and
+ * writes to `*tensor`. Later shares, of either tensor, do neither, so several threads may make them
+ * at once. Borrowed memory needs no record. With a compiler that has no atomic operations, such as
+ * tcc, all sharers must stay on one thread.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `out` is `tensor`, and with DLX_ERROR_NO_MEMORY. */
+DLX_API dlx_status dlx_share(dlx_tensor *out, dlx_tensor *tensor, const dlx_env *env,
+                             dlx_error *err);
 
 /* ---- Releasing */
 

@@ -29,8 +29,9 @@ typedef enum dlx_bools {
  * dlx meets a need by relabelling, which changes only the view, wherever it can. Otherwise one copy
  * meets all the needs together. An empty tensor is copied only for `device` or `copy`.
  *
- * The needs are invalid if an enum field has an unknown value, `alignment` or `dtype` is not as
- * described here, `packed` and `padded` are both set, or `max_ndim` is negative. */
+ * The needs are invalid if an enum field has an unknown value, a count is negative, an alignment or
+ * `dtype` is not as described here, `packed` and `padded` are both set, or `dense_axes` or
+ * `pitch_alignment` is set without a pitched layout. */
 typedef struct dlx_needs {
     /* The result has this layout. A tensor that does not is copied (DLX_REASON_LAYOUT). */
     dlx_layout layout;
@@ -79,6 +80,18 @@ typedef struct dlx_needs {
     /* The highest rank that the consumer takes, or 0 for any. A result of a higher rank is
      * DLX_ERROR_UNSUPPORTED. */
     int32_t max_ndim;
+    /* Only with DLX_LAYOUT_PITCHED_ROWS or DLX_LAYOUT_PITCHED_COLUMNS: so many of the innermost
+     * axes together have no padding. 0 means 1, and a number above the rank means all of them. */
+    int32_t dense_axes;
+    /* Only with those two layouts: the first element's address, and the stride of each axis outside
+     * `dense_axes`, are multiples of so many bytes. It is a power of two up to 2^30, or 0 for any.
+     * A tensor that misses it is copied (DLX_REASON_ALIGNMENT). The copy's pitch is the smallest
+     * multiple of both this and the element's size that holds a row, and its padding is zeroed. */
+    size_t pitch_alignment;
+    /* The source counts as read-only, whatever its flags. Set it when you import a legacy struct
+     * that may be TensorFlow's or JAX's. A tensor with DLX_FLAG_IS_COPIED is exempt, so conforming
+     * twice never copies twice. dlx_share ends that exemption, so use this only at the import. */
+    bool assume_read_only;
 } dlx_needs;
 
 /* What it takes to conform a view, as dlx_plan_conform works it out. A view in the plan that does
@@ -87,7 +100,8 @@ typedef struct dlx_needs {
  *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
  *   2. If there is no reason to copy, the result is `shared`.
  *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
- *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. */
+ *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. With `pitch_alignment`,
+ *      `copy_bytes` can be more than the elements take: zero the memory first. */
 typedef struct dlx_plan {
     /* Why a copy is needed, or 0 if the metadata gives no reason. */
     uint32_t copy_reasons;
@@ -98,7 +112,7 @@ typedef struct dlx_plan {
     /* The result of the copy, with NULL `data`. This field and those below are filled when
      * `copy_reasons` is not 0 or `scan_bools` is set. */
     dlx_view copy;
-    /* The size of the copy. */
+    /* The size of the copy, including the padding of every row. */
     uint64_t copy_bytes;
     /* The alignment that the copy needs, in bytes: at least 256. */
     size_t copy_alignment;

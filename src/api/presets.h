@@ -28,3 +28,30 @@ DLX_API dlx_needs dlx_needs_numpy1(void);
 /* Returns what `pyarrow.Tensor` needs: no negative stride, clean bools as uint8, one lane, and host
  * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_pyarrow(void);
+
+/* Returns what ONNX Runtime needs: row-major, writable, clean bools, one lane, and host memory
+ * labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_onnxruntime(void);
+
+/* Returns what PaddlePaddle needs: no negative stride, writable, clean bools, one lane, a rank of
+ * at most 9, and host memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_paddle(void);
+
+/* Returns what MLX needs: no negative stride, clean bools, one lane, and host memory labelled
+ * cpu:0. */
+DLX_API dlx_needs dlx_needs_mlx(void);
+
+/* Returns what NVIDIA Warp needs: writable, clean bools, one lane, a rank of at most 4, and host
+ * memory labelled cpu:0. */
+DLX_API dlx_needs dlx_needs_warp(void);
+
+/* Returns needs for a call of `__dlpack__`, which does not know its consumer. Under them, none of
+ * the consumers above crashes or misreads, though one may still raise an exception. They do not
+ * stop a consumer that ignores DLX_FLAG_READ_ONLY: add `writable` for that.
+ *
+ *   - For a versioned struct: no negative stride, aligned elements, clean bools, packed, one lane.
+ *   - For a legacy struct, or a NULL request: also row-major and aligned to 64 bytes, because the
+ *     consumer may be TensorFlow.
+ *   - For a legacy struct with DLX_COPY_NEVER: only `trust_no_writes`. The caller has insisted on
+ *     this very memory. */
+DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request);

@@ -31,11 +31,24 @@ typedef struct dlx_view {
 /* A condition on a view's strides. The stride of an axis of extent 1 is ignored, and an empty view
  * has every layout. */
 typedef enum dlx_layout {
-    DLX_LAYOUT_ANY = 0,     /* Any strides. */
-    DLX_LAYOUT_FORWARD,     /* No stride is negative, as PyTorch needs. */
-    DLX_LAYOUT_DENSE,       /* Row-major once the axes are put in some order, as JAX needs. */
-    DLX_LAYOUT_ROW_MAJOR,   /* No gaps, and the last axis has stride 1, as TensorFlow needs. */
-    DLX_LAYOUT_COLUMN_MAJOR /* No gaps, and the first axis has stride 1, as in BLAS and cuDF. */
+    /* Any strides. */
+    DLX_LAYOUT_ANY = 0,
+    /* No stride is negative, as PyTorch needs. */
+    DLX_LAYOUT_FORWARD,
+    /* Row-major once the axes are put in some order, as JAX needs. */
+    DLX_LAYOUT_DENSE,
+    /* No gaps, and the last axis has stride 1, as TensorFlow needs. */
+    DLX_LAYOUT_ROW_MAJOR,
+    /* No gaps, and the first axis has stride 1, as in Fortran. */
+    DLX_LAYOUT_COLUMN_MAJOR,
+    /* Row-major, but rows may have padding between them, as in ggml and video planes. The last axis
+     * has stride 1, and every other stride is at least the next axis's stride times its extent. */
+    DLX_LAYOUT_PITCHED_ROWS,
+    /* The same with the axes reversed: column-major with padding, as in cuDF. */
+    DLX_LAYOUT_PITCHED_COLUMNS,
+    /* What BLAS reads. The last two axes are pitched rows or pitched columns, and the batch axes
+     * before them have any stride that is not negative. Below rank 2 it means row-major. */
+    DLX_LAYOUT_MATRIX
 } dlx_layout;
 
 /* Keeps memory alive. When the memory is no longer used, dlx calls `release(context)` exactly once.
@@ -48,7 +61,8 @@ typedef struct dlx_owner {
 } dlx_owner;
 
 /* A view, and the owner that keeps its memory alive. A tensor's life ends with dlx_release or with
- * an export. Assigning a tensor moves it: use and release only one of the two structs. */
+ * an export. Assigning a tensor moves it: use and release only one of the two structs. For a
+ * second tensor on the same memory, call dlx_share. */
 typedef struct dlx_tensor {
     dlx_view view;   /* After a release or an export, its `ndim` is -1 and its `data` NULL. */
     dlx_owner owner; /* Zeroed for borrowed memory. */
@@ -58,10 +72,11 @@ typedef struct dlx_tensor {
 } dlx_tensor;
 
 /* The reasons for a copy, as bits of `copy_reasons`. One copy may have several. */
-#define DLX_REASON_LAYOUT UINT32_C(1)      /* The strides did not have the needed layout. */
-#define DLX_REASON_ALIGNMENT UINT32_C(2)   /* The first element was not aligned as needed. */
-#define DLX_REASON_READ_ONLY UINT32_C(4)   /* Read-only memory was needed writable. */
-#define DLX_REASON_BOOL_VALUES UINT32_C(8) /* A scan found a byte other than 0 and 1. */
-#define DLX_REASON_PACKING UINT32_C(16)    /* Sub-byte elements were packed, padded or paired. */
-#define DLX_REASON_DEVICE UINT32_C(32)     /* The tensor was needed on another device. */
-#define DLX_REASON_REQUESTED UINT32_C(64)  /* DLX_COPY_ALWAYS asked for it. */
+#define DLX_REASON_LAYOUT UINT32_C(1)       /* The strides did not have the needed layout. */
+#define DLX_REASON_ALIGNMENT UINT32_C(2)    /* The address or the pitch was not aligned. */
+#define DLX_REASON_READ_ONLY UINT32_C(4)    /* Read-only memory was needed writable. */
+#define DLX_REASON_BOOL_VALUES UINT32_C(8)  /* A scan found a byte other than 0 and 1. */
+#define DLX_REASON_PACKING UINT32_C(16)     /* Sub-byte elements were packed, padded or paired. */
+#define DLX_REASON_DEVICE UINT32_C(32)      /* The tensor was needed on another device. */
+#define DLX_REASON_REQUESTED UINT32_C(64)   /* DLX_COPY_ALWAYS asked for it. */
+#define DLX_REASON_BYTE_ORDER UINT32_C(256) /* A dlx_buffer's bytes had to be swapped. */

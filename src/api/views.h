@@ -40,37 +40,60 @@ DLX_API dlx_status dlxi_view_to_dltensor(void *dltensor, const dlx_view *view, d
 
 /* ---- Changing views */
 
-/* These functions change a view in place, and move no element. They use only the metadata, so they
- * work for any device, and `data` may be NULL. A negative axis counts from the end: -1 is the last
- * one. */
-
-/* Reorders the axes, as `numpy.transpose` does: new axis i is old axis `order[i]`. For example, the
- * order {0, 2, 3, 1} turns NCHW into NHWC. A NULL order reverses the order of the axes.
+/* These functions, and those that reorder axes, change a view in place and move no element. They
+ * use only the metadata, so they work for any device, and `data` may be NULL. They keep the view's
+ * flags, except where they say otherwise. To keep the original too, assign the view or share the
+ * tensor first.
  *
- * Fails with DLX_ERROR_ARGUMENT unless the `view->ndim` entries of `order` name each axis once. */
-DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err);
-
-/* Reverses the elements along one axis, as `numpy.flip` does. It negates the stride, and moves
- * `data` to the new first element. Where `data` is a handle, it moves `byte_offset` instead. Fails
- * with:
+ * A negative axis, start or index counts from the end: -1 is the last one.
  *
- *   - DLX_ERROR_ARGUMENT if there is no such axis;
- *   - DLX_ERROR_UNSUPPORTED if the new first element would lie before the start of the handle's
- *     memory, or, for packed sub-byte elements, in the middle of a byte. */
-DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err);
+ * If the first element changes, `data` moves to the new one. Where `data` is a handle,
+ * `byte_offset` moves instead. That fails with DLX_ERROR_UNSUPPORTED if the new first element would
+ * lie before the start of the handle's memory, or, for packed sub-byte elements, in the middle of a
+ * byte. */
 
-/* Says how to undo dlx_canonicalize. First call dlx_permute with `order`, and then dlx_flip for
- * each axis that is marked in `flipped`. Only the first `ndim` entries are written. */
-typedef struct dlx_axes {
-    int32_t order[DLX_MAX_NDIM]; /* Original axis i became axis `order[i]`. */
-    bool flipped[DLX_MAX_NDIM];  /* Whether original axis i was reversed. */
-} dlx_axes;
-
-/* Flips each axis that has a negative stride, and then sorts the axes by descending stride. That
- * makes any view without gaps or repeats row-major, with no copy: shape [5,2] with strides (1,5)
- * becomes shape [2,5] with strides (5,1). Axes with equal strides keep their order, and axes of
- * stride 0 or extent 1 keep their place.
+/* Keeps `count` elements of one axis: those at `start`, `start + step`, and so on. `step` may be
+ * negative. So NumPy's `a[:, 2:8:2]` is axis 1, start 2, count 3 and step 2.
  *
- * `*undo` receives the way back, unless `undo` is NULL. Fails with DLX_ERROR_UNSUPPORTED as
- * dlx_flip does. */
-DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err);
+ * Nothing is clamped. Fails with DLX_ERROR_ARGUMENT if there is no such axis, `step` is 0, `count`
+ * is negative, or one of the indices is outside the axis. If `count` is 0, `start` may also be the
+ * axis's extent. */
+DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_t count,
+                             int64_t step, dlx_error *err);
+
+/* Keeps one index of an axis, and drops that axis. So NumPy's `a[:, 3]` is axis 1 and index 3.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if there is no such axis or index. */
+DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_error *err);
+
+/* Gives the elements another shape, in row-major order, as `numpy.reshape` does with `copy=False`.
+ * One extent may be -1, and is then worked out from the others. `shape` may be NULL at rank 0.
+ * Fails with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `shape` is not valid, or has another number of elements;
+ *   - DLX_ERROR_COPY_NEEDED if no strides can give the memory that shape. That never happens to a
+ *     row-major view. */
+DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape, dlx_error *err);
+
+/* Repeats the view to fill `shape`, as `numpy.broadcast_to` does: new axes go in front, and axes of
+ * extent 1 are stretched. If an element then repeats, it sets DLX_FLAG_READ_ONLY and clears
+ * DLX_FLAG_IS_COPIED. `shape` may be NULL at rank 0.
+ *
+ * Fails with DLX_ERROR_ARGUMENT if `shape` is not valid, has fewer axes than the view, or differs
+ * from it on an axis whose extent is not 1. */
+DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
+                                 dlx_error *err);
+
+/* Reads the same bits as another dtype, as NumPy's `ndarray.view` does: bfloat16 as uint16, for
+ * example. If the elements keep their size, any layout will do. Otherwise the last extent is
+ * rescaled, so float32[5,2] becomes complex64[5,1].
+ *
+ * Sub-byte elements of the result are packed, unless the source is padded and its elements have as
+ * many bits. Fails with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `dtype` is not valid, or if the size changes and the view has rank 0 or
+ *     its last axis is not a whole number of new elements;
+ *   - DLX_ERROR_COPY_NEEDED if the size changes, and the last axis is not contiguous or another
+ *     stride is not a whole number of new elements;
+ *   - DLX_ERROR_UNSUPPORTED if the new elements are too many to count in int64_t. */
+DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err);

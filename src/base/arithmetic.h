@@ -17,12 +17,29 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
     return value < 0 ? 0 - (uint64_t)value : (uint64_t)value;
 }
 
+/* value * factor, or `otherwise` if that overflows. */
+DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
+    uint64_t product = 0;
+    return dlxi_multiply(&product, dlxi_magnitude(value), dlxi_magnitude(factor)) ? value * factor
+                                                                                  : otherwise;
+}
+
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
 /* whole / part, rounded up. */
 DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
     return (whole + part - 1) / part;
+}
+
+/* The greatest common divisor. That of 0 and n is n. */
+DLXI_INLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
+    while (b != 0) {
+        const uint64_t rest = a % b;
+        a = b;
+        b = rest;
+    }
+    return a;
 }
 
 DLXI_INLINE bool dlxi_is_power_of_two(uint64_t value) {

@@ -21,14 +21,16 @@ static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t
     }
 }
 
-static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most) {
+/* `unit` goes before the word "strides": "" or "byte ". */
+static void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
+                             int32_t most) {
     dlxi_append_dtype(text, view->dtype);
     if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
         dlxi_append(text, "[?]");
     } else {
         dlxi_append(text, "[");
         dlxi_append_numbers(text, view->shape, view->ndim, most);
-        dlxi_append(text, "] strides (");
+        dlxi_append(text, "] %sstrides (", unit);
         dlxi_append_numbers(text, view->strides, view->ndim, most);
         dlxi_append(text, ")");
     }
@@ -38,12 +40,12 @@ static void dlxi_append_view(dlxi_text *text, const dlx_view *view, int32_t most
 
 /* Describes a view in at most 90 characters if it can, by leaving out axes. The rest of a dlx_error
  * is then free for the cause and the advice. */
-static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view) {
+static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view, const char *unit) {
     int32_t most = 12;
     for (; most > 1; most--) {
         dlxi_text trial = dlxi_text_in(NULL, 0);
-        dlxi_append_view(&trial, view, most);
+        dlxi_append_view(&trial, view, unit, most);
         if (trial.length <= 90) break;
     }
-    dlxi_append_view(text, view, most);
+    dlxi_append_view(text, view, unit, most);
 }

@@ -14,17 +14,17 @@ typedef enum dlxi_memory {
 static const struct dlxi_device_kind {
     const char *name;
     dlxi_memory memory;
-} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},       {"cpu", DLXI_MEMORY_HOST},
-                         {"cuda", DLXI_MEMORY_REMOTE},     {"cuda_host", DLXI_MEMORY_HOST},
-                         {"opencl", DLXI_MEMORY_HANDLE},   {NULL, DLXI_MEMORY_HANDLE},
-                         {NULL, DLXI_MEMORY_HANDLE},       {"vulkan", DLXI_MEMORY_HANDLE},
-                         {"metal", DLXI_MEMORY_HANDLE},    {"vpi", DLXI_MEMORY_HANDLE},
-                         {"rocm", DLXI_MEMORY_REMOTE},     {"rocm_host", DLXI_MEMORY_HOST},
-                         {"ext_dev", DLXI_MEMORY_HANDLE},  {"cuda_managed", DLXI_MEMORY_HOST},
-                         {"oneapi", DLXI_MEMORY_REMOTE},   {"webgpu", DLXI_MEMORY_HANDLE},
-                         {"hexagon", DLXI_MEMORY_HANDLE},  {"maia", DLXI_MEMORY_HANDLE},
-                         {"trn", DLXI_MEMORY_HANDLE},      {"tpu", DLXI_MEMORY_HANDLE},
-                         {"tpu_host", DLXI_MEMORY_HANDLE}, {"ascend", DLXI_MEMORY_HANDLE}};
+} dlxi_device_kinds[] = {{NULL, DLXI_MEMORY_HANDLE},      {"cpu", DLXI_MEMORY_HOST},
+                         {"cuda", DLXI_MEMORY_REMOTE},    {"cuda_host", DLXI_MEMORY_HOST},
+                         {"opencl", DLXI_MEMORY_HANDLE},  {NULL, DLXI_MEMORY_HANDLE},
+                         {NULL, DLXI_MEMORY_HANDLE},      {"vulkan", DLXI_MEMORY_HANDLE},
+                         {"metal", DLXI_MEMORY_HANDLE},   {"vpi", DLXI_MEMORY_HANDLE},
+                         {"rocm", DLXI_MEMORY_REMOTE},    {"rocm_host", DLXI_MEMORY_HOST},
+                         {"ext_dev", DLXI_MEMORY_HANDLE}, {"cuda_managed", DLXI_MEMORY_HOST},
+                         {"oneapi", DLXI_MEMORY_REMOTE},  {"webgpu", DLXI_MEMORY_HANDLE},
+                         {"hexagon", DLXI_MEMORY_HANDLE}, {"maia", DLXI_MEMORY_HANDLE},
+                         {"trn", DLXI_MEMORY_HANDLE},     {"tpu", DLXI_MEMORY_HANDLE},
+                         {"tpu_host", DLXI_MEMORY_HOST},  {"ascend", DLXI_MEMORY_HANDLE}};
 
 static const dlx_device dlxi_cpu = {DLX_DEVICE_CPU, 0};
 
@@ -40,6 +40,12 @@ DLXI_INLINE bool dlxi_is_host(dlx_device device) {
 /* Whether `data` is an address, on which arithmetic is allowed, and not a handle. */
 DLXI_INLINE bool dlxi_has_addresses(dlx_device device) {
     return dlxi_device_kind_of(device)->memory != DLXI_MEMORY_HANDLE;
+}
+
+/* Whether dlx_cuda.h can copy from and to this memory. */
+DLXI_INLINE bool dlxi_cuda_reaches(dlx_device device) {
+    return device.type == DLX_DEVICE_CPU || device.type == DLX_DEVICE_CUDA ||
+           device.type == DLX_DEVICE_CUDA_HOST || device.type == DLX_DEVICE_CUDA_MANAGED;
 }
 
 static void dlxi_append_device(dlxi_text *text, dlx_device device) {

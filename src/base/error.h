@@ -16,7 +16,7 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
     char message[sizeof err->message];
     dlxi_text text = dlxi_text_in(message, sizeof message);
     if (view != NULL) {
-        dlxi_append_short_view(&text, view);
+        dlxi_append_short_view(&text, view, "");
         dlxi_append(&text, " ");
     }
     va_list list;

@@ -27,7 +27,7 @@ DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
 DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
     dlxi_text text = dlxi_text_in(buffer, size);
     if (view != NULL)
-        dlxi_append_view(&text, view, DLX_MAX_NDIM);
+        dlxi_append_view(&text, view, "", DLX_MAX_NDIM);
     else
         dlxi_append(&text, "NULL");
     return text.length;

@@ -20,30 +20,34 @@ static void dlxi_release_storage(void *context) {
     dlxi_deallocate(storage->allocator, storage->memory, storage->size, storage->alignment);
 }
 
-/* Allocates `bytes` bytes. Sets view->data to them, and *owner to an owner that frees them. */
-static dlx_status dlxi_new_storage(dlx_view *view, dlx_owner *owner, uint64_t bytes,
-                                   size_t alignment, const dlx_env *env, dlx_error *err) {
-    const uint64_t offset =
-        (bytes + DLXI_RECORD_ALIGNMENT - 1) / DLXI_RECORD_ALIGNMENT * DLXI_RECORD_ALIGNMENT;
+/* The record starts at a multiple of this, so it never straddles the end of a huge page. It thus
+ * lies outside the pages that are asked to be huge, and writing it does not make 2 MiB resident. */
+#define DLXI_STORAGE_ALIGNMENT 64
+DLXI_STATIC_ASSERT(storage_record_is_short, sizeof(dlxi_storage) < DLXI_STORAGE_ALIGNMENT);
+
+/* Returns `bytes` new bytes, and sets *owner to an owner that frees them. NULL on failure. */
+static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
+                              const dlx_env *env) {
+    const uint64_t offset = bytes + (0 - bytes) % DLXI_STORAGE_ALIGNMENT;
     const uint64_t size = offset + sizeof(dlxi_storage);
     void *memory =
         size <= PTRDIFF_MAX ? dlxi_allocate(&env->allocator, (size_t)size, alignment) : NULL;
-    if (memory == NULL)
-        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
-                         "needs %llu bytes, which could not be allocated; free some memory, or "
-                         "work in parts",
-                         (unsigned long long)bytes);
-    /* Packed elements may leave bits of the last byte unwritten. */
-    if (bytes > 0) ((dlxi_byte *)memory)[bytes - 1] = 0;
+    if (memory == NULL) return NULL;
     dlxi_storage *storage = (dlxi_storage *)dlxi_address(memory, offset);
     storage->allocator = env->allocator;
     storage->memory = memory;
     storage->size = (size_t)size;
     storage->alignment = alignment;
-    view->data = memory;
     owner->release = dlxi_release_storage;
     owner->context = storage;
-    return DLX_OK;
+    return memory;
+}
+
+/* `why` continues the description of the caller's view: "is shared, which takes". */
+DLXI_COLD void dlxi_report_no_memory(dlx_error *err, const dlx_view *view, const char *why,
+                                     uint64_t bytes) {
+    dlxi_report(err, view, "%s %llu bytes that could not be allocated; free some memory", why,
+                (unsigned long long)bytes);
 }
 
 DLXI_INLINE void dlxi_let_go(dlx_owner owner) {

@@ -23,7 +23,12 @@ DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const 
     dlxi_lay_out(&temporary, DLX_LAYOUT_DENSE);
     temporary.byte_offset = 0;
     (void)dlxi_dense_bytes(&bytes, dst, count); /* validation has seen that it fits */
-    DLXI_TRY(dlxi_new_storage(&temporary, &owner, bytes, 64, env, err));
+    temporary.data = dlxi_new_storage(&owner, bytes, 64, env);
+    if (temporary.data == NULL) {
+        dlxi_report_no_memory(err, src, "may overlap its destination, so a temporary copy takes",
+                              bytes);
+        return DLX_ERROR_NO_MEMORY;
+    }
     dlxi_copy_apart(&temporary, src, env);
     dlxi_copy_apart(dst, &temporary, env);
     owner.release(owner.context);
@@ -42,10 +47,11 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
     DLXI_TRY(dlxi_check_copy(dst, src, dst_span.count == 0, err));
     if (dst_span.count == 0) return DLX_OK;
     if (!dlxi_is_host(dst->device) || !dlxi_is_host(src->device))
-        return DLXI_FAIL(
-            DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
-            "is out of the CPU's reach; use dlx_cuda_copy or dlx_cuda_conform, or that "
-            "device's own library");
+        return DLXI_FAIL(DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
+                         "is out of the CPU's reach; use %s",
+                         dlxi_cuda_reaches(dst->device) && dlxi_cuda_reaches(src->device)
+                             ? "dlx_cuda_copy"
+                             : "that device's own library");
     if (dlxi_may_overlap(dst, &dst_span, src, &src_span))
         return dlxi_copy_through_temporary(dst, src, dst_span.count, env, err);
     dlxi_copy_apart(dst, src, env);

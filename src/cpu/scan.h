@@ -18,15 +18,6 @@ static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
     return true;
 }
 
-/* Fuses loops that overlap, as sliding windows do: a scan need not see a byte twice. */
-static void dlxi_fuse_windows(dlxi_nest *nest) {
-    dlxi_loop *loops = nest->loops;
-    while (nest->depth > 0 && loops[0].dst_stride <= nest->size) {
-        nest->size += loops[0].dst_stride * (loops[0].count - 1);
-        (void)dlxi_remove_loop(nest, 0);
-    }
-}
-
 static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
     const dlxi_loop inner = dlxi_inner_loop(nest);
     dlxi_cursor at;
@@ -66,6 +57,7 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
     }
     int64_t seen = 0;
     for (int64_t start = 0; start < 64 * words; start++) {
+        if (set[start / 64] == 0) start += 63;
         if ((set[start / 64] >> start % 64 & 1) == 0) continue;
         seen = dlxi_max(seen, start);
         if (!dlxi_run_is_clean(base + seen, start + nest->size - seen)) return false;
@@ -77,16 +69,15 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
 /* For a valid host view with elements, of 8-bit lanes. */
 static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_nest nest;
-    (void)dlxi_build_nest(&nest, view, view);
-    dlxi_fuse_windows(&nest);
+    dlxi_build_scan_nest(&nest, view);
     const dlxi_byte *base = dlxi_pointer(nest.dst);
 
-    /* If there are many more runs than offsets for them to start at, most are repeats. */
+    /* If the runs have many more bytes than the memory that they lie in, most are repeats. */
     int64_t last = 0;
     for (int i = 0; i < nest.depth; i++)
         last += nest.loops[i].dst_stride * (nest.loops[i].count - 1);
     const int64_t words = last / 64 + 1;
-    if (dlxi_steps(nest.loops, nest.depth) / 64 / DLXI_SCAN_REPEATS <= words)
+    if (dlxi_steps(nest.loops, nest.depth) * nest.size / DLXI_SCAN_REPEATS <= last + nest.size)
         return dlxi_walk_is_clean(base, &nest);
     const size_t size = (size_t)words * sizeof(uint64_t);
     uint64_t *set = (uint64_t *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);

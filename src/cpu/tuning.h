@@ -155,6 +155,16 @@
 #define DLXI_DRAIN_BYTES 8192
 #define DLXI_DRAIN_COLUMNS 8
 
+/* ---- The bits route */
+
+/* From so many bits, it pays to treat the ends of a run apart and move the rest as whole bytes. */
+#define DLXI_MIN_BIT_RUN 32
+
+/* ---- Zeroing padding */
+
+/* Below this pitch, one memset of the whole result is faster than one for each row. */
+#define DLXI_MIN_ZEROED_PITCH 128
+
 /* ---- Scanning bools */
 
 /* A scan looks at its result after each piece of this size, so that a bad byte ends it soon. */
@@ -203,4 +213,5 @@ DLXI_STATIC_ASSERT(scratch_holds_a_panel,
                        DLXI_SCRATCH_BYTES);
 DLXI_STATIC_ASSERT(no_part_is_smaller_than_a_cell_of_bytes, DLXI_BAND_ROWS <= 16);
 DLXI_STATIC_ASSERT(each_scratch_starts_on_a_line, DLXI_SCRATCH_BYTES % DLXI_LINE == 0);
+DLXI_STATIC_ASSERT(a_bit_run_is_longer_than_its_head, DLXI_MIN_BIT_RUN >= 8);
 DLXI_STATIC_ASSERT(scans_take_whole_vectors, DLXI_SCAN_BYTES % DLXI_LINE == 0);

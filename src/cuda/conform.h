@@ -13,6 +13,8 @@
 #include "copy.h"
 #include "scan.h"
 
+#include <string.h>
+
 /* Scans the bools, and makes the plan a copy if there is a byte above 1. */
 static bool dlxi_cuda_settle_scan(dlxi_cuda_call *call, dlx_plan *plan, const dlx_view *view,
                                   const dlx_needs *needs) {
@@ -44,14 +46,29 @@ static bool dlxi_cuda_make_room(dlxi_cuda_call *call, dlxi_cuda_result *result, 
     return memory != NULL;
 }
 
+/* A pitched result has padding, which the copy will not write. This zeroes the whole result. */
+static bool dlxi_cuda_zero_padding(dlxi_cuda_call *call, const dlx_plan *plan) {
+    const size_t bytes = (size_t)plan->copy_bytes;
+    if (plan->copy_bytes == (uint64_t)dlx_nbytes(&plan->copy)) return true;
+    if (dlxi_cuda_on_gpu(plan->copy.device))
+        return DLXI_CUDA_DO(call, cudaMemsetAsync, plan->copy.data, 0, bytes, call->env.stream);
+    /* Your allocator may hand out pinned memory that earlier work on the stream still uses. */
+    if (plan->copy.device.type != DLX_DEVICE_CPU && !dlxi_cuda_synchronize(call)) return false;
+    memset(plan->copy.data, 0, bytes);
+    return true;
+}
+
 static void dlxi_cuda_make_copy(dlxi_cuda_call *call, dlxi_cuda_result *result, dlx_plan *plan,
                                 bool may_return_early) {
     const bool early = may_return_early && plan->copy.device.type != DLX_DEVICE_CPU;
     if (!dlxi_cuda_outside_capture(call, "conforming needs new memory for a copy")) return;
     if (early) result->source = dlxi_cuda_new_hold(call);
-    if (call->status != DLX_OK || !dlxi_cuda_make_room(call, result, plan) ||
-        !dlxi_cuda_move(call, &plan->copy_to, &plan->copy_from))
+    if (call->status != DLX_OK || !dlxi_cuda_make_room(call, result, plan)) return;
+    if (!dlxi_cuda_zero_padding(call, plan) ||
+        !dlxi_cuda_move(call, &plan->copy_to, &plan->copy_from)) {
+        (void)dlxi_cuda_synchronize(call); /* the result is about to be freed */
         return;
+    }
     /* Each owner gets its own event, so that the two can be released on different threads. */
     dlxi_cuda_hold *hold = (dlxi_cuda_hold *)result->owner.context;
     if (!early || !dlxi_cuda_record(call, &hold->event, call->env.stream) ||

@@ -3,6 +3,7 @@
 #include "../api/cuda.h"
 #include "../api/functions.h"
 #include "../base/describe.h"
+#include "../base/device.h"
 #include "../base/error.h"
 #include "../view/validate.h"
 #include "../plan/copy_checks.h"
@@ -36,7 +37,7 @@ static int dlxi_cuda_place(const dlxi_cuda_call *call, dlx_device device) {
 
 static bool dlxi_cuda_check_reach(dlxi_cuda_call *call, dlx_device device) {
     if (device.type == DLX_DEVICE_CUDA) return dlxi_cuda_check_device(call, device.id);
-    if (device.type == DLX_DEVICE_CPU || dlxi_cuda_streams_may_use(device)) return true;
+    if (dlxi_cuda_reaches(device)) return true;
     char name[DLXI_NAME_SIZE];
     (void)dlx_device_name(name, sizeof name, device);
     return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE,

@@ -17,7 +17,7 @@ static bool dlxi_cuda_scan(dlxi_cuda_call *call, bool *clean, const dlx_view *vi
         dlxi_cuda_kernels(call) == NULL ||
         !dlxi_cuda_get_scratch(call, &scratch, call->device, sizeof found))
         return false;
-    (void)dlxi_build_nest(&nest, view, view); /* bools are whole bytes */
+    dlxi_build_scan_nest(&nest, view);
     const uint64_t verdict = (uintptr_t)scratch.memory;
     bool ok =
         DLXI_CUDA_DO(call, cudaMemsetAsync, scratch.memory, 0, sizeof found, call->env.stream);

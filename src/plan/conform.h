@@ -7,10 +7,12 @@
 #include "../base/dtype.h"
 #include "../base/error.h"
 #include "../view/lanes.h"
-#include "../view/layout.h"
 #include "../view/validate.h"
 #include "../view/view.h"
+#include "copy_checks.h"
+#include "explain.h"
 #include "needs.h"
+#include "strides.h"
 
 #define DLXI_COPY_ALIGNMENT 256
 
@@ -23,6 +25,13 @@ DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype)
     else if (needs->one_lane)
         dtype.lanes = 1;
     return dtype;
+}
+
+/* Whether the view's own memory can be a result of that dtype only if all its bytes are 0 or 1. */
+DLXI_INLINE bool dlxi_needs_bool_scan(const dlx_view *view, const dlx_needs *needs,
+                                      dlx_dtype dtype) {
+    return (dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(dtype)) &&
+           !needs->trust_bools;
 }
 
 /* Each dlxi_meet function gives `result` the device or the flags that are needed. It returns 0 if
@@ -40,6 +49,8 @@ DLXI_INLINE uint32_t dlxi_meet_device(dlx_view *result, const dlx_needs *needs) 
 }
 
 DLXI_INLINE uint32_t dlxi_meet_writable(dlx_view *result, const dlx_needs *needs) {
+    if (needs->assume_read_only && (result->flags & DLX_FLAG_IS_COPIED) == 0)
+        result->flags |= DLX_FLAG_READ_ONLY;
     if (!needs->writable || (result->flags & DLX_FLAG_READ_ONLY) == 0) return 0;
     result->flags &= ~DLX_FLAG_READ_ONLY;
     return needs->trust_no_writes ? 0 : DLX_REASON_READ_ONLY;
@@ -60,7 +71,9 @@ static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_
         char name[DLXI_NAME_SIZE];
         (void)dlx_dtype_name(name, sizeof name, dtype);
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed as %s, but dlx does no arithmetic casts; cast it first", name);
+                         "is needed as %s, but dlx does no arithmetic casts; cast it first, or "
+                         "keep its bits with dlx_bitcast",
+                         name);
     }
     if (dtype.lanes != view->dtype.lanes)
         DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
@@ -74,16 +87,13 @@ static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx
                                  bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
     dlxi_assign(copy, &plan->shared);
-    dlxi_lay_out(copy, needs->layout);
     copy->data = NULL;
     copy->byte_offset = 0;
     copy->flags = (copy->flags & ~DLX_FLAG_READ_ONLY) | DLX_FLAG_IS_COPIED;
     if (needs->device.type == 0 && dlxi_is_host(copy->device)) copy->device = dlxi_cpu;
-    const int64_t bytes = dlx_nbytes(copy);
-    if (bytes < 0)
+    if (!dlxi_lay_out_copy(&plan->copy_bytes, copy, needs, empty) || dlx_numel(copy) < 0)
         return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, view,
                          "needs a copy that is too large for any memory; pass it on in parts");
-    plan->copy_bytes = (uint64_t)bytes;
     plan->copy_alignment = dlxi_needed_alignment(needs, copy->dtype);
     if (plan->copy_alignment < DLXI_COPY_ALIGNMENT) plan->copy_alignment = DLXI_COPY_ALIGNMENT;
 
@@ -98,10 +108,10 @@ static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx
     return DLX_OK;
 }
 
-/* The view and the needs must be valid. Unlike dlx_plan_conform, it writes to *plan on failure
- * too. */
-static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                            bool empty, dlx_error *err) {
+/* Sets plan->shared to what the result would be in the same memory, and plan->copy_reasons and
+ * plan->scan_bools to what stands against that. The view and the needs must be valid. */
+static dlx_status dlxi_find_reasons(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                    bool empty, dlx_error *err) {
     dlx_view *result = &plan->shared;
     bool in_place = true;
     dlxi_assign(result, view);
@@ -109,17 +119,15 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     if (!dlxi_same_dtype(dtype, view->dtype))
         DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
     if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
-        return DLXI_FAIL(
-            DLX_ERROR_UNSUPPORTED, err, view,
-            "would have rank %d, but the consumer takes at most %d; merge or drop axes",
-            (int)result->ndim, (int)needs->max_ndim);
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "would have rank %d, but the consumer takes at most %d; merge or drop "
+                         "axes with dlx_reshape",
+                         (int)result->ndim, (int)needs->max_ndim);
 
-    uint32_t reasons = dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
+    uint32_t reasons = dlxi_unmet_address(view, needs, dtype);
+    if (!empty) reasons |= dlxi_unmet_strides(in_place ? result : view, needs);
+    reasons |= dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
     if (!in_place) reasons |= DLX_REASON_PACKING;
-    if (!empty && !dlxi_has_layout(in_place ? result : view, needs->layout))
-        reasons |= DLX_REASON_LAYOUT;
-    if ((dlxi_start(view) & (dlxi_needed_alignment(needs, result->dtype) - 1)) != 0)
-        reasons |= DLX_REASON_ALIGNMENT;
     if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "has extents whose size overflows int64_t once padded; keep it packed");
@@ -128,17 +136,31 @@ static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_need
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
         reasons |= DLX_REASON_REQUESTED;
 
-    const bool must_be_clean =
-        dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(result->dtype);
     plan->copy_reasons = reasons;
-    plan->scan_bools = reasons == 0 && must_be_clean && !needs->trust_bools && !empty;
-    if (reasons != 0 || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
-    if (reasons != 0 && needs->copy == DLX_COPY_NEVER) {
+    plan->scan_bools = reasons == 0 && !empty && dlxi_needs_bool_scan(view, needs, dtype);
+    return DLX_OK;
+}
+
+DLXI_COLD void dlxi_report_copy_needed(dlx_error *err, const dlx_view *view, const dlx_needs *needs,
+                                       const dlx_plan *plan) {
+    dlxi_cause cause;
+    dlxi_explain(&cause, view, needs, plan->copy_reasons, plan->copy.dtype);
+    dlxi_report_copy_forbidden(err, view, plan, cause.text, cause.way_out);
+}
+
+/* The view and the needs must be valid. Unlike dlx_plan_conform, it writes to *plan on failure
+ * too. */
+static dlx_status dlxi_plan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                            bool empty, dlx_error *err) {
+    DLXI_TRY(dlxi_find_reasons(plan, view, needs, empty, err));
+    const bool must_copy = plan->copy_reasons != 0;
+    if (must_copy || plan->scan_bools) DLXI_TRY(dlxi_plan_copy(plan, view, needs, empty, err));
+    if (must_copy && needs->copy == DLX_COPY_NEVER) {
         dlxi_report_copy_needed(err, view, needs, plan);
         return DLX_ERROR_COPY_NEEDED;
     }
-    if (reasons == 0 && needs->layout != DLX_LAYOUT_ANY)
-        dlxi_reset_unused_strides(result, needs->layout, empty);
+    if (!must_copy && needs->layout != DLX_LAYOUT_ANY)
+        dlxi_reset_unused_strides(&plan->shared, needs, empty);
     return DLX_OK;
 }
 

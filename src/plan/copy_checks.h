@@ -11,8 +11,23 @@ DLXI_COLD void dlxi_report_cannot_copy(dlx_error *err, const dlx_view *dst, cons
                                        const char *cause) {
     char other[128];
     dlxi_text text = dlxi_text_in(other, sizeof other);
-    dlxi_append_short_view(&text, dst);
+    dlxi_append_short_view(&text, dst, "");
     dlxi_report(err, src, "cannot be copied to %s: %s", other, cause);
+}
+
+/* A long view's description leaves axes out, so this names the place where the shapes differ. */
+DLXI_COLD void dlxi_report_shapes(dlx_error *err, const dlx_view *dst, const dlx_view *src) {
+    char cause[100];
+    dlxi_text text = dlxi_text_in(cause, sizeof cause);
+    int32_t axis = 0;
+    while (dst->ndim == src->ndim && dst->shape[axis] == src->shape[axis]) axis++;
+    if (dst->ndim != src->ndim)
+        dlxi_append(&text, "rank %d is not rank %d", (int)src->ndim, (int)dst->ndim);
+    else
+        dlxi_append(&text, "axis %d has %lld, not %lld", (int)axis, (long long)src->shape[axis],
+                    (long long)dst->shape[axis]);
+    dlxi_append(&text, "; the shapes must be equal");
+    dlxi_report_cannot_copy(err, dst, src, cause);
 }
 
 /* Checks that the valid view `src` can be copied to the valid view `dst`. */
@@ -25,17 +40,18 @@ DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src,
         if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
     }
     if (!same_shape) {
-        dlxi_report_cannot_copy(err, dst, src, "the shapes must be equal");
+        dlxi_report_shapes(err, dst, src);
         return DLX_ERROR_ARGUMENT;
     }
     if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_cannot_copy(err, dst, src, "the dtypes differ; cast it first");
+        dlxi_report_cannot_copy(err, dst, src,
+                                "the dtypes differ; cast it first, or use dlx_bitcast");
         return DLX_ERROR_UNSUPPORTED;
     }
     if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
         return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
-                         "is read-only, so it cannot be a destination; conform it with `writable` "
-                         "first");
+                         "is read-only, so it cannot be a destination; ask its owner for writable "
+                         "memory");
     if (!empty && broadcast >= 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
                          "has a zero stride on axis %d, so it cannot be a destination; give each "

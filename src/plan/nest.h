@@ -7,6 +7,7 @@
 #include "../api/types.h"
 #include "../base/compiler.h"
 #include "../base/dtype.h"
+#include "../view/footprint.h"
 #include "../view/view.h"
 
 typedef struct dlxi_loop {
@@ -67,8 +68,7 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     int sorted = 0;
     for (int i = 0; i < nest->depth; i++) {
         dlxi_loop loop = loops[i];
-        /* Only a scan has a zero stride here, and it need not see the same element again. */
-        if (loop.count == 1 || loop.dst_stride == 0) continue;
+        if (loop.count == 1) continue;
         if (loop.dst_stride < 0) dlxi_reverse_loop(nest, &loop);
         int place = sorted++;
         for (; place > 0 && loops[place - 1].dst_stride > loop.dst_stride; place--)
@@ -111,8 +111,8 @@ static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
 DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
     const bool in_bits = dlxi_is_packed(dst) || dlxi_is_packed(src);
     nest->size = in_bits ? dlxi_element_bits(dst->dtype) : dlxi_element_bytes(dst->dtype);
-    const int64_t src_unit = in_bits ? (int64_t)dlxi_pitch_bits(src) : nest->size;
-    const int64_t dst_unit = in_bits ? (int64_t)dlxi_pitch_bits(dst) : nest->size;
+    const int64_t src_unit = in_bits ? (int64_t)dlxi_stride_bits(src) : nest->size;
+    const int64_t dst_unit = in_bits ? (int64_t)dlxi_stride_bits(dst) : nest->size;
     nest->src = nest->dst = 0;
     nest->bools = dlxi_is_bool(dst->dtype) || dlxi_is_bool(src->dtype);
     nest->depth = 0;
@@ -127,4 +127,22 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
     nest->src += dlxi_start(src);
     nest->dst += dlxi_start(dst);
     return true;
+}
+
+/* Builds a nest that visits each byte of a view at least once, in no particular order. Repeats
+ * that are easy to see, as in broadcasts and sliding windows, are left out. Both of its sides are
+ * the view, which is valid, has elements, and is not packed. */
+static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
+    dlxi_footprint footprint;
+    dlxi_start_footprint(&footprint);
+    nest->src = nest->dst = dlxi_add_to_footprint(&footprint, view);
+    dlxi_simplify_footprint(&footprint);
+    nest->size = (int64_t)footprint.slack + 1;
+    nest->bools = true;
+    nest->depth = footprint.depth;
+    for (int i = 0; i < footprint.depth; i++) {
+        const int64_t stride = (int64_t)footprint.axes[i].stride;
+        const dlxi_loop loop = {(int64_t)footprint.axes[i].steps + 1, stride, stride};
+        nest->loops[i] = loop;
+    }
 }

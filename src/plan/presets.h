@@ -59,3 +59,52 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
     needs.one_lane = true;
     return needs;
 }
+
+/* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each casts a bool byte of 2 to the number
+ * 2, and refuses pinned memory. */
+static dlx_needs dlxi_common_needs(dlx_layout layout) {
+    dlx_needs needs = DLX_ZERO;
+    needs.layout = layout;
+    needs.clean_bools = true;
+    needs.host_as_cpu = true;
+    needs.one_lane = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_onnxruntime(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
+    needs.writable = true;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_paddle(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
+    needs.writable = true;                                   /* it ignores the read-only flag */
+    needs.max_ndim = 9;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_mlx(void) { return dlxi_common_needs(DLX_LAYOUT_FORWARD); }
+
+DLX_API dlx_needs dlx_needs_warp(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
+    needs.writable = true;
+    needs.max_ndim = 4;
+    return needs;
+}
+
+DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request) {
+    dlx_needs needs = DLX_ZERO;
+    const bool legacy = request == NULL || request->max_version[0] == 0;
+    if (legacy && request != NULL && request->copy == DLX_COPY_NEVER) {
+        needs.trust_no_writes = true;
+        return needs;
+    }
+    needs.layout = legacy ? DLX_LAYOUT_ROW_MAJOR : DLX_LAYOUT_FORWARD;
+    needs.alignment = legacy ? 64 : 0;
+    needs.aligned_elements = true;
+    needs.clean_bools = true;
+    needs.packed = true;
+    needs.one_lane = true;
+    return needs;
+}

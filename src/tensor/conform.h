@@ -2,19 +2,25 @@
 #pragma once
 #include "../api/functions.h"
 #include "../base/compiler.h"
-#include "../base/describe.h"
 #include "../base/device.h"
 #include "../base/env.h"
 #include "../base/error.h"
 #include "../base/storage.h"
+#include "../view/pitch.h"
 #include "../view/validate.h"
 #include "../view/view.h"
 #include "../plan/conform.h"
 #include "../plan/copy_checks.h"
+#include "../plan/explain.h"
 #include "../plan/needs.h"
+#include "../plan/strides.h"
 #include "../cpu/engine.h"
 #include "../cpu/scan.h"
+#include "../cpu/tuning.h"
 #include "owner.h"
+
+#include <stdio.h>
+#include <string.h>
 
 /* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
@@ -23,34 +29,87 @@ typedef struct dlxi_result {
     dlx_owner owner; /* the copy's owner; zeroed if plan.copy_reasons is 0 */
 } dlxi_result;
 
+/* For messages: who can do the work that the CPU cannot. */
+static const char *dlxi_who_can_copy(dlx_device to, dlx_device from) {
+    const bool cuda = dlxi_cuda_reaches(to) && dlxi_cuda_reaches(from);
+    return cuda ? "dlx_cuda_conform" : "that device's own library";
+}
+
 /* Scans the bools. If it finds a byte above 1, the plan becomes a plan to copy. */
 static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
                                      const dlx_env *env, dlx_error *err) {
     if (!dlxi_is_host(view->device))
         return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
-                         "there; set trust_bools, or use dlx_cuda_conform");
+                         "there; set trust_bools, or use %s",
+                         dlxi_who_can_copy(view->device, view->device));
     if (dlxi_bools_are_clean(view, env)) return DLX_OK;
     return dlxi_require_bool_copy(plan, view, needs, err);
 }
 
-static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, bool empty,
-                                 const dlx_env *env, dlx_error *err) {
+/* Zeroes the bits of a new copy that no element will fill: the padding after each row, or after the
+ * last packed element. */
+static void dlxi_zero_padding(const dlx_plan *plan, const dlx_needs *needs) {
+    const dlx_view *copy = &plan->copy;
+    dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);
+    if (needs->pitch_alignment == 0) pitch.dense = copy->ndim;
+    uint64_t length = 1;
+    uint64_t rows = 1;
+    for (int32_t rank = 0; rank < copy->ndim; rank++)
+        *(rank < pitch.dense ? &length : &rows) *=
+            (uint64_t)copy->shape[pitch.inner + rank * pitch.outward];
+    const size_t row_bytes = (size_t)(plan->copy_bytes / rows);
+    const size_t filled = (size_t)(length * dlxi_stride_bits(copy) / 8);
+    if (filled == row_bytes) return;
+    if (row_bytes < DLXI_MIN_ZEROED_PITCH)
+        memset(copy->data, 0, (size_t)plan->copy_bytes);
+    else
+        for (size_t row = 0; row < rows; row++)
+            memset((dlxi_byte *)copy->data + row * row_bytes + filled, 0, row_bytes - filled);
+}
+
+/* Says why the copy is needed, and what stands in its way: a lack of memory, or the device. In that
+ * case `who` can make it. */
+DLXI_COLD void dlxi_report_no_copy(dlx_error *err, dlx_status status, const dlx_view *view,
+                                   const dlx_plan *plan, const dlxi_cause *cause, const char *who) {
+    char why[sizeof cause->text + 32];
+    (void)snprintf(why, sizeof why, "%s, so a copy takes", cause->text);
+    if (status == DLX_ERROR_NO_MEMORY)
+        dlxi_report_no_memory(err, view, why, plan->copy_bytes);
+    else
+        dlxi_report(err, view, "%s, and the CPU cannot make that copy; use %s%s", cause->text, who,
+                    cause->way_out);
+}
+
+/* Allocates the plan's copy, and makes it the result. Only its elements remain to be written. The
+ * caller explains a failure, with dlxi_report_no_copy. */
+static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
+                                     const dlx_needs *needs, bool empty, const dlx_env *env) {
     dlx_plan *plan = &result->plan;
-    if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device))) {
-        char name[DLXI_NAME_SIZE];
-        (void)dlx_device_name(name, sizeof name, plan->copy.device);
-        return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
-                         "needs a copy to %s, which the CPU cannot make; use dlx_cuda_conform, or "
-                         "that device's own library",
-                         name);
-    }
-    DLXI_TRY(dlxi_new_storage(&plan->copy, &result->owner, plan->copy_bytes, plan->copy_alignment,
-                              env, err));
-    plan->copy_to.data = plan->copy.data;
-    if (!empty) dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
+    if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device)))
+        return DLX_ERROR_DEVICE;
+    plan->copy.data = plan->copy_to.data =
+        dlxi_new_storage(&result->owner, plan->copy_bytes, plan->copy_alignment, env);
+    if (plan->copy.data == NULL) return DLX_ERROR_NO_MEMORY;
+    if (!empty && (needs->pitch_alignment != 0 || dlxi_is_packed(&plan->copy)))
+        dlxi_zero_padding(plan, needs);
     result->view = &plan->copy;
     return DLX_OK;
+}
+
+static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, const dlx_needs *needs,
+                                 bool empty, const dlx_env *env, dlx_error *err) {
+    const dlx_plan *plan = &result->plan;
+    const dlx_status status = dlxi_allocate_copy(result, view, needs, empty, env);
+    if (status != DLX_OK) {
+        dlxi_cause cause;
+        dlxi_explain(&cause, view, needs, plan->copy_reasons, plan->copy.dtype);
+        dlxi_report_no_copy(err, status, view, plan, &cause,
+                            dlxi_who_can_copy(plan->copy.device, view->device));
+    } else if (!empty) {
+        dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
+    }
+    return status;
 }
 
 /* Validates, plans, scans and copies: every step of conforming that can fail. It leaves the source
@@ -66,20 +125,31 @@ DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *vie
     result->view = &result->plan.shared;
     result->owner = dlxi_no_owner;
     if (result->plan.copy_reasons == 0) return DLX_OK;
-    return dlxi_make_copy(result, view, span.count == 0, env, err);
+    return dlxi_make_copy(result, view, needs, span.count == 0, env, err);
+}
+
+/* Conforms a tensor. If that took a copy, *to_release is the source's owner, and otherwise it is
+ * zeroed. The caller releases it after writing its outputs, because the release may free the memory
+ * that they are in. */
+static dlx_status dlxi_conform(dlx_tensor *tensor, dlx_owner *to_release, const dlx_needs *needs,
+                               const dlx_env *env, dlx_error *err) {
+    dlxi_result result;
+    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs, env, err));
+    dlxi_assign(&tensor->view, result.view);
+    *to_release = dlxi_no_owner;
+    if (result.plan.copy_reasons == 0) return DLX_OK;
+    *to_release = tensor->owner;
+    tensor->owner = result.owner;
+    tensor->copy_reasons |= result.plan.copy_reasons;
+    return DLX_OK;
 }
 
 DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const dlx_env *env,
                                dlx_error *err) {
     DLXI_REQUIRE(tensor, err);
-    dlxi_result result;
+    dlx_owner to_release;
     DLXI_TRY(dlxi_resolve_env(&env, err));
-    DLXI_TRY(dlxi_make_result(&result, &tensor->view, needs ? needs : &dlxi_no_needs, env, err));
-    dlxi_assign(&tensor->view, result.view);
-    if (result.plan.copy_reasons == 0) return DLX_OK;
-    const dlx_owner source = tensor->owner;
-    tensor->owner = result.owner;
-    tensor->copy_reasons |= result.plan.copy_reasons;
-    dlxi_let_go(source);
+    DLXI_TRY(dlxi_conform(tensor, &to_release, needs != NULL ? needs : &dlxi_no_needs, env, err));
+    dlxi_let_go(to_release);
     return DLX_OK;
 }

@@ -50,10 +50,8 @@ static void dlxi_legacy_deleter(struct DLManagedTensor *self) {
     if (block != NULL) dlxi_let_go(dlxi_free_export(block));
 }
 
-/* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
- * inside it. Any other owner is returned as it is. Without this, each round of import and export
- * would add one more block, and one more stack frame to the final deleter call. */
-DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+/* If `owner` holds a struct that this copy of dlx exported, returns its block. Otherwise NULL. */
+DLXI_INLINE dlxi_export *dlxi_own_export(dlx_owner owner) {
     void *block = NULL;
     if (owner.release == dlxi_release_versioned) {
         void (*deleter)(struct DLManagedTensorVersioned *) = NULL;
@@ -66,6 +64,14 @@ DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
         if (deleter == dlxi_legacy_deleter)
             DLXI_READ_FIELD(&block, owner.context, dlxi_legacy, manager_ctx);
     }
+    return (dlxi_export *)block;
+}
+
+/* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
+ * inside it. Any other owner is returned as it is. Without this, each round of import and export
+ * would add one more block, and one more stack frame to the final deleter call. */
+DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+    dlxi_export *block = dlxi_own_export(owner);
     return block != NULL ? dlxi_free_export(block) : owner;
 }
 
@@ -134,10 +140,9 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tens
     dlxi_export *block = (dlxi_export *)dlxi_allocate(&env->allocator, size, DLXI_RECORD_ALIGNMENT);
     if (block == NULL) {
         dlxi_let_go(result.owner);
-        return DLXI_FAIL(DLX_ERROR_NO_MEMORY, err, &tensor->view,
-                         "needs %d bytes for its DLPack struct, which could not be allocated; free "
-                         "some memory",
-                         (int)size);
+        dlxi_report_no_memory(err, &tensor->view, "is exported as a DLPack struct, which takes",
+                              size);
+        return DLX_ERROR_NO_MEMORY;
     }
     dlxi_fill_export(block, result.view, versioned);
     block->allocator = env->allocator;

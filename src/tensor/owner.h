@@ -50,7 +50,14 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
     DLXI_TRY(dlxi_resolve_env(&env, err));
     DLXI_TRY(dlxi_fill_view(&view, NULL, dtype, ndim, shape, NULL, err));
     DLXI_TRY(dlxi_validate_metadata(&span, &view, err));
-    DLXI_TRY(dlxi_new_storage(&view, &owner, span.ahead, DLXI_COPY_ALIGNMENT, env, err));
+    const uint64_t bytes = (uint64_t)dlx_nbytes(&view);
+    view.data = dlxi_new_storage(&owner, bytes, DLXI_COPY_ALIGNMENT, env);
+    if (view.data == NULL) {
+        dlxi_report_no_memory(err, &view, "takes", bytes);
+        return DLX_ERROR_NO_MEMORY;
+    }
+    /* Bits that no element has would never be written. */
+    if (span.count * dlxi_stride_bits(&view) % 8 != 0) ((dlxi_byte *)view.data)[bytes - 1] = 0;
     dlxi_init_tensor(out, &view, owner);
     return DLX_OK;
 }

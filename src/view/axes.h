@@ -2,10 +2,10 @@
 #pragma once
 #include "../api/functions.h"
 #include "../base/arithmetic.h"
-#include "../base/device.h"
 #include "../base/error.h"
 #include "layout.h"
 #include "queries.h"
+#include "slice.h"
 #include "validate.h"
 #include "view.h"
 
@@ -18,10 +18,9 @@ static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     }
 }
 
-DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
-    dlxi_span span;
-    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
+/* Checks the caller's `order`, and writes it to `axes` with no negative entry. */
+static dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
+                                     dlx_error *err) {
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -32,44 +31,27 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
                              (int)i, (long)given, (int)view->ndim);
         seen |= UINT64_C(1) << axes[i];
     }
-    dlxi_reorder_axes(view, axes);
     return DLX_OK;
 }
 
-/* Moves the view's first element by `bytes`: through `data`, or through byte_offset if `data` is a
- * handle. NULL data stays NULL. */
-static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, dlx_error *err) {
-    if (!dlxi_has_addresses(view->device)) {
-        if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
-            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                             "would start before its handle if flipped; check its byte_offset");
-        view->byte_offset += (uint64_t)bytes;
-    } else if (view->data != NULL) {
-        /* Validation ensures that data + byte_offset + bytes is above 0, but data + bytes may not
-         * be. In that case, fold byte_offset into data first. */
-        if (bytes < 0 && dlxi_magnitude(bytes) >= (uintptr_t)view->data) {
-            view->data = dlxi_address(view->data, view->byte_offset);
-            view->byte_offset = 0;
-        }
-        view->data = dlxi_address(view->data, (uint64_t)bytes);
-    }
+DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+    dlxi_span span;
+    int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_TRY(dlxi_resolve_order(axes, view, order, err));
+    dlxi_reorder_axes(view, axes);
     return DLX_OK;
 }
 
 /* Flips each axis whose bit is set in `axes`. On failure it flips none. */
 static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
-    const int64_t bits = dlxi_pitch_bits(view);
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
         if ((axes >> axis & 1) == 0) continue;
         const int64_t elements = view->strides[axis] * (view->shape[axis] - 1);
-        if (dlxi_is_packed(view) && elements * bits % 8 != 0)
-            return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                             "would start in the middle of a byte if flipped; conform it with "
-                             "`padded` first");
-        bytes += dlxi_is_packed(view) ? elements * bits / 8 : elements * (bits / 8);
+        DLXI_TRY(dlxi_add_elements(&bytes, view, elements, "flipped", err));
     }
-    DLXI_TRY(dlxi_move_start(view, bytes, err));
+    DLXI_TRY(dlxi_move_start(view, bytes, "flipped", err));
     /* INT64_MIN cannot be negated, so it is clamped. That is harmless: validation allows it only on
      * an axis of extent 1 or in an empty view, where the stride is never used. */
     for (int32_t axis = 0; axis < view->ndim; axis++)
@@ -81,26 +63,49 @@ static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_
 DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    const int32_t found = dlxi_find_axis(view, axis);
-    if (found < 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to flip: its rank is %d",
-                         (long)axis, (int)view->ndim);
-    return dlxi_flip_axes(view, UINT64_C(1) << found, span.count == 0, err);
+    DLXI_TRY(dlxi_resolve_axis(&axis, view, "flip", err));
+    return dlxi_flip_axes(view, UINT64_C(1) << axis, span.count == 0, err);
+}
+
+/* The axes that have a negative stride, as a set of bits. */
+static uint64_t dlxi_backward_axes(const dlx_view *view) {
+    uint64_t backward = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
+    return backward;
+}
+
+/* Notes that the axes in the set `flipped` were flipped, and then all were put in `order`. */
+static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t flipped, const int32_t *order) {
+    for (int32_t axis = 0; undo != NULL && axis < ndim; axis++) {
+        undo->order[order != NULL ? order[axis] : axis] = axis;
+        undo->flipped[axis] = (flipped >> axis & 1) != 0;
+    }
 }
 
 DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
-    uint64_t backward = 0;
-    for (int32_t axis = 0; axis < view->ndim; axis++)
-        if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
+    const uint64_t backward = dlxi_backward_axes(view);
     DLXI_TRY(dlxi_flip_axes(view, backward, span.count == 0, err));
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     dlxi_axis_order(order, view);
-    for (int32_t axis = 0; undo != NULL && axis < view->ndim; axis++) {
-        undo->order[order[axis]] = axis;
-        undo->flipped[axis] = (backward >> axis & 1) != 0;
-    }
+    dlxi_write_undo(undo, view->ndim, backward, order);
+    dlxi_reorder_axes(view, order);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
+    dlxi_span span;
+    int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    DLXI_REQUIRE(undo, err);
+    DLXI_TRY(dlxi_resolve_order(order, view, undo->order, err));
+    /* Flipping can fail and reordering cannot, so the flips go first. */
+    uint64_t flipped = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        if (undo->flipped[axis]) flipped |= UINT64_C(1) << order[axis];
+    DLXI_TRY(dlxi_flip_axes(view, flipped, span.count == 0, err));
     dlxi_reorder_axes(view, order);
     return DLX_OK;
 }

@@ -39,7 +39,7 @@ static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err
 /* Sets *out to `view` with its lanes as a new last axis. `out` must not be `view`. */
 static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_room_for_lanes(view, err));
-    const uint32_t pitch = dlxi_pitch_bits(view);
+    const uint32_t pitch = dlxi_stride_bits(view);
     if (pitch % view->dtype.bits != 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "is padded by less than a lane, so its lanes cannot unfold; conform it "

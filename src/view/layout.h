@@ -3,6 +3,9 @@
 #include "../api/types.h"
 #include "../base/arithmetic.h"
 #include "../base/compiler.h"
+#include "pitch.h"
+
+DLXI_INLINE bool dlxi_is_layout(dlx_layout layout) { return (unsigned)layout <= DLX_LAYOUT_MATRIX; }
 
 /* Whether the axis has a stride that says something about the layout. A broadcast axis does not.
  * Nor does an axis of extent 1: its stride is never used, and producers put anything there. */
@@ -37,6 +40,12 @@ DLXI_INLINE int32_t dlxi_nth_fastest(const dlx_view *view, dlx_layout layout, co
 /* The view must be valid, and not empty. */
 static bool dlxi_has_layout(const dlx_view *view, dlx_layout layout) {
     if (layout == DLX_LAYOUT_ANY) return true;
+    if (layout == DLX_LAYOUT_MATRIX && view->ndim >= 2) return dlxi_is_matrix(view);
+    if (layout >= DLX_LAYOUT_PITCHED_ROWS) {
+        const dlxi_pitch pitch =
+            dlxi_pitch_of(view, view->ndim, layout == DLX_LAYOUT_PITCHED_COLUMNS);
+        return dlxi_has_pitch(view, &pitch);
+    }
     int32_t order[DLX_MAX_NDIM];
     if (layout == DLX_LAYOUT_DENSE) dlxi_axis_order(order, view);
     int64_t dense = 1;
@@ -64,24 +73,5 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
         const int32_t axis = dlxi_nth_fastest(view, layout, order, rank);
         view->strides[axis] = (int64_t)dense;
         if (view->shape[axis] > 1) dense *= (uint64_t)view->shape[axis];
-    }
-}
-
-/* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
- * values that a consumer of `layout` expects. The view must have that layout already, and it must
- * not be DLX_LAYOUT_ANY. */
-static void dlxi_reset_unused_strides(dlx_view *view, dlx_layout layout, bool empty) {
-    if (layout != DLX_LAYOUT_FORWARD || empty) {
-        dlxi_lay_out(view, layout);
-        return;
-    }
-    uint64_t outer = 1;
-    for (int32_t axis = view->ndim - 1; axis >= 0; axis--) {
-        if (view->shape[axis] == 1)
-            view->strides[axis] = (int64_t)outer;
-        else if (!dlxi_multiply(&outer, (uint64_t)view->strides[axis],
-                                (uint64_t)view->shape[axis]) ||
-                 outer == 0)
-            outer = 1;
     }
 }

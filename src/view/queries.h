@@ -9,8 +9,11 @@
 #include "../base/error.h"
 #include "../base/text.h"
 #include "layout.h"
+#include "pitch.h"
 #include "validate.h"
 #include "view.h"
+
+#include <string.h>
 
 DLX_API int64_t dlx_numel(const dlx_view *view) {
     dlxi_span span;
@@ -21,6 +24,32 @@ DLX_API int64_t dlx_nbytes(const dlx_view *view) {
     const int64_t count = dlx_numel(view);
     uint64_t bytes = 0;
     return count >= 0 && dlxi_dense_bytes(&bytes, view, (uint64_t)count) ? (int64_t)bytes : -1;
+}
+
+DLX_API int64_t dlx_itemsize(const dlx_view *view) {
+    if (dlx_numel(view) < 0) return -1;
+    return dlxi_is_packed(view) ? 0 : dlxi_element_bytes(view->dtype);
+}
+
+DLX_API bool dlx_dtype_equal(dlx_dtype a, dlx_dtype b) { return dlxi_same_dtype(a, b); }
+
+DLX_API bool dlx_is_host(dlx_device device) { return dlxi_is_host(device); }
+
+static dlx_status dlxi_check_has_byte_strides(const dlx_view *view, dlx_error *err) {
+    if (!dlxi_is_packed(view)) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has packed sub-byte elements, which have no byte strides; count its strides "
+                     "in elements, or pad the elements");
+}
+
+DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_metadata(&span, view, err));
+    if (view->ndim > 0) DLXI_REQUIRE(out, err);
+    DLXI_TRY(dlxi_check_has_byte_strides(view, err));
+    for (int32_t axis = 0; axis < view->ndim; axis++)
+        out[axis] = dlxi_product_or(view->strides[axis], dlxi_element_bytes(view->dtype), 0);
+    return DLX_OK;
 }
 
 /* Returns the axis as an index from 0, counting a negative one from the end; -1 if out of range. */
@@ -37,8 +66,20 @@ DLX_API int64_t dlx_size(const dlx_view *view, int32_t axis) {
 
 DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout) {
     const int64_t count = dlx_numel(view);
-    if (count < 0 || (unsigned)layout > DLX_LAYOUT_COLUMN_MAJOR) return false;
+    if (count < 0 || !dlxi_is_layout(layout)) return false;
     return count == 0 || dlxi_has_layout(view, layout);
+}
+
+DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major, int64_t *leading) {
+    if (!dlx_has_layout(view, DLX_LAYOUT_MATRIX) || view->ndim < 2) return false;
+    const bool empty = dlx_numel(view) == 0;
+    const dlxi_pitch pitch = dlxi_matrix_pitch(view, empty);
+    const int32_t outer = pitch.inner + pitch.outward;
+    if (column_major != NULL) *column_major = pitch.outward > 0;
+    if (leading != NULL)
+        *leading = empty || view->shape[outer] == 1 ? dlxi_max(view->shape[pitch.inner], 1)
+                                                    : view->strides[outer];
+    return true;
 }
 
 DLX_API void *dlx_data(const dlx_view *view) {
@@ -61,16 +102,34 @@ DLXI_COLD void dlxi_report_mismatch(dlx_error *err, const dlx_view *view, const 
     } else if (ndim >= 0) {
         dlxi_append(&text, " with rank %d", (int)ndim);
     }
-    dlxi_report(err, view, "was given as `%.48s`, which must be %s", name, wanted);
+    /* Both descriptions leave axes out at a high rank, so name the place where they differ. */
+    char place[80];
+    text = dlxi_text_in(place, sizeof place);
+    if (ndim >= 0 && ndim != view->ndim)
+        dlxi_append(&text, " (rank %d, not %d)", (int)ndim, (int)view->ndim);
+    for (int32_t axis = 0; shape != NULL && axis < ndim && text.length == 0; axis++)
+        if (shape[axis] != -1 && shape[axis] != view->shape[axis])
+            dlxi_append(&text, " (axis %d must have %lld, not %lld)", (int)axis,
+                        (long long)shape[axis], (long long)view->shape[axis]);
+    /* The place is worth more than the end of the wanted shape, if the message has to be cut. */
+    const int room = (int)dlxi_max(130 - (int64_t)(text.length + strlen(name)), 40);
+    dlxi_report(err, view, "was given as `%.48s`, which must be %.*s%s", name, room, wanted, place);
+}
+
+/* Validates a kernel's argument. The message starts with its name. */
+static dlx_status dlxi_validate_argument(dlxi_span *span, const dlx_view *view, const char *name,
+                                         dlx_error *err) {
+    dlx_error cause;
+    const dlx_status status = dlxi_validate_metadata(span, view, &cause);
+    if (status == DLX_OK) return DLX_OK;
+    return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
 }
 
 DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
                              const int64_t *shape, dlx_error *err) {
     if (name == NULL) name = "tensor";
     dlxi_span span;
-    dlx_error cause;
-    const dlx_status status = dlxi_validate_metadata(&span, view, &cause);
-    if (status != DLX_OK) return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
+    DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
     if (ndim < -1 || ndim > DLX_MAX_NDIM)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view,
                          "cannot be checked as `%.48s` for rank %ld; give 0 to %d, or -1 for any",

@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <string.h>
 
-enum { TEXT_SIZE = 256, M = 1 << 20 };
+enum { TEXT_SIZE = 256 };
+#define M (INT64_C(1) << 20)
 
 static const library_machine avx2 = {.isa = "avx2"};
 static const library_machine scalar = {.isa = "scalar"};

@@ -36,7 +36,10 @@ def run_suite(folder, machine, suite, library, *libraries):
     # Unasked, the kernel tests leave out their one test above 2^32 elements.
     written = "".join(path.read_text() for path in sources if path.name != "test_huge.c")
     skipped = set(re.findall(r"SKIPPED \] (test_\w+)", output))
-    assert skipped <= {"test_large_allocations_ask_for_huge_pages"}  # qemu drops that advice
+    # qemu drops the advice to use huge pages, and some plans are those of x86's instruction sets.
+    plans = re.findall(r"TEST\((\w+)\)", (ROOT / "tests/copy/test_plans.c").read_text())
+    assert skipped <= {"test_large_allocations_ask_for_huge_pages", *plans}
+    assert not skipped >= set(plans)
     assert output.count(" OK ] test_") + len(skipped) == written.count("cmocka_unit_test(") > 0
 
 

@@ -175,7 +175,7 @@ TEST(test_needs_that_make_no_sense_are_argument_errors) {
     dlx_plan plan;
     assert_fails(dlx_plan_conform(&plan, &view, NEEDS(.alignment = 3), &failure),
                  DLX_ERROR_ARGUMENT, "alignment");
-    assert_refused(view, NEEDS(.layout = (dlx_layout)5), DLX_ERROR_ARGUMENT, "layout");
+    assert_refused(view, NEEDS(.layout = (dlx_layout)8), DLX_ERROR_ARGUMENT, "layout");
     assert_refused(view, NEEDS(.copy = (dlx_copy_mode)3), DLX_ERROR_ARGUMENT, "copy");
     assert_refused(view, NEEDS(.bools = (dlx_bools)3), DLX_ERROR_ARGUMENT, "bools");
     assert_refused(view, NEEDS(.alignment = 48), DLX_ERROR_ARGUMENT, "alignment|48");

@@ -54,7 +54,7 @@ TEST(test_an_empty_tensor_has_every_layout) {
 
 TEST(test_no_view_has_an_unknown_layout) {
     const dlx_view view = int16_view(AXES(7), NO_AXES);
-    assert_false(dlx_has_layout(&view, (dlx_layout)7));
+    assert_false(dlx_has_layout(&view, (dlx_layout)8));
 }
 
 TEST(test_data_is_the_first_element_and_null_for_a_handle) {

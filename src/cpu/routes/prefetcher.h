@@ -24,8 +24,8 @@ static void dlxi_start_prefetcher(dlxi_prefetcher *prefetcher, const dlxi_prefet
     prefetcher->lines = plan->lines;
     prefetcher->count = plan->count;
     prefetcher->next = 0;
-    if (plan->count == 0) return;
     prefetcher->walk = *walk;
+    if (plan->count == 0) return;
     if (plan->forward) {
         prefetcher->src += walk->main.src_stride * (walk->main.count - 1);
         prefetcher->walk.main.src_stride = -walk->main.src_stride;

@@ -7,7 +7,6 @@
 #include "../../base/error.h"
 #include "../../base/storage.h"
 #include "../../base/text.h"
-#include "../../view/view.h"
 
 #include <stdarg.h>
 #include <string.h>
@@ -60,7 +59,7 @@ static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char
     if (call->err != NULL) {
         dlxi_text text = dlxi_text_in(call->err->message, sizeof call->err->message);
         if (call->subject != NULL) {
-            dlxi_append_short_view(&text, call->subject);
+            dlxi_append_short_view(&text, call->subject, "");
             dlxi_append(&text, ": ");
         }
         va_list list;
@@ -159,9 +158,10 @@ static dlx_status dlxi_cuda_check_env(const dlx_cuda_env *env, dlx_error *err) {
 /* Allocates from env.host for the work on call->subject, and sets *owner. NULL on failure. */
 static void *dlxi_cuda_host_memory(dlxi_cuda_call *call, dlx_owner *owner, uint64_t bytes,
                                    size_t alignment) {
-    dlx_view view;
-    dlxi_assign(&view, call->subject);
-    const dlx_status status =
-        dlxi_new_storage(&view, owner, bytes, alignment, &call->env.host, call->err);
-    return dlxi_cuda_passed(call, status) ? view.data : NULL;
+    void *memory = dlxi_new_storage(owner, bytes, alignment, &call->env.host);
+    if (memory != NULL) return memory;
+    dlxi_report_no_memory(call->err, call->subject,
+                          "is being copied or scanned, which takes on the host", bytes);
+    (void)dlxi_cuda_passed(call, DLX_ERROR_NO_MEMORY);
+    return NULL;
 }

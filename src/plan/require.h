@@ -1,0 +1,38 @@
+/* dlx_require: the planner's verdict, for an argument that cannot be replaced by a copy. */
+#pragma once
+#include "../api/functions.h"
+#include "../base/describe.h"
+#include "../base/dtype.h"
+#include "../base/error.h"
+#include "../view/queries.h"
+#include "../view/validate.h"
+#include "conform.h"
+#include "explain.h"
+#include "needs.h"
+
+#include <stdio.h>
+
+DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx_needs *needs,
+                               dlx_error *err) {
+    if (name == NULL) name = "tensor";
+    if (needs == NULL) needs = &dlxi_no_needs;
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
+    DLXI_TRY(dlxi_check_needs(needs, err));
+    DLXI_TRY(dlx_check(view, name, dlxi_needed_dtype(needs, view->dtype), -1, NULL, err));
+    dlx_plan plan;
+    dlxi_cause cause;
+    const char *unmet = cause.text;
+    if (needs->max_ndim != 0 && view->ndim > needs->max_ndim)
+        (void)snprintf(cause.text, sizeof cause.text, "has rank %d but at most %d is allowed",
+                       (int)view->ndim, (int)needs->max_ndim);
+    else if (dlxi_find_reasons(&plan, view, needs, span.count == 0, NULL) != DLX_OK)
+        unmet = "is packed, and too large to pad";
+    else if (plan.copy_reasons != 0)
+        dlxi_explain(&cause, view, needs, plan.copy_reasons, view->dtype);
+    else if (plan.scan_bools)
+        unmet = "would have to be scanned for clean bools; conform it, or set trust_bools";
+    else
+        return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "was given as `%.48s`, and %s", name, unmet);
+}
