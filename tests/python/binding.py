@@ -19,10 +19,25 @@ python.PyCapsule_New.restype = c.py_object
 python.PyCapsule_GetPointer.restype = c.c_void_p
 python.PyCapsule_GetName.restype = c.c_char_p
 
-Layout = enum.IntEnum("Layout", "ANY FORWARD DENSE ROW_MAJOR COLUMN_MAJOR", start=0)
+Layout = enum.IntEnum(
+    "Layout",
+    "ANY FORWARD DENSE ROW_MAJOR COLUMN_MAJOR PITCHED_ROWS PITCHED_COLUMNS MATRIX",
+    start=0,
+)
 Copy = enum.IntEnum("Copy", "IF_NEEDED NEVER ALWAYS", start=0)
 Bools = enum.IntEnum("Bools", "KEEP AS_INT8 AS_UINT8", start=0)
-Reason = enum.IntFlag("Reason", "LAYOUT ALIGNMENT READ_ONLY BOOL_VALUES PACKING DEVICE REQUESTED")
+
+
+class Reason(enum.IntFlag):
+    LAYOUT = 1
+    ALIGNMENT = 2
+    READ_ONLY = 4
+    BOOL_VALUES = 8
+    PACKING = 16
+    DEVICE = 32
+    REQUESTED = 64
+    BYTE_ORDER = 256
+
 
 # Releases may append fields whose zero means "as before", so there is room for them.
 APPENDED = ("appended", c.c_char * 128)
@@ -53,6 +68,11 @@ class Needs(c.Structure):
         ("packed", c.c_bool),
         ("padded", c.c_bool),
         ("one_lane", c.c_bool),
+        ("float4_pairs", c.c_bool),
+        ("max_ndim", c.c_int32),
+        ("dense_axes", c.c_int32),
+        ("pitch_alignment", c.c_size_t),
+        ("assume_read_only", c.c_bool),
         APPENDED,
     )
 
@@ -97,10 +117,11 @@ def call(name: str, *arguments: object) -> None:
         raise DlxError(f"{library.dlx_status_name(status).decode()}: {message.value.decode()}")
 
 
-def preset(name: str) -> Needs:
+def preset(name: str, *arguments: object) -> Needs:
+    """Calls dlx_needs_<name>. Only "for_request" takes an argument."""
     function = getattr(library, f"dlx_needs_{name}")
     function.restype = Needs
-    needs: Needs = function()
+    needs: Needs = function(*arguments)
     return needs
 
 

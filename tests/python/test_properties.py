@@ -66,7 +66,7 @@ def random_array(random, dtype, shape, broadcast=True):
 
 def random_needs(random, dtype):
     needs = Needs(
-        layout=random.choice(list(Layout)),
+        layout=random.choice(list(Layout)[:5]),
         alignment=random.choice([0, 0, 0, 0, 4, 16, 64, 512]),
         copy=random.choice([*Copy, *[Copy.IF_NEEDED] * 5]),
         bools=random.choice(list(Bools)),
