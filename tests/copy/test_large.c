@@ -6,6 +6,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 typedef struct ledger {
@@ -108,6 +109,29 @@ TEST(test_large_allocations_ask_for_huge_pages) {
     assert_true(asks_for_huge_pages(40 << 20));
 }
 
+TEST(test_untouched_allocations_are_not_resident) {
+    /* Where every large block gets huge pages unasked, malloc's own bookkeeping touches some. */
+    char mode[64] = "";
+    FILE *setting = fopen("/sys/kernel/mm/transparent_hugepage/enabled", "r");
+    const bool on_request = setting != NULL && fgets(mode, sizeof mode, setting) != NULL &&
+                            strstr(mode, "[madvise]") != NULL;
+    if (setting != NULL) fclose(setting);
+    if (!on_request || getenv("DLX_TEST_THINNING") != NULL) skip();
+    /* Above 32 MiB, malloc maps new memory for each block. */
+    for (int64_t bytes = (34 << 20) - 72; bytes <= (34 << 20) + 8; bytes += 8) {
+        static unsigned char pages[(34 << 20) / 4096];
+        dlx_tensor tensor;
+        assert_int_equal(
+            dlx_allocate(&tensor, dlx_dtype_of(DLX_DTYPE_UINT, 8), 1, &bytes, NULL, NULL), DLX_OK);
+        memset(pages, 0, sizeof pages);
+        assert_int_equal(mincore(tensor.view.data, 34 << 20, pages), 0);
+        int resident = 0;
+        for (size_t i = 0; i < sizeof pages; i++) resident += pages[i] & 1;
+        assert_true(resident <= 1);
+        dlx_release(&tensor);
+    }
+}
+
 enum { STACK = 1 << 20, PAINT = 0x5c };
 static uintptr_t stack_top;
 
@@ -116,9 +140,9 @@ static void run_in_turn(void *context, size_t count, void (*task)(void *, size_t
     for (size_t i = 0; i < count; i++) task(arg, i);
 }
 
-/* The deepest calls there are: an export that copies by each route, through an executor. */
+/* The deepest calls there are: those that copy by each route, through an executor. */
 static void *export_copies(void *failures) {
-    static float memory[80000];
+    static float memory[85000];
     static const int64_t shapes[][2] = {{200, 400}, {20000, 3}, {3, 20000}, {40, 2000}};
     const dlx_env env = {.executor = {run_in_turn, NULL, 2}};
     const dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR};
@@ -133,6 +157,13 @@ static void *export_copies(void *failures) {
                             dlx_to_versioned(&managed, &tensor, NULL, NULL, NULL) ||
                             dlx_versioned_to_legacy(&legacy, managed, &needs, &env, NULL);
         dlx_delete_legacy(legacy);
+        const int64_t bytes[] = {4, 4 * shapes[i][0] + 1};
+        const dlx_buffer buffer = {
+            memory, {0, 0}, dlx_dtype_of(DLX_DTYPE_FLOAT, 32), 2, shapes[i], bytes, 0, true};
+        const dlx_needs columns = {.layout = DLX_LAYOUT_COLUMN_MAJOR, .alignment = 1 << 20};
+        *(int *)failures += dlx_wrap_buffer(&tensor, &buffer, (dlx_owner){0}, &needs, &env, NULL) ||
+                            dlx_conform_lazily(&tensor, NULL, &columns, &env, NULL);
+        dlx_release(&tensor);
     }
     return NULL;
 }
@@ -165,10 +196,11 @@ TEST(test_a_copy_takes_at_most_48_kib_of_stack) {
 
 int run_large_tests(void) {
     const struct CMUnitTest tests[] = {
-        cmocka_unit_test(test_large_allocations_ask_for_huge_pages),
         cmocka_unit_test(test_large_copies_of_each_kind_are_right),
         cmocka_unit_test(test_scratch_memory_is_one_block_of_a_fixed_size_for_large_copies_only),
         cmocka_unit_test(test_a_copy_without_scratch_memory_takes_another_route),
+        cmocka_unit_test(test_large_allocations_ask_for_huge_pages),
+        cmocka_unit_test(test_untouched_allocations_are_not_resident),
         cmocka_unit_test(test_a_copy_takes_at_most_48_kib_of_stack),
     };
     return cmocka_run_group_tests_name("large", tests, NULL, NULL);

@@ -38,7 +38,11 @@ def run_suite(folder, machine, suite, library, *libraries):
     skipped = set(re.findall(r"SKIPPED \] (test_\w+)", output))
     # qemu drops the advice to use huge pages, and some plans are those of x86's instruction sets.
     plans = re.findall(r"TEST\((\w+)\)", (ROOT / "tests/copy/test_plans.c").read_text())
-    assert skipped <= {"test_large_allocations_ask_for_huge_pages", *plans}
+    assert skipped <= {
+        "test_large_allocations_ask_for_huge_pages",
+        "test_untouched_allocations_are_not_resident",
+        *plans,
+    }
     assert not skipped >= set(plans)
     assert output.count(" OK ] test_") + len(skipped) == written.count("cmocka_unit_test(") > 0
 

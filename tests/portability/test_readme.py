@@ -33,4 +33,4 @@ def test_the_example_says_why_it_copied_and_frees_everything(tmp_path):
         "copied: its elements were padded",
     ]
     assert "DLPack version 2.0" in bad_version
-    assert "needs a copy to cuda:0" in needs_gpu
+    assert "on cuda:0" in needs_gpu and "dlx_cuda_conform" in needs_gpu

@@ -15,6 +15,12 @@ static bool forced_large;
 
 void library_force_large(bool large) { forced_large = large; }
 
+int64_t library_scanned_bytes(const dlx_view *view) {
+    dlxi_nest nest;
+    dlxi_build_scan_nest(&nest, view);
+    return dlxi_steps(nest.loops, nest.depth) * nest.size;
+}
+
 #ifdef DLX_SMALL
 int library_isa_count(void) { return 1; }
 const char *library_isa_name(int index) { return index == 0 ? "scalar" : NULL; }

@@ -15,6 +15,9 @@ void library_force_isa(int index);
  * otherwise only large ones do. */
 void library_force_large(bool large);
 
+/* The bytes that a scan for bools visits in the view, unless it marks them first. */
+int64_t library_scanned_bytes(const dlx_view *view);
+
 /* The rest is not in a build with DLX_SMALL. */
 
 /* The set that dlx picks if this CPU lacks `features`, a set of bits that dlx defines. */

@@ -7,8 +7,9 @@ if dlpack_dep.found()
 endif
 
 if cmocka_dep.found() and model_dep.found()
-  groups = ['absurd', 'allocator', 'bools', 'capsules', 'conform', 'copy', 'devices', 'dtypes',
-            'export', 'field', 'import', 'lanes', 'malformed', 'names', 'properties', 'views']
+  groups = ['absurd', 'allocator', 'bools', 'buffers', 'capsules', 'checks', 'conform', 'copy',
+            'devices', 'dtypes', 'export', 'field', 'import', 'lanes', 'malformed', 'messages',
+            'names', 'pitch', 'properties', 'share', 'slices', 'views']
   sources = ['main.c', 'unit.c', 'expectation.c', 'scenario_copy.c', 'scenario_import.c',
              'scenario_life.c', 'scenario_names.c', 'scenario_scan.c']
   foreach group : groups

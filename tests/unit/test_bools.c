@@ -78,6 +78,20 @@ TEST(test_a_scan_ignores_the_bytes_between_elements) {
                     0);
 }
 
+TEST(test_a_scan_of_sliding_windows_visits_each_byte_once) {
+    /* All windows of half the size over a mask without its last column. */
+    for (int64_t n = 8; n <= 8192; n *= 4) {
+        const dlx_view windows =
+            make_view(UNREADABLE, BOOL8, AXES(n / 2 + 1, n / 2, n / 2, n / 2), AXES(n, 1, n, 1));
+        assert_int_equal(library_scanned_bytes(&windows), n * (n - 1));
+    }
+    unsigned char mask[8][8] = {[3][7] = 2};
+    const dlx_view windows = make_view(mask, BOOL8, AXES(5, 4, 4, 4), AXES(8, 1, 8, 1));
+    assert_conforms(windows, NEEDS(.clean_bools = true), 0);
+    mask[7][6] = 2;
+    assert_conforms(windows, NEEDS(.clean_bools = true), DLX_REASON_BOOL_VALUES);
+}
+
 TEST(test_trust_bools_never_scans) {
     dlx_tensor tensor = {.view = make_view(UNREADABLE, UINT8, AXES(9), NO_AXES)};
     assert_ok(dlx_conform(&tensor, NEEDS(.dtype = BOOL8, .trust_bools = true), NULL, &failure));
@@ -137,6 +151,7 @@ int run_bools_tests(void) {
         cmocka_unit_test(test_any_other_byte_is_copied_as_1),
         cmocka_unit_test(test_a_scan_finds_one_bad_byte_anywhere_on_each_instruction_set),
         cmocka_unit_test(test_a_scan_ignores_the_bytes_between_elements),
+        cmocka_unit_test(test_a_scan_of_sliding_windows_visits_each_byte_once),
         cmocka_unit_test(test_trust_bools_never_scans),
         cmocka_unit_test(test_a_copy_made_for_another_reason_cleans_bools_without_a_scan),
         cmocka_unit_test(test_a_plan_asks_for_a_scan_only_when_there_is_no_other_reason),

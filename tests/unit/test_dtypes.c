@@ -112,6 +112,16 @@ TEST(test_unpacking_writes_zeros_above_each_value) {
                     NEEDS(.padded = true), "\x31\x02\x23\x3F", 4);
 }
 
+TEST(test_a_copy_between_padded_views_takes_the_padding_along) {
+    unsigned char from[] = {0xf9, 0xfe};
+    unsigned char to[] = {0x55, 0x55};
+    const dlx_view src =
+        with_flags(make_view(from, INT4, AXES(2), NO_AXES), DLX_FLAG_SUBBYTE_PADDED);
+    const dlx_view dst = with_flags(make_view(to, INT4, AXES(2), NO_AXES), DLX_FLAG_SUBBYTE_PADDED);
+    assert_ok(dlx_copy(&dst, &src, NULL, &failure));
+    assert_memory_equal(to, from, sizeof to);
+}
+
 TEST(test_the_spare_bits_of_a_packed_copy_are_zero) {
     unsigned char padded[] = {1, 2, 3};
     ledger book;
@@ -161,6 +171,7 @@ int run_dtypes_tests(void) {
         cmocka_unit_test(test_packed_bytes_round_up_once_and_padded_ones_for_each_element),
         cmocka_unit_test(test_packing_fills_bytes_from_the_low_bits_up_and_drops_the_padding),
         cmocka_unit_test(test_unpacking_writes_zeros_above_each_value),
+        cmocka_unit_test(test_a_copy_between_padded_views_takes_the_padding_along),
         cmocka_unit_test(test_the_spare_bits_of_a_packed_copy_are_zero),
         cmocka_unit_test(test_packing_is_kept_unless_the_other_is_asked_for),
         cmocka_unit_test(test_whole_bytes_count_as_both_packed_and_padded),

@@ -15,8 +15,9 @@
 /* Each has a file test_NAME.c, which defines run_NAME_tests. */
 /* clang-format off */
 #define GROUPS(X)                                                                                  \
-    X(absurd) X(allocator) X(bools) X(capsules) X(conform) X(copy) X(devices) X(dtypes) X(export)  \
-    X(field) X(import) X(lanes) X(malformed) X(names) X(properties) X(views)
+    X(absurd) X(allocator) X(bools) X(buffers) X(capsules) X(checks) X(conform) X(copy) X(devices) \
+    X(dtypes) X(export) X(field) X(import) X(lanes) X(malformed) X(messages) X(names) X(pitch)     \
+    X(properties) X(share) X(slices) X(views)
 /* clang-format on */
 #define DECLARE_GROUP(name) int run_##name##_tests(void);
 GROUPS(DECLARE_GROUP)
