@@ -58,7 +58,7 @@ def measure_large(case: Case, libraries: Libraries, rounds: int) -> Row:
 
 def measure_small(square: Case, tiny: Case, libraries: Libraries) -> dict[str, Row]:
     rank4 = Case(workloads.Workload("rank 4", "float32", (2, 3, 4, 5)), tiny.library)
-    rows: dict[str, Row] = {"in cache": {}, "tiny": {}, "hand-over": {}}
+    rows: dict[str, Row] = {"in cache": {}}
     for name, dlx in libraries.items():
         square.check(square.dlx(dlx))
         tiny.check(tiny.dlx(dlx))
@@ -66,9 +66,11 @@ def measure_small(square: Case, tiny: Case, libraries: Libraries) -> dict[str, R
         times = best_times(calls, 300)
         rows["in cache"][name] = times["memcpy"] / times["dlx"]
         calls = {"tiny": tiny.dlx(dlx, times=10000), "hand-over": rank4.hand_over(dlx, 10000)}
+        calls["share"] = rank4.share(dlx, False, 10000)
+        calls["first share"] = rank4.share(dlx, True, 10000)
         times = best_times(calls | {"malloc": subjects.malloc_and_free(dlx, 10000)}, 300)
         for kind in calls:
-            rows[kind][name] = times[kind] / times["malloc"]
+            rows.setdefault(kind, {})[name] = times[kind] / times["malloc"]
     return rows
 
 

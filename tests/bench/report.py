@@ -46,6 +46,8 @@ def summary(results: Results, build: str) -> dict[str, float]:
             "a float32 256x256 transpose in the cache, of `memcpy`": small["in cache"][build],
             "`dlx_copy` of a 4x4 transpose, in mallocs": small["tiny"][build],
             "a hand-over of rank 4, in mallocs": small["hand-over"][build],
+            "a share of rank 4 and its release, in mallocs": small["share"][build],
+            "a first share and both releases, in mallocs": small["first share"][build],
         }
     return found
 

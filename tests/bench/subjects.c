@@ -174,6 +174,29 @@ void bench_malloc_and_free(int times) {
     }
 }
 
+static void count_release(void *count) { ++*(int *)count; }
+
+/* Shares a tensor and releases the share. If `first`, each share makes a reference count, and the
+ * time includes the last release, which frees it. Returns how often an owner was released. */
+int bench_share(const dlx_view *view, int first, int times) {
+    int released = 0;
+    const dlx_owner owner = {count_release, &released};
+    dlx_tensor tensor = {*view, owner, 0};
+    dlx_error err;
+    for (int i = 0; i < times; i++) {
+        dlx_tensor share;
+        __asm__ __volatile__("" : : "r"(&tensor) : "memory");
+        check(dlx_share(&share, &tensor, NULL, &err), &err);
+        __asm__ __volatile__("" : : "r"(&share) : "memory");
+        dlx_release(&share);
+        if (!first) continue;
+        tensor.owner.release(tensor.owner.context);
+        tensor.owner = owner;
+    }
+    dlx_release(&tensor);
+    return released;
+}
+
 /* A producer's struct, which is DLPack's legacy one. */
 struct DLManagedTensor {
     void *data;

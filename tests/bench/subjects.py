@@ -31,6 +31,7 @@ def load(path: str) -> ctypes.CDLL:
     library.bench_plan.restype = ctypes.c_char_p
     library.bench_conform.argtypes = [pointer, pointer, number]
     library.bench_hand_over.argtypes = [pointer, number]
+    library.bench_share.argtypes = [pointer, number, number]
     return library
 
 
@@ -110,6 +111,11 @@ class Case:
         if library.bench_hand_over(self.src, times) != times:
             raise AssertionError("the deleter did not run once for each hand-over")
         return lambda: library.bench_hand_over(self.src, times)
+
+    def share(self, library: ctypes.CDLL, first: bool, times: int) -> Call:
+        if library.bench_share(self.src, first, times) != 1 + first * times:
+            raise AssertionError("the owner was not released once for each tensor")
+        return lambda: library.bench_share(self.src, first, times)
 
     def scratch_bytes(self, library: ctypes.CDLL) -> int:
         allocated = ctypes.c_size_t.in_dll(library, "bench_allocated")
