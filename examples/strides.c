@@ -34,20 +34,35 @@ static bool by_copying(const dlx_view *view) {
     return right;
 }
 
-/* The elements stay, and the axes move. `undo` is the transpose that is still owed. */
-static bool for_free(const dlx_view *original, const void *memory) {
-    dlx_view view = *original;
+/* Doubles each element with a kernel that takes only row-major memory. The order of the elements
+ * does not matter to it, so their axes may be reordered and flipped to save the copy. */
+static dlx_status double_all(dlx_tensor *tensor, dlx_error *err) {
+    const dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR,
+                             .dtype = {DLX_DTYPE_INT, 16, 1},
+                             .device = {DLX_DEVICE_CPU, 0},
+                             .aligned_elements = true,
+                             .writable = true};
     dlx_axes undo = DLX_ZERO;
-    dlx_error err;
-    if (dlx_canonicalize(&view, &undo, &err)) return fail(&err);
-    show("canonicalized", &view);
-    if (!dlx_has_layout(&view, DLX_LAYOUT_ROW_MAJOR) || dlx_data(&view) != memory) return false;
+    const dlx_status status = dlx_conform_lazily(tensor, &undo, &needs, NULL, err);
+    if (status != DLX_OK) return status;
+    int16_t *values = dlx_data(&tensor->view);
+    const int64_t count = dlx_numel(&tensor->view);
+    for (int64_t i = 0; i < count; i++) values[i] = (int16_t)(2 * values[i]);
+    return dlx_restore(&tensor->view, &undo, err);
+}
 
-    if (dlx_permute(&view, undo.order, &err)) return fail(&err);
-    for (int32_t axis = 0; axis < view.ndim; axis++)
-        if (undo.flipped[axis] && dlx_flip(&view, axis, &err)) return fail(&err);
-    show("restored", &view);
-    return dlx_data(&view) == dlx_data(original) && view.strides[0] == original->strides[0];
+/* The elements stay, and the axes move. */
+static bool for_free(const dlx_view *view, const int16_t *memory) {
+    const int16_t expected[] = {2, 4, 6, 8, 10, 12};
+    dlx_tensor tensor = {.view = *view};
+    dlx_error err;
+    const bool right = (double_all(&tensor, &err) == DLX_OK || fail(&err)) &&
+                       dlx_data(&tensor.view) == dlx_data(view) &&
+                       tensor.view.strides[0] == view->strides[0] &&
+                       memcmp(memory, expected, sizeof expected) == 0;
+    show("restored", &tensor.view);
+    dlx_release(&tensor);
+    return right;
 }
 
 int main(void) {

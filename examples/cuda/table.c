@@ -30,10 +30,11 @@ static dlx_status make_table(dlx_tensor *table) {
     return status != DLX_OK ? status : dlx_cuda_conform(table, &on_gpu, NULL, NULL, &err);
 }
 
-static dlx_status make_row_major(dlx_tensor *table) {
+static dlx_status make_row_major(dlx_tensor *table, cudaStream_t stream) {
     const dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR};
+    const dlx_cuda_env env = {.stream = stream};
     dlx_owner source = DLX_ZERO;
-    const dlx_status status = dlx_cuda_conform(table, &needs, NULL, &source, &err);
+    const dlx_status status = dlx_cuda_conform(table, &needs, &env, &source, &err);
     if (status != DLX_OK) return status;
     /* The kernel is only queued so far. Work that uses the table would be queued here. */
     if (source.release != NULL) source.release(source.context); /* waits, and frees the columns */
@@ -59,7 +60,7 @@ int main(void) {
     dlx_tensor table = DLX_ZERO;
     const bool ok =
         show("columns", &table, make_table(&table)) == DLX_OK &&
-        show("rows", &table, make_row_major(&table)) == DLX_OK &&
+        show("rows", &table, make_row_major(&table, NULL)) == DLX_OK &&
         show("checked", &table, dlx_cuda_conform(&table, &on_cpu, NULL, NULL, &err)) == DLX_OK &&
         counts_up(&table);
     dlx_release(&table);
