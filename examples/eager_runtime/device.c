@@ -2,22 +2,18 @@
 #define DLX_IMPLEMENTATION
 #include "runtime.h"
 
-intptr_t rt_stream(dlx_device device) {
-    (void)device;
-    return 0;
-}
-
-dlx_status rt_wait_for(dlx_device device, void *stream, dlx_error *err) {
-    (void)device, (void)stream, (void)err;
-    return DLX_OK;
-}
-
-dlx_status rt_conform(dlx_tensor *tensor, const dlx_needs *needs, dlx_error *err) {
+dlx_status rt_conform(void *context, dlx_tensor *tensor, const dlx_needs *needs, dlx_error *err) {
+    (void)context;
     return dlx_conform(tensor, needs, &rt_env, err);
 }
 
-dlx_status rt_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
-                         const dlx_needs *needs, const int64_t *stream, dlx_error *err) {
-    if (stream != NULL) return rt_fail(DLX_ERROR_ARGUMENT, err, "stream must be None on the CPU");
-    return dlx_to_capsule(out, tensor, request, needs, &rt_env, err);
+bool rt_stream(void *context, dlx_device device, int64_t *number) {
+    (void)context, (void)device, (void)number;
+    return false;
+}
+
+dlx_status rt_wait(void *context, dlx_device device, int64_t consumer, void *producer,
+                   dlx_error *err) {
+    (void)context, (void)device, (void)consumer, (void)producer, (void)err;
+    return DLX_OK;
 }

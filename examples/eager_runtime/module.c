@@ -1,42 +1,71 @@
 /* The Python module `eager`: a type over the runtime's tensors, and its ops. */
-#include "binding.h"
+#include "../python/dlx_python.h"
+#include "runtime.h"
 
-typedef struct tensor_box {
-    PyObject base;
-    rt_tensor tensor;
-} tensor_box;
+/* Runs a statement, without the GIL if `view` is large enough for that to pay. */
+#define WITHOUT_GIL_IF_LARGE(view, statement)                                                      \
+    do {                                                                                           \
+        PyThreadState *saved = dlx_nbytes(view) >= 65536 ? PyEval_SaveThread() : NULL;             \
+        statement;                                                                                 \
+        if (saved != NULL) PyEval_RestoreThread(saved);                                            \
+    } while (0)
+
+/* The type and its protocol. An instance is a PyObject, followed by a dlx_tensor. */
 
 static PyTypeObject tensor_type;
 
-const rt_tensor *tensor_in(PyObject *object) {
-    return Py_IS_TYPE(object, &tensor_type) ? &((tensor_box *)object)->tensor : NULL;
+static dlx_tensor *tensor_of(PyObject *self) { return (dlx_tensor *)(self + 1); }
+
+static PyObject *wrap(dlx_tensor *tensor) {
+    dlx_error err;
+    if (dlx_py_check(rt_adopt(tensor, &err), &err)) return NULL;
+    PyObject *self = PyType_GenericAlloc(&tensor_type, 0);
+    if (self != NULL) *tensor_of(self) = *tensor;
+    return self;
 }
 
-PyObject *tensor_object(rt_tensor *tensor) {
-    tensor_box *box = PyObject_New(tensor_box, &tensor_type);
-    if (box != NULL)
-        box->tensor = *tensor;
-    else
-        rt_release(tensor);
-    return (PyObject *)box;
-}
-
-static void destroy_tensor(PyObject *self) {
-    rt_release(&((tensor_box *)self)->tensor);
+static void destroy(PyObject *self) {
+    dlx_release(tensor_of(self));
     PyObject_Free(self);
+}
+
+#define RUNTIME .env = &rt_env, .stream = rt_stream, .wait = rt_wait
+static const dlx_py_options imports = {RUNTIME, .needs = &rt_needs, .conform = rt_conform};
+static const dlx_py_options exports = {RUNTIME, .conform = rt_conform};
+static const dlx_py_type protocol = {tensor_of, wrap, &imports, &exports};
+
+static PyObject *dlpack(PyObject *self, PyObject *args, PyObject *keywords) {
+    return dlx_py_dlpack(tensor_of(self), args, keywords, &exports);
+}
+
+static PyObject *dlpack_device(PyObject *self, PyObject *Py_UNUSED(args)) {
+    return dlx_py_dlpack_device(&tensor_of(self)->view);
+}
+
+/* The array API's function, with the keyword `lazy` added. */
+static PyObject *from_dlpack(PyObject *Py_UNUSED(module), PyObject *args, PyObject *keywords) {
+    static const dlx_py_options lazily = {RUNTIME, .needs = &rt_needs,
+                                          .conform = rt_conform_lazily};
+    static const dlx_py_type lazy_protocol = {tensor_of, wrap, &lazily, &exports};
+    PyObject *flag = keywords != NULL ? PyDict_GetItemString(keywords, "lazy") : NULL;
+    if (flag == NULL) return dlx_py_from_dlpack(&protocol, args, keywords);
+    const int lazy = PyObject_IsTrue(flag);
+    PyObject *rest = lazy >= 0 ? PyDict_Copy(keywords) : NULL, *self = NULL;
+    if (rest != NULL && PyDict_DelItemString(rest, "lazy") == 0)
+        self = dlx_py_from_dlpack(lazy ? &lazy_protocol : &protocol, args, rest);
+    Py_XDECREF(rest);
+    return self;
 }
 
 /* Attributes. */
 
 static PyObject *text_of(PyObject *self) {
     char text[256];
-    dlx_describe(text, sizeof text, &tensor_in(self)->view);
+    dlx_describe(text, sizeof text, &tensor_of(self)->view);
     return PyUnicode_FromFormat("<eager.Tensor %s>", text);
 }
 
-static PyObject *get_shape(PyObject *self, void *unused) {
-    (void)unused;
-    const dlx_view *view = &tensor_in(self)->view;
+static PyObject *shape_of(const dlx_view *view) {
     PyObject *shape = PyTuple_New(view->ndim);
     for (int32_t axis = 0; shape != NULL && axis < view->ndim; axis++) {
         PyObject *extent = PyLong_FromLongLong(view->shape[axis]);
@@ -45,150 +74,126 @@ static PyObject *get_shape(PyObject *self, void *unused) {
     return shape;
 }
 
-static PyObject *get_dtype(PyObject *self, void *unused) {
-    (void)unused;
+enum { SHAPE, DTYPE, DEVICE, ADDRESS, PENDING, COPY_REASONS };
+
+static PyObject *get(PyObject *self, void *attribute) {
+    const dlx_view *view = &tensor_of(self)->view;
     char name[48];
-    dlx_dtype_name(name, sizeof name, tensor_in(self)->view.dtype);
-    return PyUnicode_FromString(name);
-}
-
-static PyObject *get_device(PyObject *self, void *unused) {
-    (void)unused;
-    char name[48];
-    dlx_device_name(name, sizeof name, tensor_in(self)->view.device);
-    return PyUnicode_FromString(name);
-}
-
-static PyObject *get_address(PyObject *self, void *unused) {
-    (void)unused;
-    return PyLong_FromVoidPtr(dlx_data(&tensor_in(self)->view));
-}
-
-static PyObject *get_pending(PyObject *self, void *unused) {
-    (void)unused;
-    return PyBool_FromLong(!dlx_has_layout(&tensor_in(self)->view, DLX_LAYOUT_ROW_MAJOR));
-}
-
-static PyObject *get_copy_reasons(PyObject *self, void *unused) {
-    (void)unused;
-    return PyLong_FromUnsignedLong(tensor_in(self)->copy_reasons);
+    switch ((intptr_t)attribute) {
+    case SHAPE: return shape_of(view);
+    case DTYPE: dlx_dtype_name(name, sizeof name, view->dtype); return PyUnicode_FromString(name);
+    case DEVICE:
+        dlx_device_name(name, sizeof name, view->device);
+        return PyUnicode_FromString(name);
+    case ADDRESS: return PyLong_FromVoidPtr(dlx_data(view));
+    case PENDING: return PyBool_FromLong(!dlx_has_layout(view, DLX_LAYOUT_ROW_MAJOR));
+    default: return PyLong_FromUnsignedLong(tensor_of(self)->copy_reasons);
+    }
 }
 
 /* Ops. */
 
 static int parse_tensor(PyObject *object, void *out) {
-    *(const rt_tensor **)out = tensor_in(object);
-    if (tensor_in(object) != NULL) return 1;
+    *(dlx_tensor **)out = tensor_of(object);
+    if (Py_IS_TYPE(object, &tensor_type)) return 1;
     PyErr_Format(PyExc_TypeError, "expected an eager.Tensor, not %s; use eager.from_dlpack",
                  Py_TYPE(object)->tp_name);
     return 0;
 }
 
-static PyObject *run_binary(dlx_status (*op)(rt_tensor *, const rt_tensor *, const rt_tensor *,
-                                             dlx_error *),
-                            PyObject *args) {
-    const rt_tensor *a, *b;
-    rt_tensor result;
+static PyObject *finish(dlx_status status, dlx_tensor *result, const dlx_error *err) {
+    PyObject *self = dlx_py_check(status, err) ? NULL : wrap(result);
+    if (self == NULL) dlx_release(result);
+    return self;
+}
+
+typedef dlx_status binary_op(dlx_tensor *out, dlx_tensor *a, dlx_tensor *b, dlx_error *err);
+
+static PyObject *run(binary_op *op, PyObject *args) {
+    dlx_tensor *a, *b, result = DLX_ZERO;
     dlx_status status;
     dlx_error err;
     if (!PyArg_ParseTuple(args, "O&O&", parse_tensor, &a, parse_tensor, &b)) return NULL;
     WITHOUT_GIL_IF_LARGE(&b->view, status = op(&result, a, b, &err));
-    return glue_check(status, &err) ? NULL : tensor_object(&result);
+    return finish(status, &result, &err);
 }
 
-static PyObject *add(PyObject *module, PyObject *args) {
-    (void)module;
-    return run_binary(rt_add, args);
-}
+static PyObject *add(PyObject *Py_UNUSED(self), PyObject *args) { return run(rt_add, args); }
 
-static PyObject *matmul(PyObject *module, PyObject *args) {
-    (void)module;
-    return run_binary(rt_matmul, args);
-}
+static PyObject *matmul(PyObject *Py_UNUSED(self), PyObject *args) { return run(rt_matmul, args); }
 
-static PyObject *matmul_into(PyObject *module, PyObject *args) {
-    (void)module;
+static PyObject *matmul_into(PyObject *Py_UNUSED(module), PyObject *args) {
+    static const dlx_needs in_place = {.copy = DLX_COPY_NEVER}; /* a write to a copy is lost */
+    static const dlx_py_options outputs = {RUNTIME, .needs = &in_place};
     PyObject *target;
-    const rt_tensor *a, *b;
-    dlx_tensor out;
+    dlx_tensor *a, *b, out;
     dlx_status status;
     dlx_error err;
-    /* Writing to a copy would be writing to nothing. */
-    const rt_import_options in_place = {.copy = DLX_COPY_NEVER};
     if (!PyArg_ParseTuple(args, "OO&O&", &target, parse_tensor, &a, parse_tensor, &b) ||
-        glue_take(&out, target, in_place))
+        dlx_py_import(&out, target, &outputs))
         return NULL;
     WITHOUT_GIL_IF_LARGE(&out.view, status = rt_matmul_into(&out.view, a, b, &err));
     dlx_release(&out);
-    if (glue_check(status, &err)) return NULL;
-    Py_RETURN_NONE;
+    return dlx_py_check(status, &err) ? NULL : Py_NewRef(Py_None);
 }
 
-static PyObject *transpose(PyObject *module, PyObject *object) {
-    (void)module;
-    const rt_tensor *x;
-    rt_tensor result;
+static PyObject *transpose(PyObject *Py_UNUSED(module), PyObject *object) {
+    dlx_tensor *x, result = DLX_ZERO;
     dlx_error err;
-    if (!parse_tensor(object, &x) || glue_check(rt_transpose(&result, x, &err), &err)) return NULL;
-    return tensor_object(&result);
+    return parse_tensor(object, &x) ? finish(rt_transpose(&result, x, &err), &result, &err) : NULL;
 }
 
-static PyObject *count_true(PyObject *module, PyObject *object) {
-    (void)module;
-    const rt_tensor *mask;
+static PyObject *count_true(PyObject *Py_UNUSED(module), PyObject *object) {
+    dlx_tensor *mask;
     int64_t count;
     dlx_status status;
     dlx_error err;
     if (!parse_tensor(object, &mask)) return NULL;
     WITHOUT_GIL_IF_LARGE(&mask->view, status = rt_count_true(&count, mask, &err));
-    return glue_check(status, &err) ? NULL : PyLong_FromLongLong(count);
+    return dlx_py_check(status, &err) ? NULL : PyLong_FromLongLong(count);
 }
 
 /* The allocator. */
 
-static PyObject *bytes_in_use(PyObject *module, PyObject *unused) {
-    (void)module, (void)unused;
+static PyObject *bytes_in_use(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
     return PyLong_FromSize_t(rt_bytes_in_use());
 }
 
-static PyObject *limit_bytes(PyObject *module, PyObject *object) {
-    (void)module;
+static PyObject *limit_bytes(PyObject *Py_UNUSED(module), PyObject *object) {
     const size_t limit = object == Py_None ? SIZE_MAX : PyLong_AsSize_t(object);
     if (PyErr_Occurred()) return NULL;
     rt_limit_bytes(limit);
     Py_RETURN_NONE;
 }
 
-#define WITH_KEYWORDS(function)                                                                    \
-    (PyCFunction)(void (*)(void))(function), METH_VARARGS | METH_KEYWORDS
+#define WITH_KEYWORDS(f) (PyCFunction)(void (*)(void))(f), METH_VARARGS | METH_KEYWORDS
 
 static PyMethodDef tensor_methods[] = {
-    {"__dlpack__", WITH_KEYWORDS(glue_dlpack),
+    {"__dlpack__", WITH_KEYWORDS(dlpack),
      "__dlpack__(*, stream=None, max_version=None, dl_device=None, copy=None)"},
-    {"__dlpack_device__", glue_dlpack_device, METH_NOARGS, "DLPack's device type and id."},
-    {NULL, NULL, 0, NULL}};
+    {"__dlpack_device__", dlpack_device, METH_NOARGS, "DLPack's device type and id."},
+    {0}};
 
 static PyGetSetDef tensor_attributes[] = {
-    {"shape", get_shape, NULL, "The extents.", NULL},
-    {"dtype", get_dtype, NULL, "A name such as 'float32'.", NULL},
-    {"device", get_device, NULL, "A name such as 'cpu:0'.", NULL},
-    {"address", get_address, NULL, "Of the first element.", NULL},
-    {"pending", get_pending, NULL, "Whether a transpose or a reversal is still to be done.", NULL},
-    {"copy_reasons", get_copy_reasons, NULL, "The DLX_REASON_* bits of its import.", NULL},
-    {NULL, NULL, NULL, NULL, NULL}};
+    {"shape", get, NULL, "The extents.", (void *)SHAPE},
+    {"dtype", get, NULL, "A name such as 'float32'.", (void *)DTYPE},
+    {"device", get, NULL, "A name such as 'cpu:0'.", (void *)DEVICE},
+    {"address", get, NULL, "Of the first element.", (void *)ADDRESS},
+    {"pending", get, NULL, "Whether a transpose or a reversal is still to do.", (void *)PENDING},
+    {"copy_reasons", get, NULL, "The DLX_REASON_* bits of its import.", (void *)COPY_REASONS},
+    {0}};
 
 static PyTypeObject tensor_type = {.ob_base = {PyObject_HEAD_INIT(NULL) 0},
                                    .tp_name = "eager.Tensor",
                                    .tp_doc = "An immutable tensor. from_dlpack makes one.",
-                                   .tp_basicsize = sizeof(tensor_box),
-                                   .tp_flags = Py_TPFLAGS_DEFAULT,
-                                   .tp_dealloc = destroy_tensor,
+                                   .tp_basicsize = sizeof(PyObject) + sizeof(dlx_tensor),
+                                   .tp_dealloc = destroy,
                                    .tp_repr = text_of,
                                    .tp_methods = tensor_methods,
                                    .tp_getset = tensor_attributes};
 
 static PyMethodDef functions[] = {
-    {"from_dlpack", WITH_KEYWORDS(glue_from_dlpack),
+    {"from_dlpack", WITH_KEYWORDS(from_dlpack),
      "from_dlpack(x, /, *, device=None, copy=None, lazy=False)"},
     {"add", add, METH_VARARGS, "add(a, b), for float32 and float64."},
     {"matmul", matmul, METH_VARARGS, "matmul(a, b), for float32 and float64."},
@@ -197,13 +202,13 @@ static PyMethodDef functions[] = {
     {"count_true", count_true, METH_O, "The number of true elements in a bool tensor."},
     {"bytes_in_use", bytes_in_use, METH_NOARGS, "What the runtime's allocator has handed out."},
     {"limit_bytes", limit_bytes, METH_O, "Sets the most that it hands out; None for no limit."},
-    {NULL, NULL, 0, NULL}};
+    {0}};
 
 PyMODINIT_FUNC PyInit_eager(void) {
     static PyModuleDef definition = {PyModuleDef_HEAD_INIT, .m_name = "eager", .m_size = -1,
                                      .m_methods = functions};
     tensor_type.tp_dict =
-        Py_BuildValue("{sN}", "__dlpack_c_exchange_api__", exchange_api_capsule());
+        Py_BuildValue("{sN}", "__dlpack_c_exchange_api__", dlx_py_exchange_api(&protocol));
     if (tensor_type.tp_dict == NULL || PyType_Ready(&tensor_type)) return NULL;
     PyObject *module = PyModule_Create(&definition);
     if (module != NULL && PyModule_AddType(module, &tensor_type)) Py_CLEAR(module);

@@ -19,8 +19,8 @@ def main() -> None:
     except (AttributeError, TypeError) as error:
         print(f"without dlx: {error}")
 
-    # A legacy struct has no flags, so it is for the caller to say that the memory is immutable.
-    relay = Relay(capsule, read_only=True)
+    # A legacy struct cannot say that its memory is immutable, so the relay assumes that it is.
+    relay = Relay(capsule)
     array = np.from_dlpack(relay)
     assert np.array_equal(array, tensor.numpy())
     assert np.shares_memory(array, np.asarray(memoryview(tensor))) and relay.copy_reasons == 0

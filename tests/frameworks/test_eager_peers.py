@@ -13,7 +13,10 @@ import torch
 import tvm_ffi
 from arrays import LAYOUT, table
 from exchange_table import Table
+from relay import PRESETS, Relay
 from structs import Dtype
+
+from tensor import from_dlpack as plain_from_dlpack
 
 CONSUMERS = {
     "numpy": (np.from_dlpack, lambda x: x.ctypes.data),
@@ -70,11 +73,9 @@ def test_a_kernel_writes_to_pytorch_but_not_to_jax():
         eager.matmul_into(jax.numpy.zeros((3, 3)), x, x)
 
 
-def test_pytorch_is_imported_through_its_table_and_released():
-    class TableOnly(torch.Tensor):
-        __dlpack__ = None
-
-    source = torch.arange(6.0).reshape(2, 3).as_subclass(TableOnly)
+def test_pytorch_is_imported_through_its_table_and_released(monkeypatch):
+    monkeypatch.setattr(torch.Tensor, "__dlpack__", None)
+    source = torch.arange(6.0).reshape(2, 3)
     uses = source._use_count()
     tensor = eager.from_dlpack(source)
     assert (tensor.address, source._use_count()) == (source.data_ptr(), uses + 1)
@@ -89,6 +90,60 @@ def test_a_lazy_conjugation_is_refused_though_the_table_would_drop_it():
     assert pytorch.to_object(pytorch.from_object(conjugate)).item() == 1 + 2j
     with pytest.raises(BufferError, match="conjugate"):
         eager.from_dlpack(conjugate)
+
+
+@pytest.mark.parametrize(
+    "make",
+    [
+        pytest.param(lambda: torch.ones(2, 2, requires_grad=True), id="requires_grad"),
+        pytest.param(lambda: torch.nn.Parameter(torch.ones(2, 2)), id="parameter"),
+        pytest.param(lambda: torch.ones(2, 2).to_sparse(), id="sparse"),
+        pytest.param(lambda: torch.ones(2, 2).to_sparse_csr(), id="sparse rows"),
+        pytest.param(
+            lambda: torch.quantize_per_tensor(torch.ones(2, 2), 0.1, 0, torch.qint8), id="quantised"
+        ),
+    ],
+)
+@pytest.mark.filterwarnings("ignore::UserWarning")
+def test_what_pytorchs_method_refuses_is_a_short_buffer_error(make):
+    x = eager.from_dlpack(torch.ones(2, 2))
+    for take in eager.from_dlpack, lambda out: eager.matmul_into(out, x, x):
+        with pytest.raises(BufferError) as raised:
+            take(make())
+        assert len(str(raised.value).splitlines()) == 1
+
+
+def test_a_subclass_of_pytorchs_tensor_is_asked_itself():
+    class Secret(torch.Tensor):
+        def __dlpack__(self, **_):
+            raise BufferError("not for export")
+
+    with pytest.raises(BufferError, match="not for export"):
+        eager.from_dlpack(torch.ones(2).as_subclass(Secret))
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("take", [eager.from_dlpack, lambda x: Relay(x).__dlpack__()])
+def test_an_arrow_bool_column_raises_arrows_own_error(take):
+    with pytest.raises(pa.ArrowTypeError, match="Bit-packed"):
+        take(pa.array([True, False]))
+
+
+@pytest.mark.parametrize("export", [lambda x: x, tf.experimental.dlpack.to_dlpack])
+def test_nothing_overwrites_a_tensorflow_constant(export):
+    constant, x = tf.constant(table(3, 3)), eager.from_dlpack(table(3, 3))
+    with pytest.raises(ValueError, match="read-only"):
+        eager.matmul_into(export(constant), x, x)
+    with pytest.raises(ValueError, match="read-only"):
+        np.from_dlpack(Relay(export(constant)))[0, 0] = 9
+    torch.from_dlpack(Relay(export(constant), **PRESETS["pytorch"])).fill_(9)
+    assert np.array_equal(constant, table(3, 3))
+
+
+@pytest.mark.parametrize("make", [plain_from_dlpack, eager.from_dlpack, Relay])
+def test_a_misaligned_slice_reaches_tensorflow(make):
+    result = tf.experimental.dlpack.from_dlpack(make(table(65)[1:]).__dlpack__())
+    assert np.array_equal(result + result, 2 * table(65)[1:])
 
 
 def test_the_two_tables_take_each_others_structs():

@@ -21,10 +21,6 @@ lint_targets = {
 if cuda_dep.found()
   lint_targets += {'cuda_parts': {'sources': 'cuda_parts.c', 'dependencies': cuda_dep}}
 endif
-if is_variable('eager_common')
-  lint_targets += {'relay': {'sources': '../../examples/tensorflow/relay_core.c',
-                             'c_args': python_arguments}}
-endif
 if test_compiler.has_header('tensorflow/c/eager/c_api.h')
   lint_targets += {'tensorflow': {'sources': '../../examples/tensorflow/c/c_api.c'}}
 endif

@@ -8,17 +8,17 @@ python_arguments = ['-isystem', python_folder]
 if meson.is_cross_build() or not (
     test_compiler.has_header('Python.h', args: python_arguments) and
     test_compiler.has_header_symbol('dlpack/dlpack.h', 'DLPackExchangeAPI', dependencies: dlpack_dep))
-  message('the eager runtime is left out: it needs Python.h, and dlpack.h 1.3 or later')
+  message('the Python extensions are left out: their tests need Python.h, and dlpack.h 1.3 or later')
   subdir_done()
 endif
 
 eager_folder = meson.project_source_root() / 'examples' / 'eager_runtime'
 eager_sources = []
-foreach name : ['allocator', 'tensor', 'ops', 'glue', 'exchange_api', 'module']
+foreach name : ['allocator', 'ops', 'module']
   eager_sources += eager_folder / name + '.c'
 endforeach
 eager_common = static_library('eager_common', eager_sources, c_args: python_arguments, pic: true,
-                              dependencies: [dlx_dep, dlpack_dep])
+                              dependencies: dlx_dep)
 eager_module = shared_module('eager', eager_folder / 'device.c', link_whole: eager_common,
                              name_prefix: '', dependencies: dlx_dep)
 

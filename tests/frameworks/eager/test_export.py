@@ -44,11 +44,10 @@ def test_the_flags_say_whether_there_was_a_copy(copy, flags):
     assert (structs.address_in(capsule) != tensor.address) == bool(copy)
 
 
-def test_a_legacy_consumer_cannot_be_told_read_only_and_so_gets_a_copy():
+def test_a_legacy_consumer_cannot_be_told_read_only_and_so_gets_a_copy_unless_it_insists():
     tensor = eager.from_dlpack(table(3))
     assert structs.address_in(tensor.__dlpack__()) != tensor.address
-    with pytest.raises(BufferError, match="is read-only"):
-        tensor.__dlpack__(copy=False)
+    assert structs.address_in(tensor.__dlpack__(copy=False)) == tensor.address
 
 
 def test_a_pending_transpose_leaves_as_strides_but_not_for_a_legacy_consumer():

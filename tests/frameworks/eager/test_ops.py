@@ -38,6 +38,13 @@ def test_matmul_into_writes_its_elements_and_no_others(select):
     assert np.array_equal(canvas, expected)
 
 
+def test_matmul_into_takes_no_temporary_for_a_row_major_output():
+    out, a, b = table(30, 50, skew=8), tensor(30, 4), tensor(4, 50)
+    eager.limit_bytes(eager.bytes_in_use() + 1024)
+    eager.matmul_into(out, a, b)
+    assert np.array_equal(out, table(30, 4) @ table(4, 50))
+
+
 def test_matmul_into_may_overwrite_its_own_input():
     array = table(3, 3)
     shared = eager.from_dlpack(array, copy=False)

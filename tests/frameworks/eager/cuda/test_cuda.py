@@ -3,6 +3,7 @@ stream or event orders. The streams here are non-blocking, so each missing wait 
 
 import ctypes
 from ctypes import byref, c_size_t, c_void_p
+from dataclasses import replace
 
 import eager
 import numpy as np
@@ -17,6 +18,7 @@ cuda = ctypes.CDLL(eager.__file__)
 cuda.standin_expect_fault.argtypes = [ctypes.c_bool]
 cuda.standin_fault.restype = ctypes.c_char_p
 LEGACY, NON_BLOCKING, ANY_DIRECTION = 1, 1, 4
+PINNED, MANAGED = (3, 0), (13, 0)
 
 
 def call(name, *arguments):
@@ -155,23 +157,65 @@ def test_ops_ask_for_the_cpu():
     assert np.array_equal(np.from_dlpack(eager.add(on_cpu, on_cpu)), 2 * table(5, 2))
 
 
-def test_an_import_through_a_table_waits_for_the_producers_stream():
+def with_table(kind):
+    """The same producer, with a table."""
+    made = []
+
     def from_object(producer, out):
+        made.append(producer)
         capsule = structs.build(producer.struct, producer.address, versioned=True)
         out[0] = structs.capsule_pointer(capsule, b"dltensor_versioned")
         return 0
 
     def current_stream(kind, number, out):
-        out[0] = producer.stream
+        out[0] = made[-1].stream
         return 0
 
     functions, types = Functions((1, 3)), dict(Functions._fields_)
     functions.from_object = types["from_object"](from_object)
     functions.current_stream = types["current_stream"](current_stream)
     capsule = structs.new_capsule(ctypes.addressof(functions), b"dlpack_exchange_api", None)
-    producer = type("WithTable", (Producer,), {"__dlpack_c_exchange_api__": capsule})()
+    return type("WithTable", (kind,), {"__dlpack_c_exchange_api__": capsule, "table": functions})
+
+
+def test_an_import_through_a_table_waits_for_the_producers_stream():
+    producer = with_table(Producer)()
     assert download(eager.from_dlpack(producer).address, 10, LEGACY) == list(range(10))
     assert producer.asked_for == []
+
+
+class HostProducer(Producer):
+    """The same values on their way back to pinned or managed memory, which holds -1 until then."""
+
+    def __init__(self, device):
+        super().__init__()
+        on_the_gpu, memory = self.address, c_void_p()
+        if device == MANAGED:
+            call("cudaMallocManaged", byref(memory), c_size_t(80), 1)
+        else:
+            call("cudaMallocHost", byref(memory), c_size_t(80))
+        self.struct, self.address = replace(self.struct, device=device), memory.value
+        ctypes.memmove(self.address, np.full(10, -1.0).tobytes(), 80)
+        copy(self.address, on_the_gpu, 80, self.stream)
+
+    def __dlpack__(self, *, stream, **_):
+        assert stream is None  # as NumPy and PyTorch insist
+        return super().__dlpack__(stream=LEGACY)
+
+
+@pytest.mark.parametrize("by_table", [True, False])
+@pytest.mark.parametrize("device", [PINNED, MANAGED])
+def test_the_cpu_waits_for_a_stream_that_writes_to_host_memory(device, by_table):
+    producer = (with_table(HostProducer) if by_table else HostProducer)(device)
+    tensor = eager.from_dlpack(producer)
+    assert (tensor.device, tensor.address) == ("cpu:0", producer.address)
+    assert np.array_equal(np.from_dlpack(tensor), table(5, 2))
+    assert producer.asked_for == ([] if by_table else [LEGACY])
+
+
+def test_a_buffer_that_needs_a_repair_reaches_the_gpu():
+    tensor = eager.from_dlpack(table(2, 5).astype(">f8").T, device="cuda:0")
+    assert download(tensor.address, 10, LEGACY) == table(2, 5).T.ravel().tolist()
 
 
 def test_the_runtimes_table_names_its_stream_and_allocates_on_the_gpu():

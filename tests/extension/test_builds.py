@@ -1,0 +1,61 @@
+"""The header compiles everywhere it says, and each example builds with the line that it gives."""
+
+import os
+import re
+import shutil
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+from commands import ROOT, code_blocks, run
+
+EXAMPLE = ROOT / "examples/python"
+STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Werror"]
+LANGUAGES = {"c99": ["cc", "-std=c99"], "c++11": ["c++", "-x", "c++", "-std=c++11"]}
+
+
+@pytest.mark.parametrize("dlpack", ["NOWHERE", "BEFORE", "AFTER"])
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_the_header_compiles_with_the_limited_api(language, dlpack):
+    if shutil.which(LANGUAGES[language][0]) is None:
+        pytest.skip(f"there is no compiler for {language}")
+    folders = ["-I", ROOT, "-isystem", sysconfig.get_path("include")]
+    if dlpack != "NOWHERE":
+        folders += os.environ["DLPACK_ARGUMENTS"].splitlines()
+    source = Path(__file__).with_name("probe.c")
+    run(*LANGUAGES[language], *STRICT, "-fsyntax-only", f"-DDLPACK_{dlpack}", *folders, source)
+
+
+def test_the_header_defines_no_symbol(tmp_path):
+    folders = ["-I", ROOT, "-isystem", sysconfig.get_path("include")]
+    source, output = EXAMPLE / "dlx_python.h", tmp_path / "header.o"
+    run("cc", "-x", "c", "-c", *folders, source, "-o", output)
+    assert run("nm", "--defined-only", "--extern-only", output) == ""
+
+
+def shell(script, tmp_path):
+    """Runs it in a copy of the repository, with this Python."""
+    shutil.copy(ROOT / "dlx.h", tmp_path)
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    # A virtual environment has no python3-config of its own.
+    folders = [Path(sys.executable).parent, sysconfig.get_config_var("BINDIR"), os.environ["PATH"]]
+    environment = {"PATH": os.pathsep.join(map(str, folders)), "PYTHONPATH": ""}
+    return run("sh", "-ec", script, cwd=tmp_path, env=environment)
+
+
+def script_in(page):
+    [script] = [block.text for block in code_blocks(ROOT / page) if block.language == "sh"]
+    return script
+
+
+def test_the_type_has_under_60_lines_and_its_one_line_builds_and_checks_it(tmp_path):
+    source = (EXAMPLE / "tensor.c").read_text()
+    [line] = re.findall(r"^ \* (cc .*) \*/$", source, re.MULTILINE)
+    script = f"cd examples/python\n{line}\n"
+    assert len(source.splitlines()) < 60 and script == script_in("docs/python.md")
+    assert shell(script, tmp_path).endswith("tensor.Tensor works\n")
+
+
+def test_the_guides_line_builds_and_runs_the_eager_runtime(tmp_path):
+    assert "imported for free" in shell(script_in("docs/vendoring.md"), tmp_path)

@@ -1,0 +1,131 @@
+"""What __dlpack__ answers, and the words of the exceptions."""
+
+import re
+
+import eager
+import numpy as np
+import pytest
+import structs
+from arrays import ALIGNMENT, hand_built, table
+from exchange_table import Table
+from probe import VERSIONED
+from relay import PRESETS, Relay
+from structs import IS_COPIED, PADDED, Dtype
+
+import tensor
+
+PRODUCERS = [tensor.from_dlpack, eager.from_dlpack, Relay]
+ON_A_GPU = {"device": (2, 0)}
+
+
+@pytest.mark.parametrize("make", PRODUCERS)
+def test_a_legacy_export_is_fit_for_tensorflow_unless_it_must_share(make):
+    array = table(9)[1:]
+    result = structs.read(capsule := make(array).__dlpack__())
+    assert (result.skew, result.memory) == (0, array.tobytes())
+    assert structs.capsule_name(capsule) == b"dltensor"
+
+    array = table(2, 3)
+    array.flags.writeable = False
+    assert structs.address_in(make(array).__dlpack__()) != array.ctypes.data
+    assert structs.address_in(make(array).__dlpack__(copy=False)) == array.ctypes.data
+
+
+@pytest.mark.parametrize("request_", [{}, VERSIONED])
+@pytest.mark.parametrize("make", PRODUCERS)
+def test_padded_int4_keeps_its_values(make, request_):
+    source = hand_built(
+        dtype=Dtype(0, 4), shape=(4,), strides=(1,), memory=b"\1\2\3\4", flags=PADDED
+    )
+    capsule = make(source).__dlpack__(**request_)
+    assert structs.read(capsule).patterns() == [1, 2, 3, 4]
+
+
+@pytest.mark.parametrize("make", PRODUCERS)
+def test_each_copy_is_fresh_even_of_a_copy(make):
+    source = make(table(4).astype(">f8"))
+    capsules = [source.__dlpack__(copy=copy, **VERSIONED) for copy in (True, True, None)]
+    assert len({structs.address_in(capsule) for capsule in capsules}) == 3
+    assert [structs.read(c).flags & IS_COPIED for c in capsules] == [IS_COPIED, IS_COPIED, 0]
+
+
+def test_bools_are_cleaned_on_the_cpu_and_trusted_on_a_gpu():
+    mask = np.uint8([0, 2, 255]).view(bool)
+    assert np.from_dlpack(tensor.from_dlpack(mask)).view("u1").tolist() == [0, 1, 1]
+    source = hand_built(dtype=Dtype(6, 8), **ON_A_GPU)
+    assert structs.address_in(tensor.from_dlpack(source).__dlpack__(**VERSIONED)) == source.address
+
+
+def test_without_a_stream_hook_a_gpu_tensor_goes_only_to_a_default_stream():
+    source = hand_built(**ON_A_GPU)
+    result = tensor.from_dlpack(source)
+    for stream in None, -1, 1, 2:
+        assert structs.address_in(result.__dlpack__(stream=stream, **VERSIONED)) == source.address
+    with pytest.raises(BufferError, match="cannot be handed to stream 8192"):
+        result.__dlpack__(stream=8192, **VERSIONED)
+
+
+def test_the_table_exports_allocates_and_imports():
+    api, array = Table(tensor.Tensor), table(2, 3).T
+    source = tensor.from_dlpack(array)
+    assert api.describe(source) == (array.ctypes.data, (1, 0), Dtype(2, 64), [3, 2], [1, 3])
+    assert api.describe(api.to_object(api.from_object(source))) == api.describe(source)
+    assert np.from_dlpack(api.to_object(api.allocate(Dtype(0, 16), (2, 5)))).shape == (2, 5)
+    assert api.current_stream((2, 0)) is None
+    with pytest.raises(RuntimeError, match=r"BufferError.*cuda:0.*copy it first'$"):
+        api.allocate(Dtype(0, 16), (2, 5), (2, 0))
+
+
+def test_a_relay_meets_the_needs_that_it_is_given_and_names_one_that_does_not_exist():
+    relay = Relay(table(9)[1:], **PRESETS["jax"])
+    assert np.from_dlpack(relay).ctypes.data % 64 == 0 and relay.copy_reasons == ALIGNMENT
+    assert np.from_dlpack(Relay(table(3)[::-1], one_lane=True)).strides == (-8,)
+    with pytest.raises(ValueError, match="no need called 'colour'"):
+        Relay(table(2), colour=1).__dlpack__()
+
+
+def export(source, **needs):
+    return Relay(source, **needs).__dlpack__(**VERSIONED)
+
+
+def used_capsule():
+    tensor.from_dlpack(capsule := table(2).__dlpack__())
+    return capsule
+
+
+# Each failure that a Python user can cause, and how its message must end.
+FAILURES = {
+    "copy=False; allow a copy (48 bytes)": lambda: eager.from_dlpack(table(2, 3).T, copy=False),
+    "writable memory is needed, and copy=False; allow a copy (4 bytes)": lambda: Relay(
+        b"abcd", writable=True
+    ).__dlpack__(copy=False),
+    "the CPU cannot make that copy; copy it first": lambda: export(
+        hand_built(strides=(1, 2), **ON_A_GPU), layout=3
+    ),
+    "which the CPU cannot do there; copy it first": lambda: export(
+        hand_built(dtype=Dtype(6, 8), **ON_A_GPU), clean_bools=True
+    ),
+    "only major version 1 can be read; ask its producer for that": lambda: export(
+        hand_built(major=2)
+    ),
+    "above the limit (64); merge or drop axes": lambda: export(hand_built(ndim=65)),
+    "takes at most 1; merge or drop axes": lambda: export(table(2, 3), max_ndim=1),
+    "no arithmetic casts; cast it first": lambda: export(table(2), dtype="int64"),
+    "ask its producer for a new one": lambda: export(used_capsule()),
+    "write one as cpu, cuda:1 or rocm_host:0": lambda: tensor.from_dlpack(b"", device="gpu"),
+    "which a DLTensor cannot say": lambda: Table(tensor.Tensor).describe(
+        tensor.from_dlpack(hand_built(dtype=Dtype(0, 4), flags=PADDED))
+    ),
+    "is out of the CPU's reach; move it to the CPU": lambda: eager.matmul_into(
+        hand_built(**ON_A_GPU), eager.from_dlpack(table(2, 2)), eager.from_dlpack(table(2, 3))
+    ),
+    "(0, 0) is no DLPack device": lambda: tensor.from_dlpack(b"").__dlpack__(dl_device=(0, 0)),
+}
+
+
+@pytest.mark.parametrize("ending", FAILURES)
+def test_an_exception_names_no_c_function_or_field(ending):
+    with pytest.raises((BufferError, ValueError)) as raised:
+        FAILURES[ending]()
+    assert str(raised.value).endswith(ending)
+    assert not re.search("dlx_|DLX_|trust_|->|conform", str(raised.value))
