@@ -1056,9 +1056,10 @@ DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx
 /* Returns false if the two views certainly share no byte, and true if they do or might.
  *
  * It is false if either view is empty, if their address ranges are apart, and for any two evenly
- * stepped sets of columns of one table that have no column in common. It gives up and returns true
- * for rare, intricate strides. It is also true if a view is NULL or malformed or has NULL `data`,
- * and for a handle and any other `data`, since two handles can stand for the same memory. */
+ * stepped sets of columns of one table that have no column in common, unless their elements are
+ * packed. It gives up and returns true for rare, intricate strides. It is also true if a view is
+ * NULL or malformed or has NULL `data`, and for a handle and any other `data`, since two handles
+ * can stand for the same memory. */
 DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b);
 
 /* Returns whether BLAS can read the view: it has rank 2 or more, and DLX_LAYOUT_MATRIX. If so, it
@@ -7481,16 +7482,32 @@ static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_need
     return dlxi_unmet_strides(&trial, needs) == 0;
 }
 
+/* Any two axes can be the matrix, since the strides of the batch axes are free. So this puts each
+ * pair last in turn, and leaves the other axes in their order. */
+static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+    for (int32_t second = view->ndim - 1; second > 0; second--) {
+        for (int32_t first = second - 1; first >= 0; first--) {
+            int32_t place = 0;
+            for (int32_t axis = 0; axis < view->ndim; axis++)
+                if (axis != first && axis != second) order[place++] = axis;
+            order[place] = first;
+            order[place + 1] = second;
+            if (dlxi_order_fits(order, view, needs)) return true;
+        }
+    }
+    return false;
+}
+
 /* Looks for an order of axes in which a view without negative strides meets the needs. */
 static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
     for (int32_t axis = 0; axis < view->ndim; axis++) order[axis] = axis;
     if (dlxi_unmet_strides(view, needs) == 0) return true;
     dlxi_axis_order(order, view);
     if (dlxi_order_fits(order, view, needs)) return true;
+    if (needs->layout == DLX_LAYOUT_MATRIX) return dlxi_find_matrix(order, view, needs);
 
-    /* That order has left the axes without a real stride in their places. But a matrix can have a
-     * broadcast axis only as a batch axis, and an axis of extent 1 can stand in for a contiguous
-     * one. So sort those outermost, and then move the axes of extent 1 innermost one by one. */
+    /* That order has left the axes of extent 1 in their places. But such an axis can stand in for a
+     * dense one. So sort them outermost, and then move them innermost one by one. */
     dlx_view keys;
     dlxi_assign(&keys, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -7563,10 +7580,9 @@ DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const 
 
 #include <string.h>
 
-/* The bits of each value whose bytes are swapped together. */
-static uint32_t dlxi_value_bits(dlx_dtype dtype) {
-    const bool halves = dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX;
-    return halves ? dtype.bits / 2U : dtype.bits;
+/* The values in one lane. The bytes of each are swapped by themselves. */
+static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX ? 2 : 1;
 }
 
 /* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
@@ -7601,12 +7617,13 @@ DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
     uint64_t count = 0;
     DLXI_TRY(dlxi_check_shape(&count, view, err));
     DLXI_TRY(dlxi_check_has_byte_strides(view, err));
-    const uint32_t value_bits = dlxi_value_bits(view->dtype);
-    if (buffer->swapped && value_bits > 8 && value_bits % 8 != 0)
+    const uint32_t byte_each = 8 * dlxi_values_per_lane(view->dtype);
+    const bool swaps = buffer->swapped && view->dtype.bits > byte_each;
+    if (swaps && view->dtype.bits % byte_each != 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "has swapped values that are not whole bytes; give their container as "
                          "the dtype");
-    if (buffer->swapped && value_bits > 8 && count > 0) *repairs |= DLX_REASON_BYTE_ORDER;
+    if (swaps && count > 0) *repairs |= DLX_REASON_BYTE_ORDER;
     if (buffer->byte_strides == NULL) return DLX_OK;
     dlx_view bytes;
     if (count > 0 && !dlxi_take_apart(&bytes, view, view->ndim, buffer->byte_strides, false))
@@ -7672,7 +7689,7 @@ DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
     if ((repairs & DLX_REASON_BYTE_ORDER) != 0)
         dlxi_swap_bytes((dlxi_byte *)plan->copy.data, plan->copy_bytes,
-                        dlxi_value_bits(view->dtype) / 8);
+                        view->dtype.bits / 8U / dlxi_values_per_lane(view->dtype));
     return DLX_OK;
 }
 

@@ -31,9 +31,10 @@ DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx
 /* Returns false if the two views certainly share no byte, and true if they do or might.
  *
  * It is false if either view is empty, if their address ranges are apart, and for any two evenly
- * stepped sets of columns of one table that have no column in common. It gives up and returns true
- * for rare, intricate strides. It is also true if a view is NULL or malformed or has NULL `data`,
- * and for a handle and any other `data`, since two handles can stand for the same memory. */
+ * stepped sets of columns of one table that have no column in common, unless their elements are
+ * packed. It gives up and returns true for rare, intricate strides. It is also true if a view is
+ * NULL or malformed or has NULL `data`, and for a handle and any other `data`, since two handles
+ * can stand for the same memory. */
 DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b);
 
 /* Returns whether BLAS can read the view: it has rank 2 or more, and DLX_LAYOUT_MATRIX. If so, it

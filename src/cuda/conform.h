@@ -46,10 +46,12 @@ static bool dlxi_cuda_make_room(dlxi_cuda_call *call, dlxi_cuda_result *result, 
     return memory != NULL;
 }
 
-/* A pitched result has padding, which the copy will not write. This zeroes the whole result. */
+/* The copy will not write the padding of a pitched result, nor the bits after the last packed
+ * element. If there are any, this zeroes the whole result. */
 static bool dlxi_cuda_zero_padding(dlxi_cuda_call *call, const dlx_plan *plan) {
     const size_t bytes = (size_t)plan->copy_bytes;
-    if (plan->copy_bytes == (uint64_t)dlx_nbytes(&plan->copy)) return true;
+    const bool spare_bits = dlx_numel(&plan->copy) % 8 * dlxi_stride_bits(&plan->copy) % 8 != 0;
+    if (plan->copy_bytes == (uint64_t)dlx_nbytes(&plan->copy) && !spare_bits) return true;
     if (dlxi_cuda_on_gpu(plan->copy.device))
         return DLXI_CUDA_DO(call, cudaMemsetAsync, plan->copy.data, 0, bytes, call->env.stream);
     /* Your allocator may hand out pinned memory that earlier work on the stream still uses. */

@@ -29,10 +29,9 @@
 
 #include <string.h>
 
-/* The bits of each value whose bytes are swapped together. */
-static uint32_t dlxi_value_bits(dlx_dtype dtype) {
-    const bool halves = dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX;
-    return halves ? dtype.bits / 2U : dtype.bits;
+/* The values in one lane. The bytes of each are swapped by themselves. */
+static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX ? 2 : 1;
 }
 
 /* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
@@ -67,12 +66,13 @@ DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
     uint64_t count = 0;
     DLXI_TRY(dlxi_check_shape(&count, view, err));
     DLXI_TRY(dlxi_check_has_byte_strides(view, err));
-    const uint32_t value_bits = dlxi_value_bits(view->dtype);
-    if (buffer->swapped && value_bits > 8 && value_bits % 8 != 0)
+    const uint32_t byte_each = 8 * dlxi_values_per_lane(view->dtype);
+    const bool swaps = buffer->swapped && view->dtype.bits > byte_each;
+    if (swaps && view->dtype.bits % byte_each != 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "has swapped values that are not whole bytes; give their container as "
                          "the dtype");
-    if (buffer->swapped && value_bits > 8 && count > 0) *repairs |= DLX_REASON_BYTE_ORDER;
+    if (swaps && count > 0) *repairs |= DLX_REASON_BYTE_ORDER;
     if (buffer->byte_strides == NULL) return DLX_OK;
     dlx_view bytes;
     if (count > 0 && !dlxi_take_apart(&bytes, view, view->ndim, buffer->byte_strides, false))
@@ -138,7 +138,7 @@ DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
     if ((repairs & DLX_REASON_BYTE_ORDER) != 0)
         dlxi_swap_bytes((dlxi_byte *)plan->copy.data, plan->copy_bytes,
-                        dlxi_value_bits(view->dtype) / 8);
+                        view->dtype.bits / 8U / dlxi_values_per_lane(view->dtype));
     return DLX_OK;
 }
 

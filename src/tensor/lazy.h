@@ -33,16 +33,32 @@ static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_need
     return dlxi_unmet_strides(&trial, needs) == 0;
 }
 
+/* Any two axes can be the matrix, since the strides of the batch axes are free. So this puts each
+ * pair last in turn, and leaves the other axes in their order. */
+static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+    for (int32_t second = view->ndim - 1; second > 0; second--) {
+        for (int32_t first = second - 1; first >= 0; first--) {
+            int32_t place = 0;
+            for (int32_t axis = 0; axis < view->ndim; axis++)
+                if (axis != first && axis != second) order[place++] = axis;
+            order[place] = first;
+            order[place + 1] = second;
+            if (dlxi_order_fits(order, view, needs)) return true;
+        }
+    }
+    return false;
+}
+
 /* Looks for an order of axes in which a view without negative strides meets the needs. */
 static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
     for (int32_t axis = 0; axis < view->ndim; axis++) order[axis] = axis;
     if (dlxi_unmet_strides(view, needs) == 0) return true;
     dlxi_axis_order(order, view);
     if (dlxi_order_fits(order, view, needs)) return true;
+    if (needs->layout == DLX_LAYOUT_MATRIX) return dlxi_find_matrix(order, view, needs);
 
-    /* That order has left the axes without a real stride in their places. But a matrix can have a
-     * broadcast axis only as a batch axis, and an axis of extent 1 can stand in for a contiguous
-     * one. So sort those outermost, and then move the axes of extent 1 innermost one by one. */
+    /* That order has left the axes of extent 1 in their places. But such an axis can stand in for a
+     * dense one. So sort them outermost, and then move them innermost one by one. */
     dlx_view keys;
     dlxi_assign(&keys, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
