@@ -4,6 +4,7 @@ import ctypes as c
 import enum
 import os
 from dataclasses import dataclass
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -11,6 +12,7 @@ from numpy.typing import NDArray
 
 library = c.CDLL(os.environ["DLX_TEST_LIBRARY"])
 library.dlx_status_name.restype = c.c_char_p
+library.dlx_may_overlap.restype = library.dlx_as_matrix.restype = c.c_bool
 library.library_isa_name.restype = c.c_char_p
 ISAS = [library.library_isa_name(i).decode() for i in range(library.library_isa_count())]
 
@@ -93,6 +95,24 @@ class Tensor(c.Structure):
     )
 
 
+class Axes(c.Structure):
+    _fields_ = (("order", c.c_int32 * 64), ("flipped", c.c_bool * 64), APPENDED)
+
+
+class Buffer(c.Structure):
+    _fields_ = (
+        ("data", c.c_void_p),
+        ("device", Device),
+        ("dtype", Dtype),
+        ("ndim", c.c_int32),
+        ("shape", c.POINTER(c.c_int64)),
+        ("byte_strides", c.POINTER(c.c_int64)),
+        ("flags", c.c_uint64),
+        ("swapped", c.c_bool),
+        APPENDED,
+    )
+
+
 class DLTensor(c.Structure):
     _fields_ = (
         ("data", c.c_void_p),
@@ -129,6 +149,32 @@ def dtype_of(dtype: np.dtype[Any]) -> Dtype:
     result = Dtype()
     call("dlx_parse_dtype", c.byref(result), dtype.name.encode())
     return result
+
+
+def integers(values: tuple[int, ...]) -> c.Array[c.c_int64]:
+    return (c.c_int64 * len(values))(*values)
+
+
+def borrow(array: NDArray[Any]) -> Tensor:
+    """A tensor with the array's exact strides, which does not keep the array alive."""
+    tensor = Tensor(array.ctypes.data, 0, (1, 0), dtype_of(array.dtype), array.ndim)
+    tensor.flags = not array.flags.writeable
+    tensor.shape[: array.ndim] = array.shape
+    tensor.strides[: array.ndim] = [stride // array.itemsize for stride in array.strides]
+    return tensor
+
+
+def lend(tensor: Tensor, dtype: np.dtype[Any]) -> NDArray[Any]:
+    """An array on the tensor's memory, which does not keep the tensor alive."""
+    assert bytes(tensor.dtype) == bytes(dtype_of(dtype))
+    interface = {
+        "version": 3,
+        "typestr": dtype.str,
+        "data": (tensor.data + tensor.byte_offset, bool(tensor.flags & 1)),
+        "shape": tuple(tensor.shape[: tensor.ndim]),
+        "strides": tuple(stride * dtype.itemsize for stride in tensor.strides[: tensor.ndim]),
+    }
+    return np.asarray(SimpleNamespace(__array_interface__=interface))
 
 
 def capsule_of(array: NDArray[Any], versioned: bool) -> object:

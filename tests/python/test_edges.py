@@ -4,17 +4,10 @@ import ctypes as c
 
 import numpy as np
 import pytest
-from binding import Tensor, call, dtype_of
+from binding import borrow, call
 
 NOISE = np.random.default_rng(0).integers(0, 256, 200_000, np.uint8)
 DTYPES = [np.dtype(name) for name in ("uint8", "int16", "float32", "int64", "complex128")]
-
-
-def view_of(array):
-    view = Tensor(array.ctypes.data, 0, (1, 0), dtype_of(array.dtype), array.ndim)
-    view.shape[: array.ndim] = array.shape
-    view.strides[: array.ndim] = [stride // array.itemsize for stride in array.strides]
-    return view
 
 
 def table(dtype, rows, columns, offset):
@@ -26,7 +19,7 @@ def check(source, offset):
     expected = found.copy()
     np.ndarray(source.shape, source.dtype, expected, offset)[...] = source
     destination = np.ndarray(source.shape, source.dtype, found, offset)
-    call("dlx_copy", c.byref(view_of(destination)), c.byref(view_of(source)), None)
+    call("dlx_copy", c.byref(borrow(destination)), c.byref(borrow(source)), None)
     assert found.tobytes() == expected.tobytes(), (source.shape, source.strides, offset)
 
 
