@@ -30,7 +30,7 @@ void choose_order(int32_t *order, int32_t ndim, choices *from) {
     }
 }
 
-dlx_view choose_dtype_and_shape(choices *from) {
+dlx_dtype choose_dtype(choices *from) {
     static const dlx_dtype dtypes[] = {
         {DLX_DTYPE_FLOAT, 32, 1},        {DLX_DTYPE_BOOL, 8, 1},
         {DLX_DTYPE_BOOL, 8, 1},          {DLX_DTYPE_BOOL, 8, 2},
@@ -45,8 +45,12 @@ dlx_view choose_dtype_and_shape(choices *from) {
         {DLX_DTYPE_FLOAT6_E2M3FN, 6, 1}, {DLX_DTYPE_FLOAT6_E3M2FN, 6, 4},
         {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}, {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1},
         {DLX_DTYPE_FLOAT4_E2M1FN, 4, 2}};
+    return CHOOSE_FROM(from, dtypes);
+}
+
+dlx_view choose_dtype_and_shape(choices *from) {
     static const int64_t extents[] = {2, 1, 3, 4, 1, 2, 5, 6, 8, 9, 16, 17, 33, 40, 2, 4, 3, 0};
-    dlx_view view = {.device = {DLX_DEVICE_CPU, 0}, .dtype = CHOOSE_FROM(from, dtypes)};
+    dlx_view view = {.device = {DLX_DEVICE_CPU, 0}, .dtype = choose_dtype(from)};
     if (model_value_bits(&view) % 8 != 0 && one_in(from, 3)) view.flags = DLX_FLAG_SUBBYTE_PADDED;
     view.ndim = choose(from, 4);
     if (one_in(from, 4)) view.ndim += choose(from, 5);
@@ -114,7 +118,12 @@ static dlx_dtype choose_other_dtype(dlx_dtype dtype, choices *from) {
 dlx_needs choose_needs(const dlx_view *view, choices *from) {
     static const size_t alignments[] = {0, 0, 0, 0, 0, 1, 2, 8, 16, 64, 1024};
     dlx_needs needs = DLX_ZERO;
-    needs.layout = (dlx_layout)choose(from, 5);
+    needs.layout = (dlx_layout)choose(from, 8);
+    if (needs.layout == DLX_LAYOUT_PITCHED_ROWS || needs.layout == DLX_LAYOUT_PITCHED_COLUMNS) {
+        if (one_in(from, 2)) needs.dense_axes = choose(from, 5);
+        if (one_in(from, 2)) needs.pitch_alignment = (size_t)1 << choose(from, 9);
+    }
+    needs.assume_read_only = one_in(from, 6);
     needs.alignment = CHOOSE_FROM(from, alignments);
     needs.aligned_elements = one_in(from, 4);
     if (one_in(from, 3)) needs.copy = (dlx_copy_mode)choose(from, 3);

@@ -18,6 +18,8 @@ uint64_t choose_bits(choices *from, int bytes);
 
 void choose_order(int32_t *order, int32_t ndim, choices *from);
 
+dlx_dtype choose_dtype(choices *from);
+
 /* A CPU view with a dtype and a shape, but without strides or memory. */
 dlx_view choose_dtype_and_shape(choices *from);
 

@@ -1,4 +1,6 @@
 #include "expectation.h"
+#include <stdlib.h>
+#include <string.h>
 
 static bool is_bool(dlx_dtype dtype) { return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8; }
 
@@ -38,34 +40,53 @@ static bool regroup(dlx_view *view, uint16_t lanes) {
     return lanes == 1;
 }
 
-static int64_t lane_position(const dlx_view *view, int64_t index) {
-    return model_position(view, index / view->dtype.lanes) +
-           index % view->dtype.lanes * view->dtype.bits;
+static bool is_pitched(const dlx_needs *needs) {
+    return needs->layout == DLX_LAYOUT_PITCHED_ROWS || needs->layout == DLX_LAYOUT_PITCHED_COLUMNS;
 }
 
-/* Looks for strides that find every value where the source has it, and tries them on each. */
-static bool find_strides(dlx_view *result, const dlx_view *source) {
-    int64_t index = result->dtype.lanes;
-    for (int32_t axis = result->ndim - 1; axis >= 0; axis--) {
-        result->strides[axis] =
-            result->shape[axis] > 1 ? lane_position(source, index) / model_step_bits(result) : 0;
-        index *= result->shape[axis];
+/* The axis that is `rank` places out from the innermost one of a pitched layout. */
+static int32_t pitched_axis(const dlx_view *view, const dlx_needs *needs, int32_t rank) {
+    return needs->layout == DLX_LAYOUT_PITCHED_COLUMNS ? rank : view->ndim - 1 - rank;
+}
+
+static bool stride_is_aligned(const dlx_view *view, const dlx_needs *needs, int32_t rank,
+                              int64_t stride) {
+    if (needs->pitch_alignment == 0 || rank == 0 || rank < needs->dense_axes) return true;
+    return (uint64_t)stride * (uint64_t)model_step_bits(view) %
+               (8 * (uint64_t)needs->pitch_alignment) ==
+           0;
+}
+
+uint32_t unmet_strides(const dlx_view *view, const dlx_needs *needs) {
+    if (!is_pitched(needs) || model_numel(view) == 0)
+        return model_has_layout(view, needs->layout) ? 0 : DLX_REASON_LAYOUT;
+    const bool columns = needs->layout == DLX_LAYOUT_PITCHED_COLUMNS;
+    uint32_t reasons = model_is_pitched(view, columns, needs->dense_axes) ? 0 : DLX_REASON_LAYOUT;
+    for (int32_t rank = 0; rank < view->ndim; rank++) {
+        const int32_t axis = pitched_axis(view, needs, rank);
+        if (view->shape[axis] > 1 && !stride_is_aligned(view, needs, rank, view->strides[axis]))
+            reasons |= DLX_REASON_ALIGNMENT;
     }
-    for (int64_t i = 0; i < index; i++)
-        if (lane_position(result, i) != lane_position(source, i)) return false;
-    return true;
+    return reasons;
 }
 
 static bool is_aligned(const dlx_view *view, const dlx_needs *needs) {
     const uintptr_t address = (uintptr_t)model_first(view);
     const int64_t size = (model_value_bits(view) + 7) / 8; /* as dlpack.h reckons it */
     const uintptr_t element = (uintptr_t)(size & -size);
-    return model_numel(view) == 0 || ((needs->alignment == 0 || address % needs->alignment == 0) &&
-                                      (!needs->aligned_elements || address % element == 0));
+    if (model_numel(view) == 0) return true;
+    return (needs->alignment == 0 || address % needs->alignment == 0) &&
+           (needs->pitch_alignment == 0 || address % needs->pitch_alignment == 0) &&
+           (!needs->aligned_elements || address % element == 0);
 }
 
 static bool has_packing(const dlx_view *view, const dlx_needs *needs) {
     return model_value_bits(view) % 8 == 0 || !(is_padded(view) ? needs->packed : needs->padded);
+}
+
+static bool counts_as_read_only(const dlx_view *view, const dlx_needs *needs) {
+    return view->flags & DLX_FLAG_READ_ONLY ||
+           (needs->assume_read_only && !(view->flags & DLX_FLAG_IS_COPIED));
 }
 
 static uint32_t reasons_in_metadata(expectation *expected) {
@@ -76,13 +97,13 @@ static uint32_t reasons_in_metadata(expectation *expected) {
     if (needs->copy == DLX_COPY_ALWAYS && !(source->flags & DLX_FLAG_IS_COPIED))
         reasons |= DLX_REASON_REQUESTED;
     if (model_numel(source) == 0) return reasons;
-    if (needs->writable && !needs->trust_no_writes && source->flags & DLX_FLAG_READ_ONLY)
+    if (needs->writable && !needs->trust_no_writes && counts_as_read_only(source, needs))
         reasons |= DLX_REASON_READ_ONLY;
     /* Padding belongs to an element, and says nothing about its lanes. */
     if (result->dtype.lanes != source->dtype.lanes) result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
-    if (!has_packing(result, needs) || !find_strides(result, source))
+    if (!has_packing(result, needs) || !model_find_strides(result, source))
         return reasons | DLX_REASON_PACKING;
-    if (!model_has_layout(result, needs->layout)) reasons |= DLX_REASON_LAYOUT;
+    reasons |= unmet_strides(result, needs);
     if (!is_aligned(result, needs)) reasons |= DLX_REASON_ALIGNMENT;
     return reasons;
 }
@@ -100,24 +121,61 @@ void expect_conform(expectation *out, const dlx_view *source, const dlx_needs *n
     out->needs = *needs;
     out->status = DLX_ERROR_UNSUPPORTED;
     out->reasons = 0;
+    out->scans = false;
     model_read(&out->values, source);
     if (!values_convert(from, to) || !regroup(&out->result, to.lanes)) return;
     if (needs->max_ndim != 0 && out->result.ndim > needs->max_ndim) return;
     out->result.dtype = to;
     out->cleans = is_bool(from) || is_bool(to);
     out->reasons = reasons_in_metadata(out);
-    const bool scans = !needs->trust_bools && (is_bool(from) ? needs->clean_bools : is_bool(to));
-    if (out->reasons == 0 && scans && has_dirty_bools(&out->values))
+    out->scans = !needs->trust_bools && (is_bool(from) ? needs->clean_bools : is_bool(to));
+    if (out->reasons == 0 && out->scans && has_dirty_bools(&out->values))
         out->reasons = DLX_REASON_BOOL_VALUES;
     out->status =
         out->reasons != 0 && needs->copy == DLX_COPY_NEVER ? DLX_ERROR_COPY_NEEDED : DLX_OK;
 }
 
-static void require_copy(const dlx_view *copy) {
+/* Requires the smallest stride that fits on each axis of extent 1, or on `all` axes. Returns the
+ * elements that the view covers, with the padding of its last row. */
+static int64_t require_least_strides(const dlx_view *view, const dlx_needs *needs, bool all) {
+    int64_t least = 1;
+    for (int32_t rank = 0; rank < view->ndim; rank++) {
+        const int32_t axis = pitched_axis(view, needs, rank);
+        while (!stride_is_aligned(view, needs, rank, least)) least++;
+        if (all || view->shape[axis] == 1) require(view->strides[axis] == least);
+        least = view->strides[axis] * (view->shape[axis] > 0 ? view->shape[axis] : 1);
+    }
+    return least;
+}
+
+/* Writes the values into zeroed memory, which must then equal the copy's. */
+static void require_zero_padding(const dlx_view *copy, int64_t covered, const values *contents) {
+    const size_t size = (size_t)((covered * model_step_bits(copy) + 7) / 8);
+    dlx_view twin = *copy;
+    twin.byte_offset = 0;
+    twin.data = calloc(size, 1);
+    require(twin.data != NULL);
+    model_write(&twin, contents);
+    for (int64_t i = 0; is_padded(copy) && i < model_numel(copy); i++) {
+        /* The padding inside an element may have come along from the source. */
+        const int64_t last = (model_position(copy, i) + model_value_bits(copy)) / 8;
+        model_first(&twin)[last] = model_first(copy)[last];
+    }
+    require(memcmp(twin.data, model_first(copy), size) == 0);
+    free(twin.data);
+}
+
+static void require_copy(const dlx_view *copy, const dlx_needs *needs, const values *contents) {
     require((uintptr_t)model_first(copy) % 256 == 0);
     require(copy->device.type == DLX_DEVICE_CPU && copy->device.id == 0);
     require((copy->flags & (DLX_FLAG_IS_COPIED | DLX_FLAG_READ_ONLY)) == DLX_FLAG_IS_COPIED);
-    require(model_has_layout(copy, DLX_LAYOUT_DENSE));
+    int64_t covered = model_numel(copy);
+    if (is_pitched(needs))
+        covered = require_least_strides(copy, needs, true);
+    else
+        require(model_has_layout(copy, needs->layout == DLX_LAYOUT_MATRIX ? DLX_LAYOUT_ROW_MAJOR
+                                                                          : DLX_LAYOUT_DENSE));
+    if (model_numel(copy) > 0) require_zero_padding(copy, covered, contents);
 }
 
 static void require_shared(const dlx_view *result, const dlx_view *source, const dlx_needs *needs) {
@@ -125,11 +183,16 @@ static void require_shared(const dlx_view *result, const dlx_view *source, const
     require(model_numel(source) == 0 || model_first(result) == model_first(source));
     require(result->device.type == (as_cpu ? DLX_DEVICE_CPU : source->device.type));
     require(((result->flags ^ source->flags) & DLX_FLAG_IS_COPIED) == 0);
-    if (!needs->writable && !needs->trust_no_writes)
-        require(((result->flags ^ source->flags) & DLX_FLAG_READ_ONLY) == 0);
-    if (needs->layout != DLX_LAYOUT_ANY || result->dtype.lanes != source->dtype.lanes) return;
-    for (int32_t axis = 0; axis < source->ndim; axis++)
-        require(result->strides[axis] == source->strides[axis]);
+    if (!needs->writable)
+        require(((result->flags & DLX_FLAG_READ_ONLY) != 0) == counts_as_read_only(source, needs));
+    if (is_pitched(needs)) (void)require_least_strides(result, needs, false);
+    if (result->dtype.lanes != source->dtype.lanes) return;
+    for (int32_t axis = 0; axis < source->ndim; axis++) {
+        const bool is_free = (needs->layout == DLX_LAYOUT_FORWARD && source->shape[axis] == 1) ||
+                             (needs->layout == DLX_LAYOUT_MATRIX && axis < source->ndim - 2);
+        if (needs->layout == DLX_LAYOUT_ANY || (is_free && source->strides[axis] >= 0))
+            require(result->strides[axis] == source->strides[axis]);
+    }
 }
 
 void require_conformed(expectation *expected, const dlx_view *result, uint32_t reasons) {
@@ -140,13 +203,13 @@ void require_conformed(expectation *expected, const dlx_view *result, uint32_t r
     require(reasons == expected->reasons);
     require(same_dtype(result->dtype, expected->result.dtype));
     require(same_shape(result, &expected->result));
-    require(model_has_layout(result, needs->layout));
+    require(unmet_strides(result, needs) == 0);
     require(is_aligned(result, needs));
     require(has_packing(result, needs));
     require(!needs->writable || !(result->flags & DLX_FLAG_READ_ONLY));
     if (reasons != 0) {
-        require_copy(result);
         if (expected->cleans) model_clean_bools(&expected->values);
+        require_copy(result, needs, &expected->values);
     } else {
         require_shared(result, &expected->source, needs);
     }

@@ -10,9 +10,13 @@ typedef struct expectation {
     dlx_status status;
     dlx_view result;  /* its dtype and shape; if no copy is due, its strides too */
     uint32_t reasons; /* beside DLX_REASON_PACKING, layout and alignment are moot */
+    bool scans;       /* the source's own memory will do only if its bytes are 0 and 1 */
     bool cleans;      /* a copy turns non-zero bytes into 1 */
     values values;    /* of the source */
 } expectation;
+
+/* The reasons for a copy that a view's strides give. */
+uint32_t unmet_strides(const dlx_view *view, const dlx_needs *needs);
 
 void expect_conform(expectation *out, const dlx_view *source, const dlx_needs *needs);
 

@@ -11,7 +11,8 @@ if cmocka_dep.found() and model_dep.found()
             'devices', 'dtypes', 'export', 'field', 'import', 'lanes', 'malformed', 'messages',
             'names', 'pitch', 'properties', 'share', 'slices', 'views']
   sources = ['main.c', 'unit.c', 'expectation.c', 'scenario_copy.c', 'scenario_import.c',
-             'scenario_life.c', 'scenario_names.c', 'scenario_scan.c']
+             'scenario_life.c', 'scenario_names.c', 'scenario_scan.c', 'scenario_views.c',
+             'scenario_buffer.c']
   foreach group : groups
     sources += 'test_' + group + '.c'
   endforeach

@@ -69,6 +69,23 @@ void model_span(const dlx_view *view, int64_t *low, int64_t *high) {
     *high = byte_of(above * model_step_bits(view) + 7);
 }
 
+static int64_t lane_position(const dlx_view *view, int64_t index) {
+    return model_position(view, index / view->dtype.lanes) +
+           index % view->dtype.lanes * view->dtype.bits;
+}
+
+bool model_find_strides(dlx_view *result, const dlx_view *source) {
+    int64_t index = result->dtype.lanes;
+    for (int32_t axis = result->ndim - 1; axis >= 0; axis--) {
+        result->strides[axis] =
+            result->shape[axis] > 1 ? lane_position(source, index) / model_step_bits(result) : 0;
+        index *= result->shape[axis];
+    }
+    for (int64_t i = 0; i < index; i++)
+        if (lane_position(result, i) != lane_position(source, i)) return false;
+    return true;
+}
+
 static bool is_forward(const dlx_view *view) {
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if (view->shape[axis] > 1 && view->strides[axis] < 0) return false;
@@ -94,10 +111,40 @@ static bool is_ordered(const dlx_view *view, bool row_major) {
     return true;
 }
 
+/* The axis that is `rank` places out from the innermost one. */
+static int32_t nth_axis(const dlx_view *view, bool columns, int32_t rank) {
+    return columns ? rank : view->ndim - 1 - rank;
+}
+
+/* Unsigned, so that it also takes the largest strides that a well-formed view can have. */
+bool model_is_pitched(const dlx_view *view, bool columns, int32_t dense_axes) {
+    uint64_t covered = 1;
+    for (int32_t rank = 0; rank < view->ndim; rank++) {
+        const int32_t axis = nth_axis(view, columns, rank);
+        const uint64_t stride = view->shape[axis] > 1 ? (uint64_t)view->strides[axis] : covered;
+        if (rank == 0 || rank < dense_axes ? stride != covered : stride < covered) return false;
+        covered = stride * (uint64_t)view->shape[axis];
+    }
+    return is_forward(view);
+}
+
+static bool is_matrix(const dlx_view *view) {
+    if (view->ndim < 2) return is_ordered(view, true);
+    const int32_t first = view->ndim - 2;
+    const dlx_view matrix = {.ndim = 2,
+                             .shape = {view->shape[first], view->shape[first + 1]},
+                             .strides = {view->strides[first], view->strides[first + 1]}};
+    return is_forward(view) &&
+           (model_is_pitched(&matrix, false, 1) || model_is_pitched(&matrix, true, 1));
+}
+
 bool model_has_layout(const dlx_view *view, dlx_layout layout) {
     if (layout == DLX_LAYOUT_ANY || model_numel(view) == 0) return true;
     if (layout == DLX_LAYOUT_FORWARD) return is_forward(view);
     if (layout == DLX_LAYOUT_DENSE) return is_dense(view);
+    if (layout == DLX_LAYOUT_MATRIX) return is_matrix(view);
+    if (layout == DLX_LAYOUT_PITCHED_ROWS || layout == DLX_LAYOUT_PITCHED_COLUMNS)
+        return model_is_pitched(view, layout == DLX_LAYOUT_PITCHED_COLUMNS, 1);
     return is_ordered(view, layout == DLX_LAYOUT_ROW_MAJOR);
 }
 

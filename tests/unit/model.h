@@ -41,7 +41,13 @@ int64_t model_position(const dlx_view *view, int64_t index);
 /* The bytes from `*low` up to `*high`, counted from the first element, hold all the elements. */
 void model_span(const dlx_view *view, int64_t *low, int64_t *high);
 
+/* `result` has as many lanes in all as `source`, which is not empty. Looks for strides with which
+ * it finds every value where the source has it, and tries them on each. */
+bool model_find_strides(dlx_view *result, const dlx_view *source);
+
 bool model_has_layout(const dlx_view *view, dlx_layout layout);
+/* For a view that is not empty. */
+bool model_is_pitched(const dlx_view *view, bool columns, int32_t dense_axes);
 void model_read(values *out, const dlx_view *view);
 /* Writes zeros into any padding, and leaves every other bit alone. */
 void model_write(const dlx_view *view, const values *in);

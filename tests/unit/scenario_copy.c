@@ -29,6 +29,20 @@ static dlx_view choose_destination(const dlx_view *source, choices *from) {
     return destination;
 }
 
+/* Long packed rows, whose pitches put them at any bit of a byte. */
+static void choose_packed_rows(dlx_view *source, dlx_view *destination, choices *from) {
+    const dlx_dtype dtype = {DLX_DTYPE_UINT, (uint8_t)(1 + choose(from, 7)), 1};
+    *source = (dlx_view){.device = {DLX_DEVICE_CPU, 0}, .dtype = dtype, .ndim = 2};
+    source->shape[0] = 1 + choose(from, 8);
+    source->shape[1] = 1 + choose(from, 100);
+    source->strides[1] = one_in(from, 4) ? -1 : 1;
+    *destination = *source;
+    source->strides[0] = source->shape[1] + choose(from, 9);
+    destination->strides[0] = source->shape[1] + choose(from, 9);
+    if (one_in(from, 4)) source->strides[0] = -source->strides[0];
+    if (one_in(from, 4)) destination->strides[0] = -destination->strides[0];
+}
+
 /* Moves the view to anywhere in the block, if it fits. */
 static void move_into(dlx_view *view, unsigned char *block, size_t size, choices *from) {
     int64_t low;
@@ -74,6 +88,7 @@ void scenario_copy(choices *from) {
     dlx_view source = choose_dtype_and_shape(from);
     choose_strides(&source, true, from);
     dlx_view destination = choose_destination(&source, from);
+    if (one_in(from, 8)) choose_packed_rows(&source, &destination, from);
     size_t source_size;
     size_t size;
     unsigned char *source_block = choose_memory(&source, &source_size, from);

@@ -1,3 +1,4 @@
+#include "expectation.h"
 #include "fixtures.h"
 #include "scenarios.h"
 #include <string.h>
@@ -19,11 +20,12 @@ static dlx_view choose_extreme_view(choices *from) {
     if (one_in(from, 4)) view.device.id = (int32_t)choose_extreme(from);
     if (one_in(from, 4)) view.flags = (uint64_t)choose_extreme(from);
     if (one_in(from, 16)) view.ndim = (int32_t)choose_extreme(from);
+    if (one_in(from, 12)) view.ndim = DLX_MAX_NDIM - choose(from, 2);
     if (one_in(from, 4)) view.byte_offset = (uint64_t)choose_extreme(from);
     const uint64_t address = one_in(from, 4) ? (uint64_t)choose_extreme(from) : 1 << 30;
     view.data = (void *)(uintptr_t)(one_in(from, 8) ? 0 - address : address);
     for (int32_t axis = 0; axis < view.ndim && axis < DLX_MAX_NDIM; axis++) {
-        view.shape[axis] = view.ndim < 8 || one_in(from, 4) ? choose_extreme(from) : 1;
+        view.shape[axis] = view.ndim < 8 || one_in(from, 12) ? choose_extreme(from) : 1;
         const uint64_t stride = (uint64_t)choose_extreme(from);
         view.strides[axis] = (int64_t)(one_in(from, 4) ? 0 - stride : stride);
     }
@@ -47,37 +49,138 @@ static void require_sound(const dlx_view *view) {
     if (model_numel(view) > 0) require(reach * (double)model_step_bits(view) / 8 < 0x1.0001p64);
 }
 
-static void check_plan(const dlx_view *view, choices *from) {
+static dlx_needs choose_extreme_needs(const dlx_view *view, choices *from) {
     dlx_needs needs = choose_needs(view, from);
     if (one_in(from, 8)) needs.alignment = (size_t)choose_extreme(from);
     if (one_in(from, 8)) needs.device.type = choose(from, 24);
     if (one_in(from, 8)) needs.max_ndim = (int32_t)choose_extreme(from);
+    if (one_in(from, 16)) needs.dense_axes = (int32_t)choose_extreme(from);
+    if (needs.pitch_alignment != 0 && one_in(from, 2))
+        needs.pitch_alignment = (size_t)1 << choose(from, 32);
+    return needs;
+}
+
+static void check_plan(const dlx_view *view, choices *from) {
+    const dlx_needs needs = choose_extreme_needs(view, from);
+    const bool met = dlx_require(view, NULL, &needs, NULL) == DLX_OK;
     dlx_plan plan;
     dlx_error error;
     scribble(&plan, sizeof plan);
     scribble(&error, sizeof error);
     if (dlx_plan_conform(&plan, view, &needs, &error) != DLX_OK) {
-        require(has_message(&error) && is_scribbled(&plan, sizeof plan));
+        require(has_message(&error) && is_scribbled(&plan, sizeof plan) && !met);
         return;
     }
     const dlx_view *result = plan.copy_reasons != 0 ? &plan.copy : &plan.shared;
     require_sound(result);
-    require(dlx_has_layout(result, needs.layout));
+    require(dlx_has_layout(result, needs.layout) && unmet_strides(result, &needs) == 0);
+    require(met ==
+            (plan.copy_reasons == 0 && !plan.scan_bools && same_dtype(result->dtype, view->dtype)));
     if (plan.copy_reasons == 0) return;
-    require(!plan.scan_bools && plan.copy_bytes == (uint64_t)dlx_nbytes(result));
+    require(!plan.scan_bools && plan.copy_bytes >= (uint64_t)dlx_nbytes(result));
+    require(needs.pitch_alignment != 0 || plan.copy_bytes == (uint64_t)dlx_nbytes(result));
     require(same_shape(&plan.copy_from, &plan.copy_to));
 }
 
-/* Each call fails and changes nothing, or leaves a view that is still well formed. */
-static void check_rearranging(dlx_view view, choices *from) {
-    for (int call = 0; call < 3; call++) {
-        const dlx_view before = view;
-        const dlx_status status = call == 0   ? dlx_flip(&view, choose(from, 9) - 4, NULL)
-                                  : call == 1 ? dlx_canonicalize(&view, NULL, NULL)
-                                              : dlx_permute(&view, NULL, NULL);
-        require(status == DLX_OK ? dlx_numel(&view) == dlx_numel(&before)
-                                 : same_view(&view, &before));
+static int64_t choose_signed(choices *from) {
+    const uint64_t bits = (uint64_t)choose_extreme(from);
+    return (int64_t)(one_in(from, 4) ? 0 - bits : bits);
+}
+
+/* The view's own extents, counted from the last, with some changed and some added. */
+static int32_t choose_similar_shape(int64_t *shape, const dlx_view *view, choices *from) {
+    const int32_t old = view->ndim >= 0 && view->ndim <= DLX_MAX_NDIM ? view->ndim : 0;
+    const int32_t ndim = one_in(from, 8) ? DLX_MAX_NDIM : old + choose(from, 4) - 1;
+    for (int32_t axis = 0; axis < ndim; axis++) {
+        shape[axis] = axis >= ndim - old ? view->shape[axis - (ndim - old)] : 1;
+        if (one_in(from, (size_t)ndim + 1))
+            shape[axis] = one_in(from, 2) ? -1 : choose_extreme(from);
     }
+    return ndim;
+}
+
+/* Without memory to copy to or the need for a scan, no element is read. */
+static dlx_status conform_lazily(dlx_view *view, choices *from, dlx_error *error) {
+    dlx_needs needs = choose_extreme_needs(view, from);
+    dlx_tensor tensor = {.view = *view};
+    dlx_axes undo;
+    needs.copy = DLX_COPY_NEVER;
+    needs.trust_bools = true;
+    const dlx_status status = dlx_conform_lazily(&tensor, &undo, &needs, NULL, error);
+    *view = tensor.view;
+    if (status == DLX_OK)
+        require(unmet_strides(view, &needs) == 0 &&
+                dlx_restore(&tensor.view, &undo, NULL) == DLX_OK);
+    return status;
+}
+
+/* The calls up to this one keep the number of elements. */
+enum { LAST_REARRANGING_CALL = 3 };
+
+static dlx_status change(dlx_view *view, int call, choices *from, dlx_error *error) {
+    int64_t shape[DLX_MAX_NDIM + 2];
+    const int32_t axis = one_in(from, 8) ? (int32_t)choose_signed(from) : choose(from, 5) - 2;
+    const int64_t start = choose_signed(from);
+    const int64_t count = choose_extreme(from);
+    switch (call) {
+    case 0: return dlx_flip(view, axis, error);
+    case 1: return dlx_canonicalize(view, NULL, error);
+    case 2: return dlx_permute(view, NULL, error);
+    case 3: return dlx_reshape(view, choose_similar_shape(shape, view, from), shape, error);
+    case 4: return dlx_broadcast(view, choose_similar_shape(shape, view, from), shape, error);
+    case 5: return dlx_slice(view, axis, start, count, choose_signed(from), error);
+    case 6: return dlx_select(view, axis, start, error);
+    case 7: return dlx_bitcast(view, choose_dtype(from), error);
+    default: return conform_lazily(view, from, error);
+    }
+}
+
+/* Each call fails and changes nothing, or leaves a view that is still well formed. */
+static void check_changes(dlx_view view, choices *from) {
+    for (int calls = 0; calls < 4; calls++) {
+        const dlx_view before = view;
+        const int call = choose(from, 9);
+        dlx_error error;
+        scribble(&error, sizeof error);
+        if (change(&view, call, from, &error) != DLX_OK) {
+            require(has_message(&error) && same_view(&view, &before));
+            continue;
+        }
+        require_sound(&view);
+        require(call > LAST_REARRANGING_CALL || dlx_numel(&view) == dlx_numel(&before));
+        require(dlx_may_overlap(&view, &before) || dlx_numel(&view) == 0);
+    }
+}
+
+/* The view's strides serve as strides in bytes. No copy is allowed, so no element is read. */
+static void check_as_buffer(const dlx_view *view, choices *from) {
+    const dlx_buffer buffer = {view->data,  view->device,  view->dtype, view->ndim,
+                               view->shape, view->strides, view->flags, one_in(from, 4)};
+    const dlx_owner borrowed = DLX_ZERO;
+    dlx_needs needs = choose_extreme_needs(view, from);
+    needs.copy = DLX_COPY_NEVER;
+    needs.trust_bools = true;
+    dlx_tensor tensor;
+    dlx_error error;
+    scribble(&tensor, sizeof tensor);
+    scribble(&error, sizeof error);
+    if (dlx_wrap_buffer(&tensor, &buffer, borrowed, &needs, NULL, &error) == DLX_OK)
+        require_sound(&tensor.view);
+    else
+        require(has_message(&error) && is_scribbled(&tensor, sizeof tensor));
+}
+
+static void check_strides(const dlx_view *view) {
+    int64_t strides[DLX_MAX_NDIM];
+    int64_t leading = 0;
+    bool column_major = false;
+    const int64_t size = dlx_itemsize(view);
+    require((dlx_byte_strides(strides, view, NULL) == DLX_OK) == (size > 0));
+    for (int32_t axis = 0; size > 0 && axis < view->ndim; axis++)
+        if (view->shape[axis] > 1 && model_numel(view) > 0)
+            require(strides[axis] == view->strides[axis] * size);
+    if (dlx_as_matrix(view, &column_major, &leading))
+        require(leading >= 1 && leading >= view->shape[view->ndim - (column_major ? 2 : 1)]);
 }
 
 static void check_hand_filled(const dlx_view *view, choices *from) {
@@ -86,7 +189,9 @@ static void check_hand_filled(const dlx_view *view, choices *from) {
     if (dlx_numel(view) >= 0) require_sound(view);
     if (dlx_numel(view) < 0) require(!dlx_has_layout(view, DLX_LAYOUT_ANY) && !dlx_data(view));
     check_plan(view, from);
-    check_rearranging(*view, from);
+    check_changes(*view, from);
+    check_as_buffer(view, from);
+    check_strides(view);
 }
 
 static void check_imported(dlx_tensor *tensor, choices *from) {

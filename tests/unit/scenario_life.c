@@ -3,11 +3,22 @@
 #include "scenarios.h"
 #include <string.h>
 
-/* Exactly one of `tensor`, `versioned` and `legacy` holds the memory at any time. */
+enum { MOST_SHARERS = 3 };
+
+typedef struct sharer {
+    dlx_tensor tensor;
+    bool of_source; /* not of a copy */
+} sharer;
+
+/* Exactly one of `tensor`, `versioned` and `legacy` holds the memory at any time, besides the
+ * sharers. */
 typedef struct life {
     choices *from;
     producer source;
-    bool copied; /* and so the source must have been deleted */
+    bool copied;     /* and so only a sharer can keep the source alive */
+    bool has_record; /* it has been shared since its last copy */
+    sharer sharers[MOST_SHARERS];
+    int sharer_count;
     dlx_tensor tensor;
     DLManagedTensorVersioned *versioned;
     DLManagedTensor *legacy;
@@ -101,6 +112,7 @@ static void judge(life *self, dlx_status status, uint32_t reasons) {
     require(is_scribbled(&self->error, sizeof self->error));
     require_conformed(&expected, &view, reasons);
     self->copied = self->copied || reasons != 0;
+    self->has_record = self->has_record && reasons == 0;
 }
 
 static void conform(life *self) {
@@ -136,67 +148,90 @@ static void convert(life *self) {
     judge(self, status, expected.reasons);
 }
 
-static void permute(dlx_view *view, choices *from) {
-    const dlx_view before = *view;
-    int32_t order[DLX_MAX_NDIM];
-    choose_order(order, view->ndim, from);
-    require(dlx_permute(view, order, NULL) == DLX_OK);
-    require(model_first(view) == model_first(&before));
-    for (int32_t axis = 0; axis < view->ndim; axis++) {
-        require(view->shape[axis] == before.shape[order[axis]]);
-        require(view->strides[axis] == before.strides[order[axis]]);
-    }
-}
-
-static void flip(dlx_view *view, choices *from) {
-    if (view->ndim == 0 || model_numel(view) == 0) return;
-    const dlx_view before = *view;
-    const int32_t axis = choose(from, (size_t)view->ndim);
-    const int64_t bits = (view->shape[axis] - 1) * view->strides[axis] * model_step_bits(view);
-    const dlx_status status = dlx_flip(view, one_in(from, 2) ? axis : axis - view->ndim, NULL);
-    if (bits % 8 != 0) {
-        require(status == DLX_ERROR_UNSUPPORTED && same_view(view, &before));
-        return;
-    }
-    require(status == DLX_OK && model_first(view) == model_first(&before) + bits / 8);
-    require(view->shape[axis] == 1 || view->strides[axis] == -before.strides[axis]);
-}
-
-static void require_descending(const dlx_view *view) {
-    int64_t previous = INT64_MAX;
-    for (int32_t axis = 0; axis < view->ndim && model_numel(view) > 0; axis++) {
-        if (view->shape[axis] == 1 || view->strides[axis] == 0) continue;
-        require(view->strides[axis] > 0 && view->strides[axis] <= previous);
-        previous = view->strides[axis];
-    }
-}
-
-static void canonicalize(dlx_view *view) {
-    static values before;
-    static values after;
-    const dlx_view original = *view;
+/* Either the same as dlx_conform, or the same memory with its axes rearranged. */
+static void conform_lazily(life *self) {
+    const dlx_needs needs = prepare(self, false);
     dlx_axes undo;
-    if (dlx_canonicalize(view, &undo, NULL) != DLX_OK) {
-        require(model_step_bits(view) % 8 != 0 && same_view(view, &original));
+    scribble(&undo, sizeof undo);
+    const dlx_status status =
+        dlx_conform_lazily(&self->tensor, &undo, &needs, &self->env, &self->error);
+    if (status != DLX_OK) require(is_scribbled(&undo, sizeof undo));
+    if (status != DLX_OK || self->tensor.copy_reasons != 0 || expected.reasons == 0) {
+        judge(self, status, self->tensor.copy_reasons);
+        for (int32_t axis = 0; status == DLX_OK && axis < self->tensor.view.ndim; axis++)
+            require(undo.order[axis] == axis && !undo.flipped[axis]);
         return;
     }
-    require_descending(view);
-    dlx_view restored = *view;
-    require(dlx_permute(&restored, undo.order, NULL) == DLX_OK);
-    for (int32_t axis = 0; axis < view->ndim; axis++)
-        if (undo.flipped[axis]) require(dlx_flip(&restored, axis, NULL) == DLX_OK);
-    model_read(&before, &original);
-    model_read(&after, &restored);
-    require(same_shape(&restored, &original) && same_values(&before, &after));
+    static expectation again;
+    dlx_needs same_lanes = needs;
+    same_lanes.dtype = self->tensor.view.dtype;
+    expect_conform(&again, &self->tensor.view, &same_lanes);
+    require(again.status == DLX_OK && again.reasons == 0);
+    require(!expected.scans || !model_clean_bools(&again.values));
+    dlx_view restored = self->tensor.view;
+    require(dlx_restore(&restored, &undo, NULL) == DLX_OK);
+    require(same_dtype(restored.dtype, expected.result.dtype));
+    require(same_shape(&restored, &expected.result));
+    require(model_first(&restored) == model_first(&expected.source));
+    model_read(&again.values, &restored);
+    require(same_values(&again.values, &expected.values));
 }
 
-static void query(const dlx_view *view) {
-    require(dlx_numel(view) == model_numel(view));
-    require(dlx_nbytes(view) == (model_numel(view) * model_step_bits(view) + 7) / 8);
-    require(dlx_data(view) == model_first(view));
-    for (int layout = DLX_LAYOUT_ANY; layout <= DLX_LAYOUT_COLUMN_MAJOR; layout++)
-        require(dlx_has_layout(view, (dlx_layout)layout) ==
-                model_has_layout(view, (dlx_layout)layout));
+static void check_require(life *self) {
+    const dlx_needs needs = prepare(self, false);
+    const dlx_view *view = &self->tensor.view;
+    const bool meets = expected.status == DLX_OK && expected.reasons == 0 &&
+                       same_dtype(expected.result.dtype, view->dtype) &&
+                       !(expected.scans && model_numel(view) > 0);
+    require(dlx_require(view, "out", &needs, &self->error) ==
+            (meets ? DLX_OK : DLX_ERROR_ARGUMENT));
+    require(meets || (has_message(&self->error) && strstr(self->error.message, "`out`") != NULL));
+}
+
+/* Reads the sharer's values first, so that a sanitizer sees if its memory has gone too early. */
+static void drop_sharer(life *self) {
+    static values found;
+    if (self->sharer_count == 0) return;
+    sharer *last = &self->sharers[--self->sharer_count];
+    model_read(&found, &last->tensor.view);
+    dlx_release(&last->tensor);
+}
+
+static void share(life *self) {
+    if (self->sharer_count == MOST_SHARERS) drop_sharer(self);
+    sharer *other = &self->sharers[self->sharer_count];
+    self->tensor.copy_reasons = (uint32_t)choose(self->from, 128);
+    dlx_tensor wanted = self->tensor;
+    const int requests = self->book.requests;
+    self->book.failing_request = one_in(self->from, 4) ? requests + 1 : 0;
+    scribble(&other->tensor, sizeof other->tensor);
+    scribble(&self->error, sizeof self->error);
+    const dlx_status status = dlx_share(&other->tensor, &self->tensor, &self->env, &self->error);
+    require(self->book.requests == requests + (self->has_record ? 0 : 1));
+    if (self->book.requests == self->book.failing_request) {
+        require(status == DLX_ERROR_NO_MEMORY && has_message(&self->error));
+        require(is_scribbled(&other->tensor, sizeof other->tensor));
+        require(self->tensor.owner.context == wanted.owner.context);
+    } else {
+        wanted.view.flags &= ~DLX_FLAG_IS_COPIED;
+        require(status == DLX_OK && same_view(&other->tensor.view, &wanted.view));
+        require(other->tensor.copy_reasons == wanted.copy_reasons);
+        other->of_source = !self->copied;
+        self->sharer_count++;
+        self->has_record = true;
+    }
+    require(same_view(&self->tensor.view, &wanted.view));
+    require(self->tensor.copy_reasons == wanted.copy_reasons);
+    if (status != DLX_OK || one_in(self->from, 2)) return;
+    wanted = other->tensor;
+    other->tensor = self->tensor;
+    self->tensor = wanted;
+}
+
+static bool source_is_in_use(const life *self) {
+    for (int i = 0; i < self->sharer_count; i++)
+        if (self->sharers[i].of_source) return true;
+    return !self->copied;
 }
 
 static void step(life *self) {
@@ -204,17 +239,14 @@ static void step(life *self) {
         (one_in(self->from, 3) ? convert : import)(self);
         return;
     }
-    query(&self->tensor.view);
-    switch (choose(self->from, 8)) {
-    case 0:
-    case 1:
-    case 2: conform(self); break;
-    case 3:
-    case 4: export(self); break;
-    case 5: permute(&self->tensor.view, self->from); break;
-    case 6: flip(&self->tensor.view, self->from); break;
-    default: canonicalize(&self->tensor.view); break;
-    }
+    check_queries(&self->tensor.view);
+    static void (*const calls[])(life *) = {
+        conform, conform,     conform,        export,         export,       share,
+        share,   drop_sharer, conform_lazily, conform_lazily, check_require};
+    if (one_in(self->from, 3))
+        change_view(&self->tensor.view, self->from);
+    else
+        CHOOSE_FROM(self->from, calls)(self);
 }
 
 void scenario_life(choices *from) {
@@ -224,12 +256,13 @@ void scenario_life(choices *from) {
     begin(&self);
     for (int steps = 1 + choose(from, 10); steps > 0; steps--) {
         step(&self);
-        require(self.source.deleted == (self.copied ? 1 : 0));
-        /* A copy, and the struct last exported: chains of either would show here. */
-        require(self.book.live <= 2);
+        require(self.source.deleted == (source_is_in_use(&self) ? 0 : 1));
+        /* Each holder can have a copy, a record and a struct: a chain of any would show here. */
+        require(self.book.live <= (self.has_record ? 3 : 2) + 2 * self.sharer_count);
     }
     dlx_delete_versioned(self.versioned);
     dlx_delete_legacy(self.legacy);
     dlx_release(&self.tensor);
+    while (self.sharer_count > 0) drop_sharer(&self);
     require(self.source.deleted == 1 && self.book.live == 0);
 }

@@ -14,6 +14,13 @@ static dlx_view choose_windows(choices *from) {
     for (int32_t axis = 0; axis < view.ndim; axis++) {
         view.shape[axis] = 1 + choose(from, view.ndim <= 2 ? 70 : 7);
         view.strides[axis] = unit * choose(from, one_in(from, 8) ? 66 : 8);
+        /* Just at the end of an earlier axis, or one step more: the two then merge, or must not. */
+        if (axis > 0 && view.ndim < 5 && one_in(from, 3)) {
+            const int earlier = choose(from, (size_t)axis);
+            const int64_t steps = view.shape[earlier] - 1 + choose(from, 3);
+            if (llabs(view.strides[earlier]) < 30)
+                view.strides[axis] = view.strides[earlier] * steps;
+        }
         if (one_in(from, 3)) view.strides[axis] = -view.strides[axis];
     }
     return view;

@@ -7,6 +7,12 @@
 /* One tensor's life, from its producer through any sequence of calls to its deleter. */
 void scenario_life(choices *from);
 
+/* Any view operations on two views of one memory, and then whether the two overlap. */
+void scenario_views(choices *from);
+
+/* One dlx_wrap_buffer, with any strides in bytes and either byte order. */
+void scenario_buffer(choices *from);
+
 /* One dlx_copy, between views that may overlap. */
 void scenario_copy(choices *from);
 
@@ -21,5 +27,11 @@ void scenario_names(choices *from);
 
 /* Picks an instruction set, and whether small copies take the paths of large ones. */
 void choose_copy_path(choices *from);
+
+/* Makes one view operation, which may be one that must fail, and checks its outcome. */
+void change_view(dlx_view *view, choices *from);
+
+/* Checks the answers to the questions about a well-formed view. */
+void check_queries(const dlx_view *view);
 
 #endif

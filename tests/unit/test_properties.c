@@ -15,6 +15,10 @@ static void run_seeds(void (*scenario)(choices *from)) {
 
 TEST(test_any_sequence_of_calls_keeps_the_values_and_deletes_once) { run_seeds(scenario_life); }
 
+TEST(test_any_view_operation_finds_the_elements_that_the_model_does) { run_seeds(scenario_views); }
+
+TEST(test_any_buffer_arrives_with_its_values_in_this_byte_order) { run_seeds(scenario_buffer); }
+
 TEST(test_any_copy_writes_exactly_the_bits_that_the_model_does) { run_seeds(scenario_copy); }
 
 TEST(test_any_scan_reads_all_the_elements_and_no_other_byte) { run_seeds(scenario_scan); }
@@ -26,6 +30,8 @@ TEST(test_any_text_is_refused_or_read_and_any_name_reads_back) { run_seeds(scena
 int run_properties_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_any_sequence_of_calls_keeps_the_values_and_deletes_once),
+        cmocka_unit_test(test_any_view_operation_finds_the_elements_that_the_model_does),
+        cmocka_unit_test(test_any_buffer_arrives_with_its_values_in_this_byte_order),
         cmocka_unit_test(test_any_copy_writes_exactly_the_bits_that_the_model_does),
         cmocka_unit_test(test_any_scan_reads_all_the_elements_and_no_other_byte),
         cmocka_unit_test(test_extreme_structs_are_refused_or_sound),
