@@ -4,11 +4,11 @@ if not cmocka_dep.found() or not threads_dep.found() or host_machine.system() ==
 endif
 
 copy_sources = files('main.c', 'trial.c', 'test_edges.c', 'test_huge.c', 'test_large.c',
-                     'test_plans.c', 'test_threads.c')
+                     'test_plans.c', 'test_sharing.c', 'test_threads.c')
 sanitized = get_option('b_sanitize') not in ['none', '']
 copy = executable('copy', copy_sources, dependencies: [test_library_dep, cmocka_dep, threads_dep],
                   c_args: sanitized ? ['-DDLX_TEST_INSTRUMENTED'] : [])
-foreach group : ['plans', 'edges', 'large', 'threads']
+foreach group : ['plans', 'edges', 'large', 'threads', 'sharing']
   test(group, copy, args: group, suite: 'copy', timeout: 300,
        env: sanitized ? {'DLX_TEST_THINNING': '4'} : {})
 endforeach
@@ -23,5 +23,6 @@ if not sanitized and test_compiler.has_multi_link_arguments('-fsanitize=thread')
   # Older ThreadSanitizers cannot start under the address randomisation of newer kernels.
   setarch = find_program('setarch', required: false)
   test('threads under ThreadSanitizer', setarch.found() ? setarch : raced,
-       args: setarch.found() ? ['-R', raced, 'threads'] : ['threads'], suite: 'plain', timeout: 300)
+       args: (setarch.found() ? ['-R', raced] : []) + ['threads', 'sharing'], suite: 'plain',
+       timeout: 300)
 endif

@@ -54,6 +54,7 @@ int run_plan_tests(void);
 int run_edge_tests(void);
 int run_large_tests(void);
 int run_thread_tests(void);
+int run_sharing_tests(void);
 int run_huge_tests(void);
 
 #endif

@@ -32,6 +32,7 @@ static void *allocate_host(void *context, size_t size, size_t alignment) {
     void *memory = NULL;
     if (is_due(books)) return NULL;
     CHECK(posix_memalign(&memory, alignment, size) == 0);
+    memset(memory, 0xA5, size);
     books->host_blocks++;
     return memory;
 }

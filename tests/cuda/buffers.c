@@ -137,10 +137,17 @@ void expect_copy(const buffer *dst, const buffer *src) {
 }
 
 bool has_values(const dlx_view *view, const dlx_view *expected) {
-    const size_t size = (size_t)dlx_nbytes(view);
+    /* A stride times its extent reaches the end of the last row's padding. */
+    size_t size = (size_t)dlx_nbytes(view);
+    for (int axis = 0; axis < view->ndim && size > 0; axis++) {
+        const int64_t bits =
+            view->strides[axis] * view->shape[axis] * view->dtype.bits * view->dtype.lanes;
+        if ((size_t)bits / 8 > size) size = (size_t)bits / 8;
+    }
     uint8_t *found = host_bytes(2 * size);
     dlx_view wanted = *view, source = *expected;
-    CHECK(dlx_has_layout(view, DLX_LAYOUT_DENSE));
+    CHECK(dlx_has_layout(view, DLX_LAYOUT_FORWARD));
+    memset(found + size, 0, size);
     wanted.data = found + size;
     wanted.byte_offset = wanted.flags = 0;
     wanted.device = cpu;

@@ -44,7 +44,8 @@ void expect_copy(const buffer *dst, const buffer *src);
 /* A tensor that owns b's memory. Its release is counted, overwrites host memory, and frees it. */
 dlx_tensor buffer_tensor(buffer *b);
 
-/* Whether a dense view on any device has the values of `expected`, on the CPU. It does not wait. */
+/* Whether a dense or pitched view on any device has the values of `expected`, on the CPU, and zeros
+ * in its padding. It does not wait. */
 bool has_values(const dlx_view *view, const dlx_view *expected);
 
 /* Copies by dlx_cuda_copy on a new stream, and compares both sides with the CPU path. The stand-in

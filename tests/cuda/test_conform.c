@@ -7,7 +7,11 @@
 static const dlx_needs rows_first = {.layout = DLX_LAYOUT_ROW_MAJOR}, clean = {.clean_bools = true};
 
 static dlx_needs random_needs(const dlx_view *view) {
-    dlx_needs needs = {.layout = (dlx_layout)random_below(5)};
+    dlx_needs needs = {.layout = (dlx_layout)random_below(8)};
+    if (needs.layout == DLX_LAYOUT_PITCHED_ROWS || needs.layout == DLX_LAYOUT_PITCHED_COLUMNS) {
+        needs.dense_axes = (int32_t)random_below(3);
+        needs.pitch_alignment = (size_t)1 << random_below(7);
+    }
     if (random_below(4) == 0) needs.alignment = (size_t)1 << random_below(13);
     if (random_below(2) == 0) needs.device = random_device();
     if (random_below(8) == 0) needs.copy = DLX_COPY_ALWAYS;
@@ -30,6 +34,8 @@ static void check_copied(const dlx_tensor *tensor, const buffer *b, dlx_needs ne
     CHECK((uintptr_t)dlx_data(&tensor->view) % (needs.alignment > 256 ? needs.alignment : 256) ==
           0);
     CHECK(tensor->view.dtype.code == expected.view.dtype.code);
+    CHECK(memcmp(tensor->view.strides, expected.view.strides,
+                 (size_t)expected.view.ndim * sizeof(int64_t)) == 0);
     CHECK(has_values(&tensor->view, &expected.view));
     dlx_release(&expected);
 }
@@ -61,6 +67,48 @@ TEST(test_random_tensors_and_needs_give_what_the_plan_and_the_cpu_do) {
         CHECK(b.releases == 1);
         buffer_free(&b);
     }
+}
+
+TEST(test_a_pitched_copy_has_zeroed_padding_from_any_place_to_any_other) {
+    need_kernels();
+    const dlx_device places[] = {cpu, pinned, managed, gpu0, gpu1};
+    const int count = LENGTH(places) - (gpu_count() < 2);
+    /* Short rows, rows that cudaMemcpy2DAsync takes, and a transpose. */
+    const dlx_view layouts[] = {row_major(float32, 5, 3), row_major(uint8, 3, 700),
+                                column_major(float32, 9, 33)};
+    for (int round = 0; round < count * count * 6; round++) {
+        const dlx_device to = places[round / 6 % count], from = places[round / 6 / count];
+        const dlx_needs needs = {.layout = round % 2 ? DLX_LAYOUT_PITCHED_COLUMNS
+                                                     : DLX_LAYOUT_PITCHED_ROWS,
+                                 .device = to,
+                                 .pitch_alignment = 128};
+        buffer b = buffer_new(from, layouts[round % 3]);
+        dlx_tensor tensor = buffer_tensor(&b);
+        dlx_owner source = DLX_ZERO;
+        ledger books = {0};
+        const dlx_cuda_env env = {.host = counting_env(&books, NULL).host};
+        snprintf(circumstances, sizeof circumstances, "round %d", round);
+        OK(dlx_cuda_conform(&tensor, &needs, &env, round % 6 < 3 ? &source : NULL, &err));
+        if (source.release != NULL) source.release(source.context);
+        CHECK(tensor.copy_reasons & DLX_REASON_ALIGNMENT);
+        CHECK(tensor.view.device.type == to.type && tensor.view.device.id == to.id);
+        check_copied(&tensor, &b, needs);
+        dlx_release(&tensor);
+        CHECK(books.host_blocks == 0);
+        buffer_free(&b);
+    }
+}
+
+TEST(test_the_bits_after_the_last_packed_element_are_zeroed_in_pinned_memory) {
+    uint8_t nibbles[] = {0x21, 0xF3};
+    dlx_tensor tensor = {.view = row_major(dlx_dtype_of(DLX_DTYPE_UINT, 4), 1, 3)};
+    const dlx_needs needs = {
+        .layout = DLX_LAYOUT_PITCHED_ROWS, .device = pinned, .pitch_alignment = 2};
+    tensor.view.data = nibbles;
+    tensor.view.device = cpu;
+    OK(dlx_cuda_conform(&tensor, &needs, NULL, NULL, &err));
+    CHECK(memcmp(dlx_data(&tensor.view), "\x21\x03", 2) == 0);
+    dlx_release(&tensor);
 }
 
 TEST(test_what_needs_no_copy_makes_no_cuda_call) {
@@ -249,6 +297,36 @@ TEST(test_a_scan_passes_clean_bools_and_finds_one_bad_byte_anywhere) {
         CHECK(tensor.copy_reasons == DLX_REASON_BOOL_VALUES);
         check_copied(&tensor, &b, clean);
         dlx_release(&tensor);
+        buffer_free(&b);
+    }
+}
+
+/* The shapes have up to 10^15 elements, so a scan of each would never end. */
+TEST(test_a_scan_of_sliding_windows_reads_each_byte_about_once) {
+    need_kernels();
+    const dlx_needs needs = {.clean_bools = true, .copy = DLX_COPY_NEVER};
+    const dlx_view windows[] = {
+        {.ndim = 3, .shape = {3000, 3000, 3000}, .strides = {1, 1, 1}},
+        {.ndim = 3, .shape = {3000, 3000, 3000}, .strides = {2, -2, 6}},
+        {.ndim = 4, .shape = {60, 60, 60, 60}, .strides = {300, 2, 300, 2}},
+        {.ndim = 4, .shape = {100000, 3000, 3000, 1000}, .strides = {0, 3, 3, 3}}};
+    for (int at = 0; at < LENGTH(windows); at++) {
+        dlx_view layout = windows[at];
+        layout.dtype = boolean;
+        buffer b = buffer_new(gpu0, layout);
+        dlx_tensor tensor = buffer_tensor(&b);
+        memset(b.mirror, 1, b.size);
+        buffer_upload(&b);
+        const long before = COUNT(load_bytes);
+        OK(dlx_cuda_conform(&tensor, &needs, NULL, NULL, &err));
+        CHECK(COUNT(load_bytes) - before <= 2 * (long)b.size);
+        int64_t last = (int64_t)b.view.byte_offset;
+        for (int axis = 0; axis < layout.ndim; axis++)
+            last += (layout.shape[axis] - 1) * layout.strides[axis];
+        b.mirror[last] = 2;
+        buffer_upload(&b);
+        FAILS(DLX_ERROR_COPY_NEEDED, "other than 0 and 1",
+              dlx_cuda_conform(&tensor, &needs, NULL, NULL, &err));
         buffer_free(&b);
     }
 }

@@ -61,16 +61,14 @@ TEST(test_a_copy_survives_the_failure_of_each_cuda_call) {
     }
 }
 
-static bool conform_fails_cleanly(scene s, long nth, bool early) {
+static bool conform_fails_cleanly(scene s, dlx_needs needs, long nth, bool early) {
     buffer b = buffer_new(s.from, s.src);
     dlx_tensor tensor = buffer_tensor(&b);
     const dlx_tensor before = tensor;
     dlx_owner source = {NULL, &b};
     ledger books = {0};
     dlx_cuda_env env = counting_env(&books, NULL);
-    const dlx_needs needs = {.device = s.to,
-                             .clean_bools = true,
-                             .layout = early ? DLX_LAYOUT_ROW_MAJOR : DLX_LAYOUT_ANY};
+    needs.device = s.to;
     const long allocations = COUNT(allocations);
     env.allocator = (dlx_cuda_allocator)DLX_ZERO;
     /* The source's deleter calls CUDA too, and is not what is tested. */
@@ -91,15 +89,17 @@ static bool conform_fails_cleanly(scene s, long nth, bool early) {
 }
 
 TEST(test_conform_survives_the_failure_of_each_cuda_call) {
+    /* These take the place of a scene's dst. With the first, the call waits for its copy. */
+    const dlx_needs needs[] = {{.clean_bools = true},
+                               {.layout = DLX_LAYOUT_ROW_MAJOR, .clean_bools = true},
+                               {.layout = DLX_LAYOUT_PITCHED_ROWS, .pitch_alignment = 1024}};
     need_kernels();
     OK(dlx_cuda_init(0, &err));
     OK(dlx_cuda_init(1, &err));
     for (int number = 0; number < SCENES; number++) {
-        if (number % 3 == 2)
-            continue; /* conform takes no dst: the first two choose when it returns */
         long nth = 0;
         do snprintf(circumstances, sizeof circumstances, "scene %d, call %ld", number, ++nth);
-        while (conform_fails_cleanly(scene_number(number), nth, number % 3));
+        while (conform_fails_cleanly(scene_number(number), needs[number % 3], nth, number % 3));
     }
 }
 
