@@ -54,12 +54,13 @@ def random_array(
     bools = dtype.itemsize == 1 and random.random() < 0.6
     memory = random_memory(random, math.prod(whole) * dtype.itemsize + 512, bools)
     start = -memory.ctypes.data % 256 + random.choice([0, 0, 0, 1, 4, 16, 64])
-    array: NDArray[Any] = np.ndarray(whole, dtype, memory, start)[(*map(slice, used), ...)]
-    array = array[(*(slice(None, None, step) for step in steps), ...)].transpose(np.argsort(order))
+    array: Any = np.ndarray(whole, dtype, memory, start)
+    array = array[(*map(slice, used), ...)][(*(slice(None, None, step) for step in steps), ...)]
+    result: NDArray[Any] = array.transpose(np.argsort(order))
     if repeats:
-        array = np.broadcast_to(array, shape)
-        array.flags.writeable = True
-    return array
+        result = np.broadcast_to(result, shape)
+        result.flags.writeable = True
+    return result
 
 
 def strided_array(

@@ -13,12 +13,19 @@ def used_strides(array: NDArray[Any]) -> list[int]:
     return [stride for stride, extent in pairs if extent > 1 and array.size]
 
 
+def first_block(array: NDArray[Any], rank: int) -> NDArray[Any]:
+    """The last `rank` axes, at index 0 of all the others."""
+    index: Any = (*[0] * (array.ndim - rank), ...)
+    block: NDArray[Any] = array[index]
+    return block
+
+
 def has_pitched_rows(array: NDArray[Any], dense_axes: int = 1) -> bool:
     """Each block of the dense axes is contiguous, and no axis steps back into the one after it."""
     if array.size == 0:
         return True
     outer = max(array.ndim - dense_axes, 0)
-    block = array[(*[0] * outer, ...)]
+    block = first_block(array, dense_axes)
     least = block.nbytes
     for axis in reversed(range(outer)):
         stride = array.strides[axis] if array.shape[axis] > 1 else least
@@ -31,7 +38,7 @@ def has_pitched_rows(array: NDArray[Any], dense_axes: int = 1) -> bool:
 def is_matrix(array: NDArray[Any]) -> bool:
     if array.ndim < 2 or array.size == 0:
         return array.flags.c_contiguous
-    matrix = array[(*[0] * (array.ndim - 2), ...)]
+    matrix = first_block(array, 2)
     pitched = has_pitched_rows(matrix) or has_pitched_rows(matrix.T)
     return pitched and has_layout(array, Layout.FORWARD)
 
@@ -59,7 +66,7 @@ def has_aligned_pitch(array: NDArray[Any], needs: Needs) -> bool:
     if array.size == 0 or needs.pitch_alignment == 0:
         return True
     rows = array.T if needs.layout == Layout.PITCHED_COLUMNS else array
-    starts = rows[(..., *[0] * min(max(needs.dense_axes, 1), rows.ndim))]
+    starts = first_block(rows.T, max(rows.ndim - max(needs.dense_axes, 1), 0))
     return all(stride % needs.pitch_alignment == 0 for stride in used_strides(starts))
 
 

@@ -8,7 +8,7 @@ from random import Random
 import numpy as np
 from binding import DlxError, Layout, borrow, call, library
 from generators import DTYPES, random_array, random_needs, small_shape, strided_array
-from oracle import has_layout, has_pitched_rows, place_of, reasons_to_copy
+from oracle import first_block, has_layout, has_pitched_rows, place_of, reasons_to_copy
 
 
 def may_overlap(a, b):
@@ -105,7 +105,7 @@ def test_dlx_as_matrix_gives_what_blas_needs_to_find_each_element():
             continue
         assert leading.value >= max(array.shape[-2 if column_major else -1], 1)
         if array.size:
-            matrix = array[(*[0] * (array.ndim - 2), ...)]
+            matrix = first_block(array, 2)
             assert column_major.value == (not has_pitched_rows(matrix))
             strides = [leading.value * array.itemsize, array.itemsize][:: -1 if column_major else 1]
             assert place_of(np.lib.stride_tricks.as_strided(matrix, strides=strides)) == place_of(
