@@ -34,15 +34,16 @@ static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_need
 }
 
 /* Any two axes can be the matrix, since the strides of the batch axes are free. So this puts each
- * pair last in turn, and leaves the other axes in their order. */
+ * pair last in turn, with the larger stride first, and leaves the other axes in their order. */
 static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
     for (int32_t second = view->ndim - 1; second > 0; second--) {
         for (int32_t first = second - 1; first >= 0; first--) {
             int32_t place = 0;
             for (int32_t axis = 0; axis < view->ndim; axis++)
                 if (axis != first && axis != second) order[place++] = axis;
-            order[place] = first;
-            order[place + 1] = second;
+            const bool swap = view->strides[first] < view->strides[second];
+            order[place] = swap ? second : first;
+            order[place + 1] = swap ? first : second;
             if (dlxi_order_fits(order, view, needs)) return true;
         }
     }
