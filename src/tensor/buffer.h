@@ -1,5 +1,5 @@
 /* dlx_wrap_buffer. A view cannot have a stride that is not whole elements, so such a buffer is
- * planned with a stand-in: a dense view with the buffer's address, shape and order of axes. The
+ * planned with a stand-in: a dense view with the buffer's alignment, shape and order of axes. The
  * copy itself then counts in bytes. */
 #pragma once
 #include "../api/functions.h"
@@ -81,10 +81,14 @@ DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
     const int64_t size = dlxi_element_bytes(view->dtype);
     for (int32_t axis = 0; axis < view->ndim && count > 0; axis++)
         if (view->shape[axis] > 1 && view->strides[axis] % size != 0) *repairs |= DLX_REASON_LAYOUT;
-    if ((*repairs & DLX_REASON_LAYOUT) != 0)
-        dlxi_lay_out(view, DLX_LAYOUT_DENSE);
-    else
+    if ((*repairs & DLX_REASON_LAYOUT) == 0) {
         for (int32_t axis = 0; axis < view->ndim; axis++) view->strides[axis] /= size;
+        return DLX_OK;
+    }
+    /* At the buffer's own address, a dense view could run past the end of the address space. */
+    view->byte_offset = dlxi_start(view) % DLXI_MAX_ALIGNMENT;
+    view->data = NULL;
+    dlxi_lay_out(view, DLX_LAYOUT_DENSE);
     return DLX_OK;
 }
 
@@ -94,6 +98,8 @@ DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *vie
     const bool bits = dlxi_is_packed(&plan->copy_to) || dlxi_is_packed(&plan->copy_from);
     dlx_view whole;
     dlxi_assign(&whole, &plan->copy_from);
+    whole.data = buffer->data;
+    whole.byte_offset = 0;
     bool valid = dlxi_take_apart(&plan->copy_from, &whole, view->ndim, buffer->byte_strides, bits);
     dlxi_assign(&whole, &plan->copy_to);
     valid &= dlxi_take_apart(&plan->copy_to, &whole, 0, NULL, bits);
@@ -109,7 +115,7 @@ DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     dlx_plan *plan = &result->plan;
     const bool stand_in = (repairs & DLX_REASON_LAYOUT) != 0;
     dlxi_span span;
-    DLXI_TRY(dlxi_validate(&span, view, err));
+    if (!stand_in || buffer->data == NULL) DLXI_TRY(dlxi_validate(&span, view, err));
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_find_reasons(plan, view, needs, false, err));
     DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));

@@ -10,6 +10,7 @@ from binding import (
     Buffer,
     Copy,
     DlxError,
+    Needs,
     Reason,
     Tensor,
     borrow,
@@ -108,6 +109,17 @@ def test_a_buffer_arrives_with_numpys_values_and_is_shared_when_it_can_be(make):
         reasons = check_wrap(array, *random_needs(random, native))
         outcomes.update([*reasons] or ["shared"])
     assert min(outcomes[key] for key in ("shared", Reason.LAYOUT, Reason.BYTE_ORDER)) > 30
+
+
+@pytest.mark.parametrize(
+    ("data", "error"), [(c.c_size_t(-64).value, "COPY_NEEDED"), (0, "INVALID_TENSOR: .* NULL")]
+)
+def test_odd_strides_are_judged_by_the_addresses_that_they_reach(data, error):
+    buffer = buffer_of(np.zeros(100, "u1,f4")["f1"][::-1])
+    buffer.data = data
+    needs = Needs(copy=Copy.NEVER)
+    with pytest.raises(DlxError, match=error):
+        call("dlx_wrap_buffer", c.byref(Tensor()), c.byref(buffer), Owner(), c.byref(needs), None)
 
 
 def test_dlx_byte_strides_are_numpys():
