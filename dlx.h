@@ -2892,26 +2892,37 @@ static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view 
     return lowest - (bits_behind + 7) / 8;
 }
 
-/* Describes the same set with fewer axes. An axis that leaves no gap between the runs of `slack +
- * 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives that more
- * steps. Afterwards every stride is above `slack + 1`. */
+/* Moves steps from `from` to `into`, which has the smaller stride, if the two then give the same
+ * sums in no more ways. For example, 2 steps of 3 go as far as 3 steps of 2. So 100 steps of each
+ * give the same sums as 247 steps of 2 and 2 steps of 3. */
+static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from) {
+    const uint64_t common = dlxi_gcd(from->stride, into->stride);
+    const uint64_t given = into->stride / common;  /* so many steps of `from` ... */
+    const uint64_t gained = from->stride / common; /* ... go as far as so many of `into` */
+    if (from->steps + 1 < given) return;
+    /* `from` must keep given - 1 steps, which reach the sums between those of `into`. */
+    const uint64_t trades = (from->steps + 1) / given - 1;
+    const uint64_t kept = from->steps - trades * given;
+    if (gained * (kept + 1) / given > into->steps + 1) return;
+    into->steps += trades * gained;
+    from->steps = kept;
+}
+
+/* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
+ * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
+ * that more steps. Afterwards every stride is above `slack + 1`. */
 static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {
-        const dlxi_footprint_axis term = axes[i];
+        dlxi_footprint_axis term = axes[i];
         if (term.stride <= footprint->slack + 1) {
             footprint->slack += term.stride * term.steps;
             continue;
         }
-        int into = 0;
-        while (into < depth && (term.stride % axes[into].stride != 0 ||
-                                term.stride / axes[into].stride > axes[into].steps + 1))
-            into++;
-        if (into < depth)
-            axes[into].steps += term.stride / axes[into].stride * term.steps;
-        else
-            axes[depth++] = term;
+        for (int into = 0; into < depth && term.steps > 0; into++)
+            dlxi_move_steps(&axes[into], &term);
+        if (term.steps > 0) axes[depth++] = term;
     }
     footprint->depth = depth;
 }
@@ -7483,15 +7494,16 @@ static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_need
 }
 
 /* Any two axes can be the matrix, since the strides of the batch axes are free. So this puts each
- * pair last in turn, and leaves the other axes in their order. */
+ * pair last in turn, with the larger stride first, and leaves the other axes in their order. */
 static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
     for (int32_t second = view->ndim - 1; second > 0; second--) {
         for (int32_t first = second - 1; first >= 0; first--) {
             int32_t place = 0;
             for (int32_t axis = 0; axis < view->ndim; axis++)
                 if (axis != first && axis != second) order[place++] = axis;
-            order[place] = first;
-            order[place + 1] = second;
+            const bool swap = view->strides[first] < view->strides[second];
+            order[place] = swap ? second : first;
+            order[place + 1] = swap ? first : second;
             if (dlxi_order_fits(order, view, needs)) return true;
         }
     }
@@ -7575,7 +7587,7 @@ DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const 
 /* ---- src/tensor/buffer.h --------------------------------------------------------------------- */
 
 /* dlx_wrap_buffer. A view cannot have a stride that is not whole elements, so such a buffer is
- * planned with a stand-in: a dense view with the buffer's address, shape and order of axes. The
+ * planned with a stand-in: a dense view with the buffer's alignment, shape and order of axes. The
  * copy itself then counts in bytes. */
 
 #include <string.h>
@@ -7632,10 +7644,14 @@ DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
     const int64_t size = dlxi_element_bytes(view->dtype);
     for (int32_t axis = 0; axis < view->ndim && count > 0; axis++)
         if (view->shape[axis] > 1 && view->strides[axis] % size != 0) *repairs |= DLX_REASON_LAYOUT;
-    if ((*repairs & DLX_REASON_LAYOUT) != 0)
-        dlxi_lay_out(view, DLX_LAYOUT_DENSE);
-    else
+    if ((*repairs & DLX_REASON_LAYOUT) == 0) {
         for (int32_t axis = 0; axis < view->ndim; axis++) view->strides[axis] /= size;
+        return DLX_OK;
+    }
+    /* At the buffer's own address, a dense view could run past the end of the address space. */
+    view->byte_offset = dlxi_start(view) % DLXI_MAX_ALIGNMENT;
+    view->data = NULL;
+    dlxi_lay_out(view, DLX_LAYOUT_DENSE);
     return DLX_OK;
 }
 
@@ -7645,6 +7661,8 @@ DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *vie
     const bool bits = dlxi_is_packed(&plan->copy_to) || dlxi_is_packed(&plan->copy_from);
     dlx_view whole;
     dlxi_assign(&whole, &plan->copy_from);
+    whole.data = buffer->data;
+    whole.byte_offset = 0;
     bool valid = dlxi_take_apart(&plan->copy_from, &whole, view->ndim, buffer->byte_strides, bits);
     dlxi_assign(&whole, &plan->copy_to);
     valid &= dlxi_take_apart(&plan->copy_to, &whole, 0, NULL, bits);
@@ -7660,7 +7678,7 @@ DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     dlx_plan *plan = &result->plan;
     const bool stand_in = (repairs & DLX_REASON_LAYOUT) != 0;
     dlxi_span span;
-    DLXI_TRY(dlxi_validate(&span, view, err));
+    if (!stand_in || buffer->data == NULL) DLXI_TRY(dlxi_validate(&span, view, err));
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_find_reasons(plan, view, needs, false, err));
     DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));

@@ -58,26 +58,37 @@ static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view 
     return lowest - (bits_behind + 7) / 8;
 }
 
-/* Describes the same set with fewer axes. An axis that leaves no gap between the runs of `slack +
- * 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives that more
- * steps. Afterwards every stride is above `slack + 1`. */
+/* Moves steps from `from` to `into`, which has the smaller stride, if the two then give the same
+ * sums in no more ways. For example, 2 steps of 3 go as far as 3 steps of 2. So 100 steps of each
+ * give the same sums as 247 steps of 2 and 2 steps of 3. */
+static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from) {
+    const uint64_t common = dlxi_gcd(from->stride, into->stride);
+    const uint64_t given = into->stride / common;  /* so many steps of `from` ... */
+    const uint64_t gained = from->stride / common; /* ... go as far as so many of `into` */
+    if (from->steps + 1 < given) return;
+    /* `from` must keep given - 1 steps, which reach the sums between those of `into`. */
+    const uint64_t trades = (from->steps + 1) / given - 1;
+    const uint64_t kept = from->steps - trades * given;
+    if (gained * (kept + 1) / given > into->steps + 1) return;
+    into->steps += trades * gained;
+    from->steps = kept;
+}
+
+/* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
+ * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
+ * that more steps. Afterwards every stride is above `slack + 1`. */
 static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {
-        const dlxi_footprint_axis term = axes[i];
+        dlxi_footprint_axis term = axes[i];
         if (term.stride <= footprint->slack + 1) {
             footprint->slack += term.stride * term.steps;
             continue;
         }
-        int into = 0;
-        while (into < depth && (term.stride % axes[into].stride != 0 ||
-                                term.stride / axes[into].stride > axes[into].steps + 1))
-            into++;
-        if (into < depth)
-            axes[into].steps += term.stride / axes[into].stride * term.steps;
-        else
-            axes[depth++] = term;
+        for (int into = 0; into < depth && term.steps > 0; into++)
+            dlxi_move_steps(&axes[into], &term);
+        if (term.steps > 0) axes[depth++] = term;
     }
     footprint->depth = depth;
 }

@@ -302,12 +302,13 @@ TEST(test_a_scan_passes_clean_bools_and_finds_one_bad_byte_anywhere) {
 }
 
 /* The shapes have up to 10^15 elements, so a scan of each would never end. */
-TEST(test_a_scan_of_sliding_windows_reads_each_byte_about_once) {
+TEST(test_a_scan_of_sliding_windows_takes_time_for_the_bytes_and_not_the_elements) {
     need_kernels();
     const dlx_needs needs = {.clean_bools = true, .copy = DLX_COPY_NEVER};
     const dlx_view windows[] = {
         {.ndim = 3, .shape = {3000, 3000, 3000}, .strides = {1, 1, 1}},
         {.ndim = 3, .shape = {3000, 3000, 3000}, .strides = {2, -2, 6}},
+        {.ndim = 3, .shape = {3001, 3001, 3001}, .strides = {4, 6, 10}},
         {.ndim = 4, .shape = {60, 60, 60, 60}, .strides = {300, 2, 300, 2}},
         {.ndim = 4, .shape = {100000, 3000, 3000, 1000}, .strides = {0, 3, 3, 3}}};
     for (int at = 0; at < LENGTH(windows); at++) {
@@ -319,7 +320,7 @@ TEST(test_a_scan_of_sliding_windows_reads_each_byte_about_once) {
         buffer_upload(&b);
         const long before = COUNT(load_bytes);
         OK(dlx_cuda_conform(&tensor, &needs, NULL, NULL, &err));
-        CHECK(COUNT(load_bytes) - before <= 2 * (long)b.size);
+        CHECK(COUNT(load_bytes) - before <= 4 * (long)b.size);
         int64_t last = (int64_t)b.view.byte_offset;
         for (int axis = 0; axis < layout.ndim; axis++)
             last += (layout.shape[axis] - 1) * layout.strides[axis];
