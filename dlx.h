@@ -780,20 +780,20 @@ DLX_API dlx_needs dlx_needs_numpy1(void);
  * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_pyarrow(void);
 
-/* Returns what ONNX Runtime needs: row-major, writable, clean bools, one lane, and host memory
- * labelled cpu:0. */
+/* Returns what ONNX Runtime needs: row-major, writable, clean bools, packed, one lane, and host
+ * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_onnxruntime(void);
 
-/* Returns what PaddlePaddle needs: no negative stride, writable, clean bools, one lane, a rank of
- * at most 9, and host memory labelled cpu:0. */
+/* Returns what PaddlePaddle needs: no negative stride, aligned elements, writable, clean bools, one
+ * lane, a rank of at most 9, and host memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_paddle(void);
 
 /* Returns what MLX needs: no negative stride, clean bools, one lane, and host memory labelled
- * cpu:0. */
+ * cpu:0. No need stops `mlx.core.from_dlpack` from narrowing float64 and complex128. */
 DLX_API dlx_needs dlx_needs_mlx(void);
 
 /* Returns what NVIDIA Warp needs: writable, clean bools, one lane, a rank of at most 4, and host
- * memory labelled cpu:0. */
+ * memory labelled cpu:0. Warp itself refuses rank 0. */
 DLX_API dlx_needs dlx_needs_warp(void);
 
 /* Returns needs for a call of `__dlpack__`, which does not know its consumer. Under them, none of
@@ -804,7 +804,7 @@ DLX_API dlx_needs dlx_needs_warp(void);
  *   - For a legacy struct, or a NULL request: also row-major and aligned to 64 bytes, because the
  *     consumer may be TensorFlow.
  *   - For a legacy struct with DLX_COPY_NEVER: only `trust_no_writes`. The caller has insisted on
- *     this very memory. */
+ *     this very memory, so the promise above does not hold. */
 DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request);
 
 /* ---- src/api/copy.h -------------------------------------------------------------------------- */
@@ -3302,8 +3302,8 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
     return needs;
 }
 
-/* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each casts a bool byte of 2 to the number
- * 2, and refuses pinned memory. */
+/* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each goes wrong on a bool byte of 2,
+ * refuses pinned memory, and refuses or misreads lanes. */
 static dlx_needs dlxi_common_needs(dlx_layout layout) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = layout;
@@ -3316,12 +3316,14 @@ static dlx_needs dlxi_common_needs(dlx_layout layout) {
 DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
+    needs.packed = true; /* it has int4 */
     return needs;
 }
 
 DLX_API dlx_needs dlx_needs_paddle(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
-    needs.writable = true;                                   /* it ignores the read-only flag */
+    needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
+    needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
     return needs;
 }

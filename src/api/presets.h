@@ -29,20 +29,20 @@ DLX_API dlx_needs dlx_needs_numpy1(void);
  * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_pyarrow(void);
 
-/* Returns what ONNX Runtime needs: row-major, writable, clean bools, one lane, and host memory
- * labelled cpu:0. */
+/* Returns what ONNX Runtime needs: row-major, writable, clean bools, packed, one lane, and host
+ * memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_onnxruntime(void);
 
-/* Returns what PaddlePaddle needs: no negative stride, writable, clean bools, one lane, a rank of
- * at most 9, and host memory labelled cpu:0. */
+/* Returns what PaddlePaddle needs: no negative stride, aligned elements, writable, clean bools, one
+ * lane, a rank of at most 9, and host memory labelled cpu:0. */
 DLX_API dlx_needs dlx_needs_paddle(void);
 
 /* Returns what MLX needs: no negative stride, clean bools, one lane, and host memory labelled
- * cpu:0. */
+ * cpu:0. No need stops `mlx.core.from_dlpack` from narrowing float64 and complex128. */
 DLX_API dlx_needs dlx_needs_mlx(void);
 
 /* Returns what NVIDIA Warp needs: writable, clean bools, one lane, a rank of at most 4, and host
- * memory labelled cpu:0. */
+ * memory labelled cpu:0. Warp itself refuses rank 0. */
 DLX_API dlx_needs dlx_needs_warp(void);
 
 /* Returns needs for a call of `__dlpack__`, which does not know its consumer. Under them, none of
@@ -53,5 +53,5 @@ DLX_API dlx_needs dlx_needs_warp(void);
  *   - For a legacy struct, or a NULL request: also row-major and aligned to 64 bytes, because the
  *     consumer may be TensorFlow.
  *   - For a legacy struct with DLX_COPY_NEVER: only `trust_no_writes`. The caller has insisted on
- *     this very memory. */
+ *     this very memory, so the promise above does not hold. */
 DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request);

@@ -60,8 +60,8 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
     return needs;
 }
 
-/* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each casts a bool byte of 2 to the number
- * 2, and refuses pinned memory. */
+/* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each goes wrong on a bool byte of 2,
+ * refuses pinned memory, and refuses or misreads lanes. */
 static dlx_needs dlxi_common_needs(dlx_layout layout) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = layout;
@@ -74,12 +74,14 @@ static dlx_needs dlxi_common_needs(dlx_layout layout) {
 DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
+    needs.packed = true; /* it has int4 */
     return needs;
 }
 
 DLX_API dlx_needs dlx_needs_paddle(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
-    needs.writable = true;                                   /* it ignores the read-only flag */
+    needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
+    needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
     return needs;
 }

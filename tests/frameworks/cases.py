@@ -11,7 +11,8 @@ from structs import PADDED, READ_ONLY, Answers, Dtype, Struct, row_major
 BY_HAND = ("hand-built",)
 NUMPY = (*BY_HAND, "NumPy 2", "NumPy 1.24", "tvm-ffi")
 VIEWS = (*NUMPY, "PyTorch", "PyArrow")
-ALL = (*VIEWS, "JAX", "TensorFlow")
+IMMUTABLE = ("JAX", "TensorFlow")  # nobody may write to their tensors, whatever the struct says
+ALL = (*VIEWS, *IMMUTABLE)
 
 A_FEW_DTYPES = ("bool", "float32", "complex128")
 ELEMENTS, FIRST_ELEMENT = 128, 32
@@ -42,7 +43,7 @@ ROWS = (
     Row("row-major", ALL),
     Row("one axis", ALL, (24,)),
     Row("versioned struct only", BY_HAND, only="versioned"),
-    Row("legacy struct only", BY_HAND, only="legacy"),
+    Row("legacy struct only", (*BY_HAND, "JAX"), only="legacy"),
     Row("column-major", VIEWS, strides=(1, 4)),
     Row("permuted", VIEWS, (2, 3, 4), (4, 8, 1)),
     Row("gaps", VIEWS, strides=(16, 2)),
@@ -69,6 +70,7 @@ ROWS = (
     Row("ROCm pinned memory", BY_HAND, fields={"device": (11, 0)}, dtypes=("float32",)),
     Row("cpu:1", BY_HAND, fields={"device": (1, 1)}, dtypes=("float32",)),
     Row("NULL deleter", BY_HAND, fields={"deleter": False}, dtypes=A_FEW_DTYPES),
+    *(of_rank(rank, BY_HAND) for rank in (4, 5, 9, 10)),
     of_rank(32, ALL),
     of_rank(33, ALL),
     of_rank(64, ALL),
@@ -96,6 +98,10 @@ class Case:
     def lane(self) -> str:
         return lane_name(self.struct.dtype)
 
+    @property
+    def read_only(self) -> bool:
+        return self.producer in IMMUTABLE or bool(self.answers.newest.flags & READ_ONLY)
+
     def __str__(self) -> str:
         return f"{self.producer}: {self.row}, {self.dtype}, at 64n+{self.struct.skew}"
 
@@ -120,7 +126,7 @@ def struct_for(row: Row, dtype: Dtype) -> Struct:
 def skews_for(row: Row, name: str, producer: str) -> list[int]:
     """Aligned to 64 bytes, to 16 as malloc does, and not at all. A crash costs a new process, so
     only the first row is misaligned in every dtype."""
-    if producer in ("JAX", "TensorFlow") or row.malformed:
+    if producer in IMMUTABLE or row.malformed:
         return [0]
     if row is ROWS[0]:
         return [0, 16, 1] if producer in BY_HAND or name in A_FEW_DTYPES else [0, 16]

@@ -9,11 +9,17 @@ TENSORFLOW_INCLUDE=$PACKAGES/tensorflow/include
 # PyPI's build of PyTorch brings gigabytes of CUDA with it.
 need_pytorch() { need_conda "$CURRENT" python=3.13 pip pytorch-cpu=2.14.1 numpy=2.5.4; }
 
-need_frameworks() {
-    need_pytorch
+need_old_numpy() {
     need_conda "$OLD" python=3.11 pip
-    # Byte-compiling it all would take longer than the tests, which import a small part.
-    local -x PIP_COMPILE=false PIP_ROOT_USER_ACTION=ignore
     need_venv "$OLD" "$ROOT/tests/frameworks/requirements-old.txt"
+}
+
+need_frameworks() {
+    # The requirements name every package that is imported, so pip need add none. Byte-compiling it
+    # all would take longer than the tests, which import a small part.
+    local -x PIP_NO_DEPS=true PIP_COMPILE=false PIP_ROOT_USER_ACTION=ignore
+    need_pytorch
+    need_old_numpy &
     need_venv "$CURRENT" "$ROOT/tests/frameworks/requirements.txt"
+    wait $!
 }

@@ -1,7 +1,4 @@
-"""Maps a function over items in forked processes, so that a crash costs only its own item.
-
-For another interpreter, the job goes in and the results come out as pickles, through `main`.
-"""
+"""Maps a function over items in forked processes, so that a crash costs only its own item."""
 
 import os
 import pickle
@@ -27,8 +24,9 @@ class Mistake(Exception):
 
 def serve(function: Callable[[Any], Any], items: Sequence[Any], pipe: BinaryIO) -> None:
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    # tvm-ffi's handler would spend seconds on a stack trace of each crash.
-    signal.signal(signal.SIGSEGV, signal.SIG_DFL)
+    # The handlers of tvm-ffi and Paddle would spend seconds on a stack trace of each crash.
+    for number in signal.SIGSEGV, signal.SIGABRT, signal.SIGBUS, signal.SIGFPE, signal.SIGILL:
+        signal.signal(number, signal.SIG_DFL)
     os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stderr.fileno())
     for item in items:
         signal.alarm(SECONDS_FOR_AN_ITEM)
@@ -60,14 +58,8 @@ def until_a_crash(function: Callable[[Any], Any], items: Sequence[Any]) -> list[
     return results if len(results) == len(items) else [*results, Crash()]
 
 
-def isolated(function: Callable[[Any], Any], items: Sequence[Any], python: str = "") -> list[Any]:
-    """Each item's result, or a Crash. `python` names another interpreter to run them in."""
-    if python:
-        job = pickle.dumps((function, items))
-        command = [python, "-c", "import isolate; isolate.main()"]
-        folder = os.path.dirname(__file__)
-        output = subprocess.run(command, input=job, stdout=subprocess.PIPE, cwd=folder, check=True)
-        return list(pickle.loads(output.stdout))
+def isolated(function: Callable[[Any], Any], items: Sequence[Any]) -> list[Any]:
+    """Each item's result, or a Crash."""
     results: list[Any] = []
     while len(results) < len(items):
         results += until_a_crash(function, items[len(results) :])
@@ -77,5 +69,15 @@ def isolated(function: Callable[[Any], Any], items: Sequence[Any], python: str =
     return results
 
 
+def call_in(python: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls the function in another interpreter. The job and its result travel as pickles."""
+    job = pickle.dumps((function, arguments))
+    command = [python, "-c", "import isolate; isolate.main()"]
+    folder = os.path.dirname(__file__)
+    output = subprocess.run(command, input=job, stdout=subprocess.PIPE, cwd=folder, check=True)
+    return pickle.loads(output.stdout)
+
+
 def main() -> None:
-    pickle.dump(isolated(*pickle.load(sys.stdin.buffer)), sys.stdout.buffer)
+    function, arguments = pickle.load(sys.stdin.buffer)
+    pickle.dump(function(*arguments), sys.stdout.buffer)

@@ -1,13 +1,13 @@
-"""Measures the conformance matrix, checks the rules, and checks or writes its page."""
+"""Checks the conformance matrix against the rules, and checks or writes its page."""
 
-import argparse
 import difflib
 import sys
 from pathlib import Path
 
-import measure
 import page
 import rules
+from measure import Result
+from necessity import Finding
 
 PAGE = Path(__file__).resolve().parents[2] / "docs" / "matrix.md"
 
@@ -20,22 +20,16 @@ def is_fresh(published: str, measured: str) -> bool:
     return published.split(page.WITHOUT_DLX)[0] == measured.split(page.WITHOUT_DLX)[0]
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--write", action="store_true", help=f"regenerate docs/{PAGE.name}")
-    write = parser.parse_args().write
-    versions = measure.load_frameworks()
-    results = measure.measure()
-    faults = rules.faults(results)
-    print(*faults[:50], f"{len(results):,} hand-overs through dlx, {len(faults)} faults", sep="\n")
+def check(
+    results: list[Result], findings: list[Finding], versions: dict[str, str], write: bool
+) -> None:
+    faults = rules.needless_fields(findings) + rules.faults(results)
+    summary = f"{len(results):,} hand-overs in each of two passes through dlx, {len(faults)} faults"
+    print(*faults[:50], summary, sep="\n")
     if faults:
         sys.exit(1)
-    text = page.render(results, versions)
+    text = page.render(results, findings, versions)
     if write:
         PAGE.write_text(text)
     elif not is_fresh(PAGE.read_text(), text):
         sys.exit(f"docs/{PAGE.name} is stale; run: tests/run --frameworks --write")
-
-
-if __name__ == "__main__":
-    main()

@@ -1,83 +1,90 @@
 """Runs every case into every consumer."""
 
-import gc
 import multiprocessing
 import os
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from dataclasses import replace
 from typing import Any, NamedTuple
 
+import necessity
 import trials
-from cases import Case, all_cases
-from isolate import Crash, isolated
+from cases import ALL, Case, all_cases
+from isolate import Crash, call_in, isolated
 from peers import PEERS, version_of
-from trials import ARRIVED, DIRECT, OLD, RELABELLED, THROUGH_DLX, Outcome, Trial
+from trials import ARRIVED, DIRECT, FOR_REQUEST, OLD, PRESET, RELABELLED, Outcome, Trial
 
 
 class Result(NamedTuple):
     case: Case
     consumer: str
     direct: Outcome
-    through_dlx: Outcome
-    relabelled: Outcome | None  # wherever dlx made a copy that arrived
+    preset: Outcome
+    for_request: Outcome
+    relabelled: Outcome | None  # wherever the preset led to a copy that arrived
 
 
-def beside(peer: str, function: Any, items: list[Any]) -> list[Any]:
-    return isolated(function, items, os.environ["DLX_OLD_PYTHON"] if peer == OLD else "")
+def beside(peer: str, function: Callable[..., Any], *arguments: Any) -> Any:
+    """Calls the function in an interpreter that has the peer."""
+    if peer == OLD:
+        return call_in(os.environ["DLX_OLD_PYTHON"], function, *arguments)
+    return function(*arguments)
 
 
 def load_frameworks() -> dict[str, str]:
     """Imports each once, for all the forks to come, and returns the versions."""
-    return {
-        name: beside(OLD, version_of, [OLD])[0] if name == OLD else version_of(name)
-        for name in PEERS
-    }
+    return {name: beside(name, version_of, name) for name in PEERS}
 
 
 def surveyed(cases: list[Case]) -> list[Case]:
     """Those that their producer can make and export, with what it exports."""
     kept = [case for case in cases if case.producer not in PEERS]
-    for name in PEERS:
+    for name in (name for name in ALL if name in PEERS):
         own = [case for case in cases if case.producer == name]
-        for case, answers in zip(own, beside(name, trials.survey, own), strict=True):
+        for case, answers in zip(own, beside(name, isolated, trials.survey, own), strict=True):
             if not isinstance(answers, Crash) and (answers.legacy or answers.versioned):
                 kept.append(replace(case, answers=answers))
     return kept
 
 
-def outcomes(cases: list[Case], consumer: str, route: str) -> list[Outcome]:
+def outcomes(batch: list[Trial]) -> list[Outcome]:
     """A malformed struct may damage a process without ending it, so each has one to itself."""
-    batch = [Trial(case, consumer, route) for case in cases]
-    alone = [trial.case.malformed and route == DIRECT for trial in batch]
+    alone = [trial.case.malformed and trial.route == DIRECT for trial in batch]
     together = iter(
-        beside(consumer, trials.attempt, [t for t, a in zip(batch, alone, strict=True) if not a])
+        isolated(trials.attempt, [t for t, a in zip(batch, alone, strict=True) if not a])
     )
     results = [
-        beside(consumer, trials.attempt, [trial])[0] if apart else next(together)
+        isolated(trials.attempt, [trial])[0] if apart else next(together)
         for trial, apart in zip(batch, alone, strict=True)
     ]
     return [Outcome(trials.CRASH) if isinstance(r, Crash) else r for r in results]
 
 
 def column(consumer: str, cases: list[Case]) -> list[Result]:
-    direct, through = outcomes(cases, consumer, DIRECT), outcomes(cases, consumer, THROUGH_DLX)
-    copied = [i for i, o in enumerate(through) if o.copy_reasons and o.verdict in ARRIVED]
-    uncopied = outcomes([cases[i] for i in copied], consumer, RELABELLED)
+    # As one batch, the routes share the kernels that a consumer compiles, until it first crashes.
+    routes, count = (PRESET, FOR_REQUEST, DIRECT), len(cases)
+    batch = outcomes([Trial(case, consumer, route) for route in routes for case in cases])
+    preset, for_request, direct = batch[:count], batch[count : 2 * count], batch[2 * count :]
+    copied = [i for i, o in enumerate(preset) if o.copy_reasons and o.verdict in ARRIVED]
+    uncopied = outcomes([Trial(cases[i], consumer, RELABELLED) for i in copied])
     relabelled = dict(zip(copied, uncopied, strict=True))
     return [
-        Result(case, consumer, direct[i], through[i], relabelled.get(i))
+        Result(case, consumer, direct[i], preset[i], for_request[i], relabelled.get(i))
         for i, case in enumerate(cases)
     ]
 
 
-def measure() -> list[Result]:
-    # The aligned cases come first, while a consumer's compiled kernels have seen no crash.
-    cases = sorted(surveyed(list(all_cases())), key=lambda case: case.struct.skew)
-    gc.freeze()  # or each fork's first collection would touch, and so copy, the whole heap
-    # TensorFlow's crashes take most of the time, so every core gets a share of them.
+def measure() -> tuple[list[Result], list[necessity.Finding]]:
+    for peer in PEERS.values():
+        peer.prepare()
+    # A crash loses what the consumer has compiled, so the cases that cause one come last.
+    cases = sorted(surveyed(list(all_cases())), key=lambda c: (not c.struct.deleter, c.struct.skew))
+    slowest_first = sorted(PEERS, key=lambda name: name not in ("TensorFlow", "JAX"))
     cores = min(os.cpu_count() or 1, 4)
-    tasks = [("TensorFlow", cases[core::cores]) for core in range(cores)]
-    tasks += [(name, cases) for name in PEERS if name != "TensorFlow"]
     with ProcessPoolExecutor(cores, multiprocessing.get_context("fork")) as pool:
-        futures = [pool.submit(column, *task) for task in tasks]
-        return [result for future in futures for result in future.result()]
+        columns = [pool.submit(beside, name, column, name, cases) for name in slowest_first]
+        fields = [pool.submit(beside, name, necessity.findings, name, cases) for name in PEERS]
+        return (
+            [result for future in columns for result in future.result()],
+            [finding for future in fields for finding in future.result()],
+        )

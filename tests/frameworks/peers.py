@@ -1,4 +1,4 @@
-"""Each framework as a producer and as a consumer.
+"""The frameworks that are both producers and consumers in the matrix, and the list of all.
 
 A framework is imported by the first use of its peer, so this file also loads beside NumPy 1.24.
 """
@@ -6,34 +6,16 @@ A framework is imported by the first use of its peer, so this file also loads be
 import contextlib
 import ctypes
 import functools
-import importlib
-from typing import Any, ClassVar, NamedTuple
+import os
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 import structs
+from consumers import Mlx, OnnxRuntime, Paddle, Warp
 from dtypes import FLOAT4_PAIRS, NAMES, SCALARS, decode, lane_name, numpy_dtype, unfolded
-from relay import newest_capsule
-from structs import Answers, HandBuilt, Struct
-
-
-class Seen(NamedTuple):
-    """What a consumer made of a tensor."""
-
-    dtype: str
-    shape: tuple[int, ...]
-    address: int
-    result: Any  # of `operation`, flat
-
-
-def operation(x: Any, cast: Any, dtype: str) -> Any:
-    """What each consumer computes with its own kernels."""
-    if dtype == "bool":
-        return cast(x, "float64") + 2 * cast(~x, "float64")
-    return 2 * cast(x, "complex128" if dtype.startswith("complex") else "float64")
-
-
-def in_numpy(x: Any, dtype: str) -> Any:
-    return np.ravel(operation(x, lambda x, name: x.astype(name), dtype))
+from peer import Peer, Seen, in_numpy, operation
+from structs import Answers, HandBuilt, Struct, newest_capsule
 
 
 def as_numpy_view(struct: Struct) -> Any:
@@ -47,29 +29,6 @@ def as_numpy_view(struct: Struct) -> Any:
 
 def as_numpy_copy(struct: Struct) -> Any:
     return decode(struct.patterns(), struct.dtype).reshape(struct.shape)
-
-
-class Peer:
-    module: ClassVar[str]
-    preset: ClassVar[str | None]  # None: it has no needs
-    highest_rank: ClassVar[int] = 64  # that reaches it through dlx
-
-    @functools.cached_property
-    def library(self) -> Any:
-        return importlib.import_module(self.module)
-
-    def make(self, struct: Struct) -> Any:
-        """The struct's tensor as the framework's own. Raises an exception if there is none."""
-        raise NotImplementedError
-
-    def take(self, producer: Any) -> Any:
-        return self.library.from_dlpack(producer)
-
-    def see(self, tensor: Any) -> Seen:
-        raise NotImplementedError
-
-    def overwrite(self, tensor: Any) -> None:
-        """Writes to the tensor in place, if the framework has a way and allows it."""
 
 
 class NumPy(Peer):
@@ -89,7 +48,7 @@ class NumPy(Peer):
 
 
 class OldNumPy(NumPy):
-    preset, highest_rank = "numpy1", 32
+    preset, ranks = "numpy1", range(33)
 
 
 class PyTorch(Peer):
@@ -150,6 +109,15 @@ class Jax(Peer):
 
 class TensorFlow(Peer):
     module, preset = "tensorflow", "tensorflow"
+
+    def prepare(self) -> None:
+        """The matrix makes it abort hundreds of times. Each time it would spend 0.3 s on a stack
+        trace, and the next process 0.2 s on starting it again."""
+        runtime = ctypes.CDLL(f"{Path(self.library.__file__).parent}/libtensorflow_framework.so.2")
+        runtime._ZN4absl12lts_2026052612log_internal27SetMaxFramesInLogStackTraceEi(0)
+        # Ops must run on the calling thread, because no other survives a fork.
+        os.environ.update(TF_NUM_INTEROP_THREADS="-1", TF_NUM_INTRAOP_THREADS="1")
+        self.see(self.library.constant(np.ones(1)))
 
     def make(self, struct: Struct) -> Any:
         if struct.dtype.lanes != 1:
@@ -226,6 +194,10 @@ PEERS: dict[str, Peer] = {
     "TensorFlow": TensorFlow(),
     "PyArrow": PyArrow(),
     "tvm-ffi": TvmFfi(),
+    "ONNX Runtime": OnnxRuntime(),
+    "Paddle": Paddle(),
+    "MLX": Mlx(),
+    "Warp": Warp(),
 }
 
 

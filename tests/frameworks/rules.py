@@ -2,22 +2,24 @@
 
 from collections import defaultdict
 
+from binding import Reason
+from dtypes import FLOAT4_PAIRS
 from measure import Result
+from middleman import PRESETS
+from necessity import Finding
 from peers import PEERS
-from relay import PRESETS
-from trials import ARRIVED, REFUSED, SHARED
+from trials import ARRIVED, COPIED, NARROWED, REFUSED, SHARED, WROTE
 
-REASON_ALIGNMENT = 2
 NO_SUCH_DTYPE, LIMIT, MALFORMED = "no such dtype", "limit", "malformed"
 
 Dtypes = dict[str, set[str]]
 
 
 def dtypes_taken(results: list[Result]) -> Dtypes:
-    """A consumer has a dtype if any tensor of it arrived, with dlx or without."""
+    """A consumer has a dtype if any tensor of it arrived or was narrowed, with dlx or without."""
     taken: Dtypes = defaultdict(set)
     for result in results:
-        if result.direct.verdict in ARRIVED or result.through_dlx.verdict in ARRIVED:
+        if {result.direct.verdict, result.preset.verdict} & {*ARRIVED, NARROWED}:
             taken[result.consumer].add(result.case.lane)
     return taken
 
@@ -31,11 +33,12 @@ def excuse(result: Result, taken: Dtypes) -> str | None:
         return NO_SUCH_DTYPE
     needs_pairs = PRESETS.get(consumer.preset or "", {}).get("float4_pairs")
     unpaired = needs_pairs and case.lane == "float4_e2m1fn" and not case.shape
-    return LIMIT if unpaired or len(case.shape) > consumer.highest_rank else None
+    return LIMIT if unpaired or len(case.shape) not in consumer.ranks else None
 
 
 def survived_without_the_copy(result: Result) -> bool:
-    return result.relabelled is not None and result.relabelled.verdict == SHARED
+    at_best = COPIED if PEERS[result.consumer].always_copies else SHARED
+    return result.relabelled is not None and result.relabelled.verdict == at_best
 
 
 def only_aligns_elements(result: Result) -> bool:
@@ -43,21 +46,52 @@ def only_aligns_elements(result: Result) -> bool:
     and C++, so that an op survived it does not show that it was safe."""
     struct = result.case.struct
     misaligned = struct.skew % max(1, struct.dtype.bits // 8) != 0
-    return misaligned and result.through_dlx.copy_reasons == REASON_ALIGNMENT
+    return misaligned and result.preset.copy_reasons == Reason.ALIGNMENT
 
 
-def fault_in(result: Result, taken: Dtypes) -> str | None:
-    outcome = result.through_dlx
+def only_guards_a_legacy_struct(result: Result) -> bool:
+    """Whether the copy was that of every legacy export of read-only memory, for a consumer whose
+    CPU build copies anyway. Its other builds may share, so its preset does not waive that copy."""
+    return PEERS[result.consumer].always_copies and result.preset.copy_reasons == Reason.READ_ONLY
+
+
+def fault_with_the_preset(result: Result, taken: Dtypes) -> str | None:
+    outcome = result.preset
     if outcome.verdict == REFUSED:
         return None if excuse(result, taken) else f"did not arrive: {outcome.detail}"
-    if outcome.verdict not in ARRIVED:
+    if outcome.verdict not in (*ARRIVED, NARROWED):
         return f"{outcome.verdict} {outcome.detail}"
-    if survived_without_the_copy(result) and not only_aligns_elements(result):
+    is_excused = only_aligns_elements(result) or only_guards_a_legacy_struct(result)
+    if survived_without_the_copy(result) and not is_excused:
         return f"needless copy, for reasons {outcome.copy_reasons}"
     return None
 
 
+def fault_for_the_request(result: Result, taken: Dtypes) -> str | None:
+    """The consumer may refuse what it also refuses without dlx, and may ignore a read-only flag."""
+    outcome = result.for_request
+    if outcome.verdict == REFUSED:
+        # PyTorch takes float4 only in pairs, which one_lane undoes.
+        unpaired = result.consumer == "PyTorch" and result.case.struct.dtype == FLOAT4_PAIRS
+        is_lost = result.direct.verdict in ARRIVED and not (unpaired or excuse(result, taken))
+        return f"arrives only without dlx: {outcome.detail}" if is_lost else None
+    if outcome.verdict == WROTE and outcome.asked_for_versioned:
+        ignores_the_flag = "writable" in PRESETS.get(PEERS[result.consumer].preset or "", {})
+        return None if ignores_the_flag else WROTE
+    is_right = outcome.verdict in (*ARRIVED, NARROWED)
+    return None if is_right else f"{outcome.verdict} {outcome.detail}"
+
+
 def faults(results: list[Result]) -> list[str]:
     taken = dtypes_taken(results)
-    found = ((result, fault_in(result, taken)) for result in results)
-    return [f"{result.case}, into {result.consumer}: {fault}" for result, fault in found if fault]
+    passes = {"": fault_with_the_preset, ", for its request": fault_for_the_request}
+    return [
+        f"{result.case}, into {result.consumer}{name}: {fault}"
+        for name, fault_in in passes.items()
+        for result in results
+        if (fault := fault_in(result, taken))
+    ]
+
+
+def needless_fields(findings: list[Finding]) -> list[str]:
+    return [f"{f.consumer} does not need {f.field}" for f in findings if f.case is None]

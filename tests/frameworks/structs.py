@@ -109,6 +109,14 @@ libc.calloc.restype = ctypes.c_void_p
 immortal: list[Any] = []
 
 
+def newest_capsule(producer: Any) -> Any:
+    """The versioned struct if the producer has it, since only that can say read-only."""
+    try:
+        return producer.__dlpack__(max_version=(1, 3))
+    except TypeError:
+        return producer.__dlpack__()
+
+
 def managed_in(capsule: Any) -> Any:
     """The struct in a capsule, valid while the capsule lives."""
     name = capsule_name(capsule)
@@ -171,6 +179,15 @@ def build(struct: Struct, address: int, versioned: bool) -> Any:
             immortal.append((ctypes.c_int64 * (len(values) + 1))(*values))
             setattr(tensor, field, immortal[-1])
     return new_capsule(pointer, b"dltensor_versioned" if versioned else b"dltensor", None)
+
+
+def without_flags(capsule: Any) -> Any:
+    """A versioned struct's tensor in a legacy struct. The versioned one is never deleted."""
+    immortal.append(capsule)
+    legacy = Legacy.from_address(libc.calloc(1, ctypes.sizeof(Legacy)))
+    legacy.tensor = managed_in(capsule).tensor
+    legacy.deleter = ctypes.cast(libc.free, ctypes.c_void_p)
+    return new_capsule(ctypes.addressof(legacy), b"dltensor", None)
 
 
 class Answers(NamedTuple):

@@ -9,8 +9,8 @@ import structs
 import tensorflow as tf
 import torch
 from arrays import LAYOUT, PACKING, hand_built, table
+from middleman import PRESETS, Middleman
 from peers import PEERS
-from relay import PRESETS, Relay
 from structs import Dtype
 
 FLOAT4 = [[0.5, 1, 1.5, 2], [3, 4, 6, 0], [-0.5, -1, -1.5, -2], [-3, -4, -6, 1]]
@@ -19,7 +19,7 @@ IN_BOTH += ["float8_e5m2", "float8_e5m2fnuz", "float8_e8m0fnu"]
 
 
 def to_jax(tensor):
-    return jax.dlpack.from_dlpack(Relay(tensor, **PRESETS["jax"]))
+    return jax.dlpack.from_dlpack(Middleman(tensor, PRESETS["jax"]))
 
 
 @pytest.mark.parametrize("dtype", IN_BOTH)
@@ -39,7 +39,7 @@ def test_jax_float4_reaches_pytorch_and_comes_back_in_the_same_memory():
     with pytest.raises(BufferError, match="lanes"):
         torch.from_dlpack(source)
     # JAX's memory is read-only, which would cost a copy if PyTorch were going to write.
-    pairs = torch.from_dlpack(Relay(source, **PRESETS["pytorch"] | {"trust_no_writes": True}))
+    pairs = torch.from_dlpack(Middleman(source, PRESETS["pytorch"] | {"trust_no_writes": True}))
     assert (pairs.dtype, pairs.shape) == (torch.float4_e2m1fn_x2, (4, 2))
     assert pairs.data_ptr() == source.unsafe_buffer_pointer()
     assert np.array_equal(PEERS["PyTorch"].see(pairs).result, 2 * np.ravel(FLOAT4))
@@ -50,26 +50,26 @@ def test_jax_float4_reaches_pytorch_and_comes_back_in_the_same_memory():
 
 def test_transposed_float4_is_packed_anew_for_pytorch():
     transposed = eager.transpose(eager.from_dlpack(jnp.array(FLOAT4, jnp.float4_e2m1fn)))
-    relay = Relay(transposed, **PRESETS["pytorch"])
-    seen = PEERS["PyTorch"].see(torch.from_dlpack(relay))
+    dlx = Middleman(transposed, PRESETS["pytorch"])
+    seen = PEERS["PyTorch"].see(torch.from_dlpack(dlx))
     assert np.array_equal(seen.result, 2 * np.transpose(FLOAT4).ravel())
-    assert relay.copy_reasons & PACKING
+    assert dlx.copy_reasons & PACKING
 
 
 def test_an_odd_number_of_float4_cannot_form_pairs():
     with pytest.raises(BufferError, match="last axis of even extent"):
-        torch.from_dlpack(Relay(jnp.ones(3, jnp.float4_e2m1fn), **PRESETS["pytorch"]))
+        torch.from_dlpack(Middleman(jnp.ones(3, jnp.float4_e2m1fn), PRESETS["pytorch"]))
 
 
 def test_lanes_reach_tensorflow_as_a_last_axis_for_free():
     producer = hand_built(dtype=Dtype(2, 64, 3), shape=(2,), strides=(1,))
-    capsule = Relay(producer, **PRESETS["tensorflow"]).__dlpack__()
+    capsule = Middleman(producer, PRESETS["tensorflow"]).__dlpack__()
     assert structs.address_in(capsule) == producer.address
     assert tf.reduce_sum(tf.experimental.dlpack.from_dlpack(capsule), 1).numpy().tolist() == [3, 12]
 
 
 def test_column_major_bfloat16_reaches_tensorflow():
-    relay = Relay(torch.tensor(table(2, 5), dtype=torch.bfloat16).T, **PRESETS["tensorflow"])
-    tensor = tf.experimental.dlpack.from_dlpack(relay.__dlpack__())
-    assert tensor.dtype == tf.bfloat16 and relay.copy_reasons == LAYOUT
+    dlx = Middleman(torch.tensor(table(2, 5), dtype=torch.bfloat16).T, PRESETS["tensorflow"])
+    tensor = tf.experimental.dlpack.from_dlpack(dlx.__dlpack__())
+    assert tensor.dtype == tf.bfloat16 and dlx.copy_reasons == LAYOUT
     assert np.array_equal(tf.cast(tensor + tensor, tf.float64), 2 * table(2, 5).T)

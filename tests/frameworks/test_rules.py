@@ -1,19 +1,27 @@
 """The matrix notices each kind of fault: NumPy is given needs that are wrong for it."""
 
 import os
+from dataclasses import replace
 
 import matrix
+import necessity
+import numpy as np
 import page
 import pytest
 import rules
-from cases import all_cases
-from measure import column
+import trials
+from binding import Layout
+from cases import IMMUTABLE, all_cases
+from measure import Result, column
+from middleman import PRESETS
 from peers import NumPy
-from relay import PRESETS
+from structs import HandBuilt
+from trials import Outcome
 
+ALL_CASES = list(all_cases())
 CASES = [
     case
-    for case in all_cases()
+    for case in ALL_CASES
     if (case.producer, case.struct.skew) == ("hand-built", 0)
     and case.row in ("row-major", "column-major", "read-only")
     and case.dtype in ("float32", "float32x4")
@@ -46,11 +54,54 @@ def test_a_wrong_preset_is_noticed(needs, fault, monkeypatch):
 
 @pytest.mark.parametrize(
     ("take", "fault"),
-    [(lambda x: -x, "NumPy 2: wrong"), (lambda _: os._exit(1), "NumPy 2: crash")],
+    [(lambda x: -x, "wrong"), (lambda _: os._exit(1), "crash")],
 )
-def test_a_consumer_that_misbehaves_is_noticed(take, fault, monkeypatch):
+def test_a_consumer_that_misbehaves_is_noticed_in_both_passes(take, fault, monkeypatch):
     monkeypatch.setattr(NumPy, "take", lambda self, x: take(self.library.from_dlpack(x)))
-    assert faults().count(fault) == len(CASES)
+    found = faults()
+    assert found.count(f"NumPy 2: {fault}") == found.count(f"its request: {fault}") == len(CASES)
+
+
+@pytest.mark.parametrize(
+    ("consumer", "outcome", "is_fault"),
+    [
+        ("PyTorch", Outcome("wrote", asked_for_versioned=True), False),
+        ("PyTorch", Outcome("wrote", asked_for_versioned=False), True),
+        ("NumPy 2", Outcome("wrote", asked_for_versioned=True), True),
+        ("NumPy 2", Outcome("refused"), True),
+    ],
+)
+def test_what_a_request_may_lead_to(consumer, outcome, is_fault):
+    arrived = Outcome("shared")
+    result = Result(CASES[0], consumer, arrived, arrived, outcome, None)
+    assert len(rules.faults([result])) == is_fault
+
+
+@pytest.mark.parametrize("producer", IMMUTABLE)
+def test_a_write_to_immutable_memory_counts_though_no_flag_says_so(producer):
+    assert not CASES[0].answers.newest.flags
+    array = np.from_dlpack(built := HandBuilt(CASES[0].answers))
+    case = replace(CASES[0], producer=producer)
+    assert not trials.writes_through(NumPy(), array.copy(), case, built.address)
+    assert trials.writes_through(NumPy(), array, case, built.address)
+
+
+@pytest.mark.parametrize(
+    "extra",
+    [
+        {"layout": Layout.FORWARD},
+        {"alignment": 64},
+        {"host_as_cpu": True},
+        {"clean_bools": True},
+        {"writable": True},
+        {"max_ndim": 4},
+    ],
+    ids=lambda extra: next(iter(extra)),
+)
+def test_a_field_that_the_consumer_does_not_need_is_noticed(extra, monkeypatch):
+    monkeypatch.setitem(PRESETS, "numpy", PRESETS["numpy"] | extra)
+    found = rules.needless_fields(necessity.findings("NumPy 2", ALL_CASES))
+    assert found == [f"NumPy 2 does not need {field}" for field in extra]
 
 
 def test_a_page_is_stale_if_its_half_about_dlx_differs():

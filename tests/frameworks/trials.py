@@ -6,15 +6,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import structs
-from cases import Case
-from peers import PEERS, Peer, answers_of, in_numpy
-from relay import PRESETS, Relay, newest_capsule
-from structs import Answers, HandBuilt
+from cases import IMMUTABLE, Case
+from middleman import PRESETS, Middleman, Needs
+from peer import Peer, in_numpy
+from peers import PEERS, answers_of
+from structs import Answers, HandBuilt, newest_capsule
 
 OLD = "NumPy 1.24"
 
-# How the tensor travels. RELABELLED is what dlx would hand over if it left its copy out.
-DIRECT, THROUGH_DLX, RELABELLED = "direct", "through dlx", "relabelled"
+# How the tensor travels.
+DIRECT = "direct"
+PRESET = "preset"
+FOR_REQUEST = "for request"  # with dlx_needs_for_request
+RELABELLED = "relabelled"  # as with the preset, but with dlx's copy left out
 NO_COPY = {
     "layout": 0,
     "alignment": 0,
@@ -24,14 +28,8 @@ NO_COPY = {
     "trust_no_writes": True,
 }
 
-SHARED, COPIED, REFUSED, WRONG, WROTE, CRASH = (
-    "shared",
-    "copied",
-    "refused",
-    "wrong",
-    "wrote",
-    "crash",
-)
+VERDICTS = ("shared", "copied", "narrowed", "refused", "wrong", "wrote", "crash")
+SHARED, COPIED, NARROWED, REFUSED, WRONG, WROTE, CRASH = VERDICTS
 ARRIVED = (SHARED, COPIED)
 
 
@@ -45,12 +43,31 @@ class Outcome(NamedTuple):
     verdict: str
     copy_reasons: int = 0
     detail: str = ""
+    asked_for_versioned: bool = False
+
+
+class LegacyOnly:
+    """A producer as it was before it had versioned structs."""
+
+    def __init__(self, source: Any) -> None:
+        self.source = source
+
+    def __dlpack_device__(self) -> Any:
+        return self.source.__dlpack_device__()
+
+    def __dlpack__(self, **_: Any) -> Any:
+        return self.source.__dlpack__()
+
+
+def real_producer(case: Case) -> Any:
+    tensor = PEERS[case.producer].make(case.struct)
+    return LegacyOnly(tensor) if case.row == "legacy struct only" else tensor
 
 
 def survey(case: Case) -> Answers:
     """What a real producer exports for the case: nothing, if it has no such tensor."""
     try:
-        producer = PEERS[case.producer].make(case.struct)
+        producer = real_producer(case)
     except Exception:
         return Answers(None, None)
     return answers_of(producer)
@@ -61,23 +78,25 @@ def producer_for(trial: Trial) -> tuple[Any, int]:
     and any other framework the structs that the producer gave are built again, byte for byte."""
     case = trial.case
     if case.producer in PEERS and (case.producer == OLD) == (trial.consumer == OLD):
-        producer = PEERS[case.producer].make(case.struct)
+        producer = real_producer(case)
         return producer, structs.address_in(newest_capsule(producer))
     built = HandBuilt(case.answers)
     return built, built.address
 
 
-def needs_for(trial: Trial) -> dict[str, Any]:
+def needs_for(trial: Trial) -> Needs | None:
+    if trial.route == FOR_REQUEST:
+        return None
     preset = PEERS[trial.consumer].preset
     needs = PRESETS[preset] if preset else {}
     return needs | NO_COPY if trial.route == RELABELLED else needs
 
 
 def writes_through(consumer: Peer, tensor: Any, case: Case, address: int) -> bool:
-    """Whether the consumer's in-place ops change memory that was marked read-only."""
-    struct = case.answers.newest
-    if not struct.flags & structs.READ_ONLY:
+    """Whether the consumer's in-place ops change read-only memory."""
+    if not case.read_only:
         return False
+    struct = case.answers.newest
     start, size = address - struct.first, len(struct.memory)
     before = ctypes.string_at(start, size)
     with contextlib.suppress(Exception):
@@ -98,19 +117,26 @@ def hand_over(trial: Trial, producer: Any, address: int) -> tuple[str, str]:
     if seen is None:
         return WRONG, "accepted"
     dtype, values = case.lane, np.array(case.values)
-    if dtype == "bool" and trial.route != DIRECT and needs_for(trial).get("bools"):
+    if dtype == "bool" and isinstance(producer, Middleman) and "bools" in (producer.needs or {}):
         dtype = "uint8"
+    narrowed = seen.dtype == consumer.narrows.get(dtype)
+    if narrowed:
+        dtype, values = seen.dtype, values.astype(seen.dtype)
     expected = in_numpy(values.astype(bool) if dtype == "bool" else values, dtype)
     if (seen.dtype, seen.shape) != (dtype, case.shape) or not np.array_equal(seen.result, expected):
         return WRONG, f"{seen}, expected {expected}"
     if writes_through(consumer, tensor, case, address):
         return WROTE, ""
+    if narrowed:
+        return NARROWED, ""
     return SHARED if seen.address == address or not case.values else COPIED, ""
 
 
 def attempt(trial: Trial) -> Outcome:
     producer, address = producer_for(trial)
-    if trial.route != DIRECT:
-        producer = Relay(producer, **needs_for(trial))
-    verdict, detail = hand_over(trial, producer, address)
-    return Outcome(verdict, getattr(producer, "copy_reasons", 0), detail)
+    if trial.route == DIRECT:
+        verdict, detail = hand_over(trial, producer, address)
+        return Outcome(verdict, detail=detail)
+    dlx = Middleman(producer, needs_for(trial), immutable=trial.case.producer in IMMUTABLE)
+    verdict, detail = hand_over(trial, dlx, address)
+    return Outcome(verdict, dlx.copy_reasons, detail, dlx.request.max_version[0] > 0)
