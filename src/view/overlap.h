@@ -81,9 +81,9 @@ DLXI_NOINLINE bool dlxi_elements_may_meet(const dlx_view *a, const dlx_view *b, 
         reach[i + 1] = reach[i] + footprint.axes[i].stride * footprint.axes[i].steps;
     /* The outer axes move in multiples of their common divisor, and the others must do the rest. */
     uint64_t divisor = 0;
-    for (int i = footprint.depth - 1; i >= 0; i--) {
-        divisor = dlxi_gcd(footprint.axes[i].stride, divisor);
-        if (distance % divisor > reach[i]) return false;
+    for (int i = footprint.depth; i > 0; i--) {
+        divisor = dlxi_gcd(footprint.axes[i - 1].stride, divisor);
+        if (distance % divisor > reach[i - 1]) return false;
     }
     return footprint.depth < 2 || dlxi_search_footprint(&footprint, reach, distance);
 }
