@@ -504,6 +504,11 @@ typedef struct dlx_executor {
 typedef struct dlx_env {
     dlx_allocator allocator; /* For copies, exported structs and scratch memory. */
     dlx_executor executor;   /* For large copies. */
+    /* Lets a copy load, and discard, bytes that lie between two elements of its source, in a cache
+     * line that holds an element. That makes copies such as RGBA to RGB several times as fast. It
+     * still reads nothing before the lowest element or after the highest, and writes no gap. Set it
+     * whenever the source's whole buffer is yours, and no other thread is writing to the gaps. */
+    bool read_gaps;
 } dlx_env;
 
 /* ---- src/api/functions.h --------------------------------------------------------------------- */
@@ -812,8 +817,8 @@ DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request);
 /* ---- Copying */
 
 /* Copies each element of `src` to the element of `dst` that has the same indices. Both views may
- * have any strides. No byte outside their elements is read or written, so other threads may use the
- * gaps between them.
+ * have any strides. No byte outside their elements is written, and none is read unless
+ * `env->read_gaps` allows it. So other threads may use the gaps between them.
  *
  * The dtypes must be equal, except that one may be bool and the other int8 or uint8. A copy from or
  * to bool writes 1 for every byte that is not 0. Sub-byte elements may be packed in one view and
@@ -1138,11 +1143,22 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 #define DLXI_COLD static
 #endif
 
-/* For a function that some builds never call. */
+/* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
+ * versions only add to the time. */
+#ifdef __clang__
+#define DLXI_FEW_STEPS _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
+#else
+#define DLXI_FEW_STEPS
+#endif
+
+/* For a function that some builds never call. DLXI_OUTLINE is for one that has many callers and is
+ * in no hot loop, so that inlining it would only make the build slower and larger. */
 #if DLXI_GNU
 #define DLXI_MAYBE_UNUSED static __attribute__((unused))
+#define DLXI_OUTLINE static __attribute__((unused, noinline))
 #else
 #define DLXI_MAYBE_UNUSED static inline
+#define DLXI_OUTLINE static inline
 #endif
 
 #ifndef DLX_ASSERT
@@ -1180,7 +1196,7 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
 }
 
 /* value * factor, or `otherwise` if that overflows. */
-DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
+DLXI_OUTLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
     uint64_t product = 0;
     return dlxi_multiply(&product, dlxi_magnitude(value), dlxi_magnitude(factor)) ? value * factor
                                                                                   : otherwise;
@@ -1189,13 +1205,19 @@ DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t other
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
+/* whole / part, for numbers that are not negative. On many CPUs a division of 32 bits is several
+ * times as fast as one of 64, and planning a copy takes a dozen. */
+DLXI_OUTLINE int64_t dlxi_divide(int64_t whole, int64_t part) {
+    return (whole | part) >> 32 == 0 ? (uint32_t)whole / (uint32_t)part : whole / part;
+}
+
 /* whole / part, rounded up. */
 DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
-    return (whole + part - 1) / part;
+    return dlxi_divide(whole + part - 1, part);
 }
 
 /* The greatest common divisor. That of 0 and n is n. */
-DLXI_INLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
+DLXI_OUTLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
     while (b != 0) {
         const uint64_t rest = a % b;
         a = b;
@@ -1222,15 +1244,18 @@ DLXI_INLINE dlxi_byte *dlxi_pointer(uint64_t address) { return (dlxi_byte *)(uin
 /* A reference count that any thread may change. C99 has no atomics, so each compiler's own are
  * used. */
 
-/* dlxi_count_down returns whether the count has reached 0. If so, this thread also sees all that
- * the others did before they counted down. */
+/* dlxi_count_down returns whether the caller was the last holder. If so, this thread also sees all
+ * that the others did before they counted down. */
 #if DLXI_GNU
 typedef size_t dlxi_counter;
 DLXI_INLINE void dlxi_count_up(dlxi_counter *count) {
     (void)__atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
 }
 DLXI_INLINE bool dlxi_count_down(dlxi_counter *count) {
-    return __atomic_sub_fetch(count, 1, __ATOMIC_ACQ_REL) == 0;
+    /* The last holder has nobody to race with, and a load is much faster than a locked subtraction.
+     */
+    return __atomic_load_n(count, __ATOMIC_ACQUIRE) == 1 ||
+           __atomic_sub_fetch(count, 1, __ATOMIC_ACQ_REL) == 0;
 }
 #elif defined(_MSC_VER)
 #include <intrin.h>
@@ -1676,7 +1701,7 @@ DLXI_INLINE dlx_status dlxi_check_allocator(bool has_allocate, bool has_dealloca
 
 /* Checks *env, and replaces NULL with the default. */
 DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
-    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
+    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}, false};
     if (*env == NULL) *env = &zero;
     const dlx_allocator *allocator = &(*env)->allocator;
     return dlxi_check_allocator(allocator->allocate != NULL, allocator->deallocate != NULL,
@@ -1818,7 +1843,7 @@ DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);
@@ -1836,9 +1861,7 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
  * this plain loop is faster than the memmove calls or vector code that it would become. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
-#ifdef __clang__
-#pragma clang loop vectorize(disable) unroll(disable)
-#endif
+    DLXI_FEW_STEPS
     for (int32_t axis = 0; axis < ndim; axis++) {
         to_shape[axis] = shape[axis];
         to_strides[axis] = strides[axis];
@@ -1846,7 +1869,7 @@ DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const 
 }
 
 /* *to = *from, but without the unused axes, which are most of the struct. `to` may equal `from`. */
-DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
+DLXI_OUTLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
     to->byte_offset = from->byte_offset;
     to->device = from->device;
@@ -1900,7 +1923,7 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -1973,8 +1996,38 @@ DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
 }
 
+/* A short cut for nearly all real tensors: they have elements of whole bytes, and no number that
+ * reaches 2^31, so nothing can overflow. Returns true for such a tensor if it is valid, and sets
+ * *span. False only means that the full checks have to decide. */
+DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *tensor) {
+    const dlx_dtype dtype = tensor->dtype;
+    if ((uint32_t)tensor->ndim > DLX_MAX_NDIM || dtype.bits % 8 != 0 || !dlxi_dtype_is_valid(dtype))
+        return false;
+    uint64_t count = 1;
+    uint64_t reach = 0;   /* the elements from the lowest to the highest */
+    uint64_t forward = 0; /* and from the first to the last, which wraps round if it is negative */
+    uint64_t all = tensor->byte_offset;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < tensor->ndim; axis++) {
+        const uint64_t steps = (uint64_t)tensor->shape[axis] - 1;
+        const uint64_t stride = dlxi_magnitude(tensor->strides[axis]);
+        count *= steps + 1;
+        reach += steps * stride;
+        forward += steps * (uint64_t)tensor->strides[axis];
+        all |= steps | stride | count | reach;
+    }
+    const uint64_t size = dlxi_element_bits(dtype) / 8;
+    const uintptr_t data = (uintptr_t)tensor->data;
+    span->count = count;
+    span->behind = (reach - forward) / 2 * size;
+    span->ahead = (reach + 1) * size - span->behind;
+    return all >> 31 == 0 && span->behind < data && (reach + 1) * size <= PTRDIFF_MAX &&
+           tensor->byte_offset + span->ahead <= UINTPTR_MAX - data;
+}
+
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
+                                                dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -1990,7 +2043,11 @@ static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, 
     return DLX_OK;
 }
 
-DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+static dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(view, err);
+    const dlxi_dltensor fields = {view->data,  view->device,  view->ndim,       view->dtype,
+                                  view->shape, view->strides, view->byte_offset};
+    if (dlxi_is_plainly_valid(span, &fields)) return DLX_OK;
     DLXI_TRY(dlxi_validate_metadata(span, view, err));
     if (view->data == NULL && span->count > 0)
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view, "has data NULL, but %llu elements",
@@ -2161,9 +2218,9 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
 
 /* Fills a view on cpu:0. It checks only what is needed to read `shape` and `strides` safely, so the
  * caller must still validate the result. */
-DLXI_INLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
-                                      const int64_t *shape, const int64_t *strides,
-                                      dlx_error *err) {
+DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
+                                       const int64_t *shape, const int64_t *strides,
+                                       dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(ndim, err));
     if (shape == NULL && ndim > 0)
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
@@ -3057,7 +3114,7 @@ static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs
 }
 
 /* The reasons for a copy that the strides of a view give. It must be valid, and not empty. */
-DLXI_INLINE uint32_t dlxi_unmet_strides(const dlx_view *view, const dlx_needs *needs) {
+DLXI_OUTLINE uint32_t dlxi_unmet_strides(const dlx_view *view, const dlx_needs *needs) {
     if (!dlxi_is_pitched(needs->layout))
         return dlxi_has_layout(view, needs->layout) ? 0 : DLX_REASON_LAYOUT;
     const dlxi_pitch pitch = dlxi_needed_pitch(view, needs);
@@ -3674,6 +3731,7 @@ typedef struct dlxi_nest {
 /* The steps that nested loops take in all. */
 DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
     int64_t steps = 1;
+    DLXI_FEW_STEPS
     for (int i = 0; i < depth; i++) steps *= loops[i].count;
     return steps;
 }
@@ -3809,7 +3867,8 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* ---- src/cpu/tuning.h ------------------------------------------------------------------------ */
 
 /* Every number that steers a copy on the CPU, with its reason. Sizes are in bytes. They were
- * measured on AMD Zen 3; docs/architecture.md explains the words.
+ * measured on AMD Zen 3 for streamed copies, and on an Intel Skylake Xeon for those that stay in
+ * the cache. docs/architecture.md explains the words.
  *
  * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an
  * assertion at the end of this file stops the build. */
@@ -3823,6 +3882,16 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 
 /* A cache line. Streaming stores write whole, aligned lines. */
 #define DLXI_LINE INT64_C(64)
+
+/* The first-level cache has so many places for each line, and these repeat every so many bytes. */
+#define DLXI_WAYS INT64_C(8)
+#define DLXI_WAY_BYTES 4096
+
+/* The second-level cache holds about so many lines. */
+#define DLXI_CACHED_LINES 8192
+
+/* The size of the largest cache, where the CPU cannot be asked. */
+#define DLXI_ASSUMED_CACHE (16 << 20)
 
 /* The CPU's own prefetcher follows about this many runs at once. */
 #define DLXI_TRACKED_RUNS 16
@@ -3846,9 +3915,45 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* An element of this size is a long enough run by itself, and needs no tile. */
 #define DLXI_LONG_ELEMENT 2048
 
-/* A result of this size would not stay in the cache, so streaming stores write it past the cache.
- * That saves reading each line of the destination first. */
-#define DLXI_STREAM_BYTES (4 << 20)
+/* A result above this share of the largest cache would not stay there, beside its source and what
+ * other cores use. Streaming stores write it past the cache, which saves reading each line of the
+ * destination first. Below it they lose, because the consumer then has to fetch the result. */
+#define DLXI_CACHE_SHARE 4
+
+/* The largest caches are shared by dozens of cores, so no result above this counts on staying. */
+#define DLXI_MAX_CACHED_BYTES (32 << 20)
+
+/* Tiles read a large transpose in many short runs, so the banded route, which always streams, wins
+ * from a size that is so many times smaller. */
+#define DLXI_BANDED_EARLIER 2
+
+/* A tile with fewer elements and fewer bytes than these does not repay the calls of its kernel. */
+#define DLXI_MIN_TILE_ELEMENTS 64
+#define DLXI_MIN_TILE_BYTES 1024
+
+/* A kernel that moves few elements with each instruction needs tiles of so many. */
+#define DLXI_LONG_TILE 256
+
+/* Elements of a segment or more gain only from a better order: in a transpose of at least so many
+ * rows and columns, and in a copy that is too large for the first-level cache. */
+#define DLXI_MIN_SQUARE 16
+#define DLXI_WIDE_TILED_BYTES 32768
+
+/* ---- The listed route */
+
+/* The elements whose offsets a plan lists. Their lines have to stay in the first-level cache. */
+#define DLXI_MAX_PLACES 128
+
+/* Listing an offset takes as long as moving an element, so each is to be used at least so often. */
+#define DLXI_USES_PER_PLACE 16
+
+/* A list of so few small elements is over too soon. Its places then take turns, each for so many
+ * steps of main. */
+#define DLXI_FEW_PLACES 6
+#define DLXI_STRETCH_STEPS 256
+
+/* A loop with fewer steps than this spends more time starting and ending than moving. */
+#define DLXI_SHORT_LOOP 48
 
 /* ---- Threads */
 
@@ -3878,13 +3983,32 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 #define DLXI_MAX_STRIPS 64
 
 /* A loop with more steps than that is cut into parts of about so many strips. More would scatter
- * the stores too widely. Ordinary stores take more strips if that completes a line of the source.
- */
+ * the stores too widely. The second number is for elements larger than a segment. */
 #define DLXI_STREAMED_STRIPS 32
 #define DLXI_CACHED_STRIPS 16
 
+/* For smaller elements, ordinary stores take as many strips as make so much of a source row. */
+#define DLXI_DIRECT_ROW_BYTES 256
+
+/* Strips that compete for places in the cache are written directly until there are so many times
+ * more than fit. Beyond that, a pass through the buffer is faster. */
+#define DLXI_TOLERATED_COLLISIONS 8
+
+/* With ordinary stores, elements of this size are simply copied in the destination's order. */
+#define DLXI_STRIPLESS_ELEMENT (2 * DLXI_LINE)
+
+/* A store that crosses from one line to the next costs two. A transpose of at least so many vectors
+ * in each column spends one more to align the others. */
+#define DLXI_ALIGNED_VECTORS 6
+
+/* Columns of a block that lie this far apart are separate runs to the CPU's prefetcher. */
+#define DLXI_OWN_RUN 256
+
 /* The source offsets that a plan lists: a unit's elements, or those of a whole strip of a tile. */
 #define DLXI_MAX_OFFSETS 256
+
+/* More steps than any tile wants. */
+#define DLXI_MAX_STEPS 65536
 
 /* A tile that goes straight to the destination takes half of a first-level cache. */
 #define DLXI_DIRECT_TILE_BYTES 16384
@@ -3903,13 +4027,32 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* A call of a kernel should move at least this much of each row, to repay the call. */
 #define DLXI_CALL_BYTES 256
 
-/* A shorter copy does not repay the search for a shuffle pattern. */
-#define DLXI_PATTERN_BYTES 16384
+/* A copy of fewer elements does not repay the search for a shuffle pattern. */
+#define DLXI_PATTERN_ELEMENTS 4096
+
+/* With `read_gaps`, a pattern reads gaps up to this size. They have to be shorter than a line on
+ * every CPU, so that no line is read that holds no element. */
+#define DLXI_READ_GAP 31
+
+/* A slide that moves less than this with each store is slower than a pattern. */
+#define DLXI_MIN_SLIDE_BYTES 9
 
 /* A pattern with more loads than this for each store is slower than the transposing kernel. */
 #define DLXI_LOADS_TO_BEAT_TRANSPOSE 2
 
 /* ---- Prefetching, for the routes "runs" and "tiled" */
+
+/* An ordinary store waits for its line, and holds up all later stores. So kernels prefetch the
+ * destination: this far ahead in one run, and less far in each of a transpose's many runs. That
+ * gains 30 to 100% in the second-level cache and beyond. */
+#define DLXI_STORES_AHEAD INT64_C(1024)
+#define DLXI_STORES_AHEAD_IN_RUNS DLXI_LINE
+
+/* The kernel for wide elements prefetches its source so many elements ahead. */
+#define DLXI_ELEMENTS_AHEAD 4
+
+/* A shuffle prefetches its source so many repeats ahead, and a slide twice as many. */
+#define DLXI_REPEATS_AHEAD INT64_C(32)
 
 /* Memory delivers about this much in the time that it takes to answer one request. */
 #define DLXI_PREFETCH_DISTANCE 2048
@@ -4021,6 +4164,7 @@ DLXI_STATIC_ASSERT(scratch_holds_a_panel,
                        DLXI_SCRATCH_BYTES);
 DLXI_STATIC_ASSERT(no_part_is_smaller_than_a_cell_of_bytes, DLXI_BAND_ROWS <= 16);
 DLXI_STATIC_ASSERT(each_scratch_starts_on_a_line, DLXI_SCRATCH_BYTES % DLXI_LINE == 0);
+DLXI_STATIC_ASSERT(a_gap_that_is_read_holds_no_whole_line, DLXI_READ_GAP < DLXI_LINE);
 DLXI_STATIC_ASSERT(a_bit_run_is_longer_than_its_head, DLXI_MIN_BIT_RUN >= 8);
 DLXI_STATIC_ASSERT(scans_take_whole_vectors, DLXI_SCAN_BYTES % DLXI_LINE == 0);
 
@@ -4049,45 +4193,71 @@ DLXI_INLINE bool dlxi_has_kernels_for(int64_t size) {
     default: function(__VA_ARGS__, 16); break;                                                     \
     }
 
-DLXI_INLINE void dlxi_move_whole(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
-                                 int64_t in_stride, int64_t count, int size) {
-    int64_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        const dlxi_byte *from = in + i * in_stride;
-        dlxi_byte *to = out + i * out_stride;
-        memcpy(to, from, (size_t)size);
-        memcpy(to + out_stride, from + in_stride, (size_t)size);
-        memcpy(to + 2 * out_stride, from + 2 * in_stride, (size_t)size);
-        memcpy(to + 3 * out_stride, from + 3 * in_stride, (size_t)size);
+/* Repeats an element of such a size to make a segment, as two words in memory's order. */
+DLXI_INLINE void dlxi_repeat_element(uint64_t words[2], const dlxi_byte *in, int64_t size) {
+    uint16_t two = 0;
+    uint32_t four = 0;
+    if (size == 1) {
+        words[0] = *in * UINT64_C(0x0101010101010101);
+    } else if (size == 2) {
+        memcpy(&two, in, 2);
+        words[0] = two * UINT64_C(0x0001000100010001);
+    } else if (size == 4) {
+        memcpy(&four, in, 4);
+        words[0] = four * UINT64_C(0x0000000100000001);
+    } else {
+        memcpy(&words[0], in, 8);
     }
-    for (; i < count; i++) memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
+    words[1] = words[0];
+    if (size == 16) memcpy(&words[1], in + 8, 8);
 }
 
-/* Moves each element as its first `part` bytes and its last, which may overlap. So an element of 7
- * bytes takes two loads of 4, and no call of memcpy. */
-DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
-                                 int64_t in_stride, int64_t count, int64_t size, int part) {
-    for (int64_t i = 0; i < count; i++) {
-        memcpy(out + i * out_stride, in + i * in_stride, (size_t)part);
-        memcpy(out + i * out_stride + size - part, in + i * in_stride + size - part, (size_t)part);
+/* Moves one element. If `part` is positive, it is the element's size. Otherwise the element is
+ * moved in parts of -part bytes, the last of which overlaps the one before. So an element of 7
+ * bytes takes two loads of 4, and no call of memcpy. Only parts of a segment can be more than two.
+ */
+DLXI_INLINE void dlxi_move_element(dlxi_byte *out, const dlxi_byte *in, int64_t size, int part) {
+    const size_t bytes = (size_t)(part > 0 ? part : -part);
+    int64_t at = 0;
+    do memcpy(out + at, in + at, bytes);
+    while (part == -DLXI_SEGMENT && (at += DLXI_SEGMENT) < size - DLXI_SEGMENT);
+    if (part == -2) size = 3; /* the only such size, and faster as a constant */
+    if (part < 0) memcpy(out + size + part, in + size + part, bytes);
+}
+
+/* Calls an inline function with the `part` for elements of `size` bytes as its last argument. */
+#define DLXI_FOR_PART(size, function, ...)                                                         \
+    if (dlxi_has_kernels_for(size)) {                                                              \
+        DLXI_FOR_SIZE(size, function, __VA_ARGS__)                                                 \
+    } else if ((size) < 4) {                                                                       \
+        function(__VA_ARGS__, -2);                                                                 \
+    } else if ((size) < 8) {                                                                       \
+        function(__VA_ARGS__, -4);                                                                 \
+    } else if ((size) < 16) {                                                                      \
+        function(__VA_ARGS__, -8);                                                                 \
+    } else {                                                                                       \
+        function(__VA_ARGS__, -16);                                                                \
     }
+
+DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
+                                int64_t in_stride, int64_t count, int64_t size, int part) {
+    int64_t i = 0;
+    for (; part > -DLXI_SEGMENT && i + 4 <= count; i += 4) {
+        const dlxi_byte *from = in + i * in_stride;
+        dlxi_byte *to = out + i * out_stride;
+        dlxi_move_element(to, from, size, part);
+        dlxi_move_element(to + out_stride, from + in_stride, size, part);
+        dlxi_move_element(to + 2 * out_stride, from + 2 * in_stride, size, part);
+        dlxi_move_element(to + 3 * out_stride, from + 3 * in_stride, size, part);
+    }
+    for (; i < count; i++) dlxi_move_element(out + i * out_stride, in + i * in_stride, size, part);
 }
 
 /* Moves `count` elements of any size, and touches nothing between them. */
 static void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
                               int64_t in_stride, int64_t count, int64_t size) {
-    if (dlxi_has_kernels_for(size)) {
-        DLXI_FOR_SIZE(size, dlxi_move_whole, out, out_stride, in, in_stride, count)
-    } else if (size < 4) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 2);
-    } else if (size < 8) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 4);
-    } else if (size < 16) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 8);
-    } else if (size <= 32) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 16);
-    } else if (size <= 64) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 32);
+    if (size <= 128) {
+        DLXI_FOR_PART(size, dlxi_move_each, out, out_stride, in, in_stride, count, size)
     } else {
         for (int64_t i = 0; i < count; i++)
             memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
@@ -4106,6 +4276,24 @@ static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t b
         memcpy(out + i, &word, 8);
     }
     for (; i < bytes; i++) out[i] = in[i] != 0;
+}
+
+static void dlxi_normalise_strided(dlxi_byte *out, const dlxi_byte *in, dlxi_loop loop,
+                                   int64_t size) {
+    for (int64_t i = 0; i < loop.count; i++) {
+        if (size == 1)
+            out[i * loop.dst_stride] = in[i * loop.src_stride] != 0;
+        else
+            dlxi_scalar_normalise(out + i * loop.dst_stride, in + i * loop.src_stride, size);
+    }
+}
+
+DLXI_INLINE void dlxi_move_loop(dlxi_byte *out, const dlxi_byte *in, const dlxi_loop *loop,
+                                int64_t size, bool bools) {
+    if (bools)
+        dlxi_normalise_strided(out, in, *loop, size);
+    else
+        dlxi_move_strided(out, loop->dst_stride, in, loop->src_stride, loop->count, size);
 }
 
 /* Whether every byte is 0 or 1. */
@@ -4229,27 +4417,13 @@ DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, co
 
 /* The plain route: the loops of the nest as they are. Under DLX_SMALL it takes every copy. */
 
-static void dlxi_normalise_strided(dlxi_byte *out, const dlxi_byte *in, dlxi_loop loop,
-                                   int64_t size) {
-    for (int64_t i = 0; i < loop.count; i++) {
-        if (size == 1)
-            out[i * loop.dst_stride] = in[i * loop.src_stride] != 0;
-        else
-            dlxi_scalar_normalise(out + i * loop.dst_stride, in + i * loop.src_stride, size);
-    }
-}
-
 DLXI_INLINE void dlxi_copy_plain(const dlxi_nest *nest) {
     const dlxi_loop inner = dlxi_inner_loop(nest);
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);
     do {
-        dlxi_byte *out = dlxi_pointer(nest->dst) + at.dst;
-        const dlxi_byte *in = dlxi_pointer(nest->src) + at.src;
-        if (nest->bools)
-            dlxi_normalise_strided(out, in, inner, nest->size);
-        else
-            dlxi_move_strided(out, inner.dst_stride, in, inner.src_stride, inner.count, nest->size);
+        dlxi_move_loop(dlxi_pointer(nest->dst) + at.dst, dlxi_pointer(nest->src) + at.src, &inner,
+                       nest->size, nest->bools);
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
 }
 
@@ -4354,7 +4528,21 @@ typedef struct dlxi_block {
     int64_t size;   /* of an element */
     int64_t stride; /* from one column to the next in the source */
     int64_t pitch;  /* and in the destination */
+    int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
 } dlxi_block;
+
+/* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
+ * third more room, which makes a segment of elements whose size is a power of two. These shuffles
+ * do that for each size, and undo it. */
+#define DLXI_TRIPLES 12
+static const dlxi_byte dlxi_widen[3][DLXI_SEGMENT] = {
+    {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
+    {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
+    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+static const dlxi_byte dlxi_narrow[3][DLXI_SEGMENT] = {
+    {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
+    {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
+    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
 
 /* A rearrangement of bytes that repeats, such as BGR to RGB. One repeat writes some segments, in
  * groups. For each group, a kernel loads `loads` segments of the source, and shuffles their bytes
@@ -4369,11 +4557,30 @@ typedef struct dlxi_pattern {
     int64_t loads;
     int64_t src_stride; /* from one repeat to the next */
     int64_t dst_stride;
+    int64_t src_ahead; /* how far beyond its loads and its stores a kernel may prefetch */
+    int64_t dst_ahead;
     int64_t load_at[DLXI_MAX_PICKS];  /* for each group and load: its offset in the source */
     int64_t store_at[DLXI_MAX_PICKS]; /* for each segment: its offset in the destination */
     /* For each segment and load: which of the loaded bytes goes to each byte of the segment. */
     dlxi_byte picks[DLXI_MAX_PICKS][DLXI_SEGMENT];
 } dlxi_pattern;
+
+/* A faster way for short units whose size does not divide a segment, such as RGB pixels. One repeat
+ * loads a segment, shuffles it and stores it, and then slides on by the whole units that it held.
+ * The next repeat overwrites the rest of that store:
+ *
+ *     source        R G B A R G B A R G B A R G B A | R G B A ...
+ *     first store   R G B R G B R G B R G B . . . .
+ *     second store                          R G B R G B ...
+ */
+typedef struct dlxi_slide {
+    int64_t steps;      /* the units in a repeat */
+    int64_t reach;      /* and those that its load and its store touch */
+    int64_t load_at;    /* the offset of its load from its first element */
+    int64_t src_stride; /* from one repeat to the next */
+    int64_t dst_stride;
+    dlxi_byte picks[DLXI_SEGMENT];
+} dlxi_slide;
 
 /* The source lines that a streaming kernel prefetches, one for each line that it writes. They are
  * at base + lines[i], or one after the other from `base` if `lines` is NULL. */
@@ -4386,10 +4593,11 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
     dlxi_prefetch(ahead.base, ahead.lines != NULL ? ahead.lines[line] : line * DLXI_LINE);
 }
 
-/* What a CPU may have. dispatch.h finds out. */
+/* What a CPU may have. machine.h finds out. */
 #define DLXI_CPU_SSE2 1U
 #define DLXI_CPU_AVX2 2U
 #define DLXI_CPU_NEON 4U
+#define DLXI_CPU_SLOW_STREAMS 8U /* see dlxi_resources */
 
 /* The kernels take whole vectors only. calls.h covers the edges, and asserts the conditions stated
  * here. No pointer needs any alignment, except the destination of `stream`. */
@@ -4406,6 +4614,11 @@ typedef struct dlxi_isa {
     void (*zip)(const dlxi_block *block);
     /* The block has any shape, and elements of at least DLXI_MAX_VECTOR bytes. */
     void (*transpose_wide)(const dlxi_block *block);
+    /* The block passes dlxi_can_transpose_triples. The kernel covers its edges itself. */
+    void (*transpose_triples)(const dlxi_block *block);
+    /* The block passes dlxi_can_fill, and its columns are at least a vector long. All its rows are
+     * at block->in, and block->rows is not read. */
+    void (*fill)(const dlxi_block *block);
     /* Copies the elements that end at `end`, the last one first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
     /* Copies elements that lie `stride` apart into one run, and reads nothing between them. */
@@ -4415,6 +4628,8 @@ typedef struct dlxi_isa {
      * the ISA cannot shuffle bytes. */
     void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                     int64_t repeats);
+    /* Loads and stores a whole segment for each repeat. NULL where the ISA cannot shuffle bytes. */
+    void (*slide)(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide, int64_t repeats);
     /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
     /* Whether every byte is 0 or 1. */
@@ -4446,11 +4661,20 @@ typedef struct dlxi_isa {
     default: kernel(block, 16, 1); break;                                                          \
     }
 
+/* Calls an inline function with a size of 3, 6 or 12, as a constant. */
+#define DLXI_FOR_TRIPLES(kernel, block)                                                            \
+    switch ((block)->size) {                                                                       \
+    case 3: kernel(*(block), 3); break;                                                            \
+    case 6: kernel(*(block), 6); break;                                                            \
+    default: kernel(*(block), 12); break;                                                          \
+    }
+
 /* Calls an inline function with a pattern's stores and loads, as constants. */
 #define DLXI_FOR_PATTERN(pattern, kernel, ...)                                                     \
     switch ((pattern)->stores * 16 + (pattern)->loads) {                                           \
     case 0x11: kernel(__VA_ARGS__, 1, 1); break;                                                   \
     case 0x12: kernel(__VA_ARGS__, 1, 2); break;                                                   \
+    case 0x13: kernel(__VA_ARGS__, 1, 3); break;                                                   \
     case 0x14: kernel(__VA_ARGS__, 1, 4); break;                                                   \
     case 0x18: kernel(__VA_ARGS__, 1, 8); break;                                                   \
     case 0x22: kernel(__VA_ARGS__, 2, 2); break;                                                   \
@@ -4463,13 +4687,16 @@ typedef enum dlxi_kernel {
     DLXI_KERNEL_WIDE,      /* the same, for elements of a vector or more */
     DLXI_KERNEL_GATHER,    /* one row with any stride */
     DLXI_KERNEL_REVERSE,   /* one contiguous row, backward */
+    DLXI_KERNEL_FILL,      /* each column is one element, repeated */
     DLXI_KERNEL_ZIP,       /* a few contiguous rows, interleaved into one run */
     DLXI_KERNEL_TRANSPOSE, /* contiguous rows, in squares of a segment */
+    DLXI_KERNEL_TRIPLES,   /* the same, for elements of 3, 6 and 12 bytes */
+    DLXI_KERNEL_SLIDE,     /* a dlxi_slide, and then the last few columns one at a time */
     DLXI_KERNEL_SHUFFLE    /* a dlxi_pattern, in place of a block */
 } dlxi_kernel;
 
 DLXI_INLINE bool dlxi_interleaves_rows(dlxi_kernel kernel) {
-    return kernel == DLXI_KERNEL_ZIP || kernel == DLXI_KERNEL_TRANSPOSE;
+    return kernel >= DLXI_KERNEL_ZIP && kernel <= DLXI_KERNEL_TRIPLES;
 }
 
 DLXI_INLINE bool dlxi_rows_fill_a_segment(const dlxi_block *block) {
@@ -4491,12 +4718,24 @@ DLXI_INLINE bool dlxi_can_transpose(const dlxi_block *block) {
            dlxi_rows_fill_a_segment(block);
 }
 
+DLXI_INLINE bool dlxi_can_transpose_triples(const dlxi_block *block) {
+    return (block->size == 3 || block->size == 6 || block->size == 12) &&
+           block->stride == block->size && block->width * block->size >= DLXI_SEGMENT &&
+           block->height * block->size >= 2 * DLXI_TRIPLES;
+}
+
+/* For a block whose rows are all the same one. */
+DLXI_INLINE bool dlxi_can_fill(const dlxi_block *block) {
+    return dlxi_has_kernels_for(block->size) && block->height * block->size >= DLXI_SEGMENT;
+}
+
 /* The fastest kernel for a block of this shape. */
 static dlxi_kernel dlxi_choose_kernel(const dlxi_block *block) {
     if (dlxi_can_gather(block))
         return block->stride == -block->size ? DLXI_KERNEL_REVERSE : DLXI_KERNEL_GATHER;
     if (dlxi_can_zip(block)) return DLXI_KERNEL_ZIP;
     if (dlxi_can_transpose(block)) return DLXI_KERNEL_TRANSPOSE;
+    if (dlxi_can_transpose_triples(block)) return DLXI_KERNEL_TRIPLES;
     return block->size >= DLXI_MAX_VECTOR ? DLXI_KERNEL_WIDE : DLXI_KERNEL_ELEMENTS;
 }
 
@@ -4517,6 +4756,13 @@ static void dlxi_scalar_transpose(const dlxi_block *block) {
     for (int64_t row = 0; row < block->height; row++)
         dlxi_move_strided(block->out + row * block->size, block->pitch,
                           block->in + block->rows[row], block->stride, block->width, block->size);
+}
+
+/* Takes a block of any shape and element size. */
+static void dlxi_scalar_fill(const dlxi_block *block) {
+    for (int64_t column = 0; column < block->width; column++)
+        dlxi_move_strided(block->out + column * block->pitch, block->size,
+                          block->in + column * block->stride, 0, block->height, block->size);
 }
 
 static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
@@ -4547,8 +4793,11 @@ static const dlxi_isa dlxi_scalar = {"scalar",
                                      dlxi_scalar_transpose,
                                      dlxi_scalar_transpose,
                                      dlxi_scalar_transpose,
+                                     dlxi_scalar_transpose,
+                                     dlxi_scalar_fill,
                                      dlxi_scalar_reverse,
                                      dlxi_scalar_gather,
+                                     NULL,
                                      NULL,
                                      dlxi_scalar_normalise,
                                      dlxi_scalar_scan,
@@ -4581,20 +4830,31 @@ DLXI_INLINE void dlxi_zip(const dlxi_isa *isa, const dlxi_block *block) {
     dlxi_cover_width(isa->zip, *block, dlxi_elements_in(isa->vector, block->size));
 }
 
+/* Transposes `count` rows of a block, from row `first` on. They make whole vectors. */
+static void dlxi_transpose_rows(const dlxi_isa *isa, const dlxi_block *block, int64_t first,
+                                int64_t count) {
+    DLX_ASSERT(first >= 0 && count * block->size % isa->vector == 0 &&
+               first + count <= block->height);
+    dlxi_block part = *block;
+    part.out += first * block->size;
+    part.rows += first;
+    part.height = count;
+    dlxi_cover_width(isa->transpose, part, dlxi_elements_in(DLXI_SEGMENT, block->size));
+}
+
 DLXI_INLINE void dlxi_transpose(const dlxi_isa *isa, const dlxi_block *block) {
     DLX_ASSERT(dlxi_can_transpose(block));
     if (block->height * block->size < isa->vector) isa = isa->narrower;
     const int64_t rows = dlxi_elements_in(isa->vector, block->size);
-    const int64_t columns = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    DLX_ASSERT(block->height >= rows);
-    dlxi_block part = *block;
-    part.height &= -rows;
-    dlxi_cover_width(isa->transpose, part, columns);
-    if (part.height == block->height) return;
-    part.out += (block->height - rows) * block->size;
-    part.rows += block->height - rows;
-    part.height = rows;
-    dlxi_cover_width(isa->transpose, part, columns);
+    /* If all columns start equally far into a vector, the rows from `first` on are aligned. */
+    const bool aligns =
+        (block->pitch & (isa->vector - 1)) == 0 && block->height >= DLXI_ALIGNED_VECTORS * rows;
+    const int64_t skew = -dlxi_line_offset(block->out) & (isa->vector - 1);
+    const int64_t first = aligns ? dlxi_elements_in(skew, block->size) : 0;
+    const int64_t count = (block->height - first) & -rows;
+    if (first > 0) dlxi_transpose_rows(isa, block, 0, rows);
+    dlxi_transpose_rows(isa, block, first, count);
+    if (first + count < block->height) dlxi_transpose_rows(isa, block, block->height - rows, rows);
 }
 
 /* Gathers or reverses the `bytes` of a block's one row that go to block->out + at. */
@@ -4619,6 +4879,12 @@ DLXI_INLINE void dlxi_gather(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi
         dlxi_gather_vectors(isa, kernel, block, bytes - isa->vector, isa->vector);
 }
 
+DLXI_INLINE void dlxi_fill(const dlxi_isa *isa, const dlxi_block *block) {
+    DLX_ASSERT(dlxi_has_kernels_for(block->size));
+    isa = dlxi_isa_within(isa, block->height * block->size);
+    (isa != NULL ? isa->fill : dlxi_scalar_fill)(block);
+}
+
 /* Moves a block with the kernel that the plan chose. The plan is made for whole blocks, so a
  * smaller one at an edge may not suit that kernel, and then goes element by element. */
 static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block) {
@@ -4631,6 +4897,10 @@ static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_
         dlxi_zip(isa, block);
     else if (gathers && dlxi_can_gather(block))
         dlxi_gather(isa, kernel, block);
+    else if (kernel == DLXI_KERNEL_TRIPLES && dlxi_can_transpose_triples(block))
+        isa->transpose_triples(block);
+    else if (kernel == DLXI_KERNEL_FILL)
+        dlxi_fill(isa, block);
     else if (kernel == DLXI_KERNEL_WIDE)
         isa->transpose_wide(block);
     else
@@ -4645,6 +4915,17 @@ DLXI_INLINE void dlxi_shuffle(const dlxi_isa *isa, dlxi_byte *out, const dlxi_by
                    ? pattern->loads <= DLXI_MAX_LOADS
                    : pattern->stores == pattern->loads && pattern->stores <= DLXI_MAX_STORES);
     isa->shuffle(out, in, pattern, repeats);
+}
+
+/* Slides over as many of `steps` units as it can without reaching beyond them, and returns how many
+ * that were. It leaves at least one. */
+DLXI_INLINE int64_t dlxi_slide_over(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
+                                    const dlxi_slide *slide, int64_t steps) {
+    DLX_ASSERT(isa->slide != NULL && slide->reach > slide->steps);
+    if (steps < slide->reach) return 0;
+    const int64_t repeats = dlxi_divide(steps - slide->reach, slide->steps) + 1;
+    isa->slide(out, in + slide->load_at, slide, repeats);
+    return repeats * slide->steps;
 }
 
 DLXI_INLINE void dlxi_stream(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
@@ -4774,6 +5055,23 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
     }
 }
 
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_repeat(const dlxi_byte *in, int64_t size) {
+    uint64_t words[2];
+    dlxi_repeat_element(words, in, size);
+    return _mm_set_epi64x((int64_t)words[1], (int64_t)words[0]);
+}
+
+DLXI_SSE2 static void dlxi_sse2_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.height * b.size - DLXI_SEGMENT;
+    for (int64_t column = 0; column < b.width; column++) {
+        const __m128i v = dlxi_sse2_repeat(b.in + column * b.stride, b.size);
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t at = 0; at < last; at += DLXI_SEGMENT) dlxi_sse2_store(out + at, v);
+        dlxi_sse2_store(out + last, v);
+    }
+}
+
 /* Gathers 4 bytes of elements into the low quarter of a vector. */
 DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t stride, int size) {
     const int count = 4 / size; /* under UBSan, gcc cannot unroll a loop whose test divides */
@@ -4871,8 +5169,11 @@ static const dlxi_isa dlxi_sse2 = {"sse2",
                                    dlxi_sse2_transpose,
                                    dlxi_sse2_zip,
                                    dlxi_scalar_transpose,
+                                   dlxi_scalar_transpose,
+                                   dlxi_sse2_fill,
                                    dlxi_sse2_reverse,
                                    dlxi_sse2_gather,
+                                   NULL,
                                    NULL,
                                    dlxi_sse2_normalise,
                                    dlxi_sse2_scan,
@@ -4932,6 +5233,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
     const dlxi_block b = *block;
     const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
+        const bool prefetch = b.ahead != 0 && row * size % DLXI_LINE == 0;
         int64_t rows[32];
         DLXI_UNROLL
         for (int i = 0; i < side + side; i++) rows[i] = b.rows[row + i];
@@ -4939,6 +5241,11 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
+            if (prefetch) {
+                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                DLXI_UNROLL
+                for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+            }
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
@@ -4959,6 +5266,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, 
         dlxi_byte *low = b.out + at * height;
         dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
         __m256i v[16];
+        DLXI_UNROLL
+        for (int i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
         DLXI_UNROLL
         for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
         dlxi_avx2_interleave(v, height, size);
@@ -4981,8 +5290,16 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
         dlxi_byte *out = b.out + column * b.pitch;
         for (int64_t row = 0; row < b.height; row++, out += size) {
             const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
-            for (int64_t i = 0; i < size - 32; i += 32)
+            int64_t i = 0;
+            for (; i + 64 <= size; i += 64) {
+                dlxi_prefetch(out, i + b.ahead);
+                dlxi_prefetch(in, i + DLXI_ELEMENTS_AHEAD * b.stride);
                 dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
+                dlxi_avx2_store(out + i + 32, dlxi_avx2_load(in + i + 32));
+            }
+            if (i == size) continue;
+            dlxi_prefetch(out, i + b.ahead);
+            if (i + 32 < size) dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
             dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
         }
     }
@@ -4996,6 +5313,59 @@ DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
         dlxi_avx2_elements(*block, 64);
     else
         dlxi_avx2_elements(*block, size);
+}
+
+/* As dlxi_avx2_squares, between widening and narrowing. A load takes 16 bytes for 12, so the last
+ * one of a row starts earlier. Two stores of 16 bytes overlap to write exactly 24. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
+    const int side = DLXI_TRIPLES / size;
+    const __m256i widen = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_widen[size / 6]));
+    const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_narrow[size / 6]));
+    const __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 2, 4, 5, 6);
+    for (int64_t next_row = 0; next_row < b.height; next_row += side + side) {
+        const int64_t row = dlxi_min(next_row, b.height - side - side);
+        for (int64_t next = 0; next < b.width; next += side) {
+            const int64_t column = dlxi_min(next, b.width - side);
+            const int64_t at = dlxi_min(column * size, b.width * size - DLXI_SEGMENT);
+            const __m256i picks =
+                _mm256_add_epi8(widen, _mm256_set1_epi8((char)(column * size - at)));
+            __m256i v[4];
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++)
+                v[i] = _mm256_shuffle_epi8(
+                    dlxi_avx2_load_segments(b.in + (b.rows[row + i] + at),
+                                            b.in + (b.rows[row + side + i] + at)),
+                    picks);
+            dlxi_avx2_interleave(v, side, size / 3 * 4);
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++) {
+                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
+                dlxi_prefetch(out, b.ahead);
+                const __m256i run =
+                    _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(v[i], narrow), join);
+                dlxi_sse2_store(out, _mm256_castsi256_si128(run));
+                dlxi_sse2_store(out + 8, _mm256_extracti128_si256(run, 1));
+            }
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_transpose_triples(const dlxi_block *block){
+    DLXI_FOR_TRIPLES(dlxi_avx2_triples, block)}
+
+DLXI_AVX2 static void dlxi_avx2_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.height * b.size - 32;
+    for (int64_t column = 0; column < b.width; column++) {
+        const __m256i v =
+            _mm256_broadcastsi128_si256(dlxi_sse2_repeat(b.in + column * b.stride, b.size));
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t at = 0; at < last; at += 32) {
+            dlxi_prefetch(out, at + b.ahead);
+            dlxi_avx2_store(out + at, v);
+        }
+        dlxi_avx2_store(out + last, v);
+    }
 }
 
 DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
@@ -5032,6 +5402,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in
                                              int stores, int loads) {
     const int64_t src_stride = pattern->src_stride;
     const int64_t dst_stride = pattern->dst_stride;
+    const int64_t src_ahead = pattern->src_ahead;
+    const int64_t dst_ahead = pattern->dst_ahead;
     for (int64_t segment = 0; segment < pattern->segments; segment += stores) {
         __m256i picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
         const dlxi_byte *from[DLXI_MAX_LOADS];
@@ -5063,6 +5435,10 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in
                     v[j] =
                         _mm256_or_si256(v[j], _mm256_shuffle_epi8(loaded[i], picks[j * loads + i]));
             }
+            DLXI_UNROLL
+            for (int i = 0; i < stores; i++) dlxi_prefetch(to[i], repeat * dst_stride + dst_ahead);
+            DLXI_UNROLL
+            for (int i = 0; i < loads; i += 2) dlxi_prefetch(from[i], low + src_ahead);
             dlxi_avx2_store_repeats(to, repeat * dst_stride, dst_stride, v, stores);
         }
     }
@@ -5071,6 +5447,26 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
                                         const dlxi_pattern *pattern, int64_t repeats) {
     DLXI_FOR_PATTERN(pattern, dlxi_avx2_pattern, out, in, pattern, repeats)
+}
+
+/* Joining two segments would cost as much as it saves, so this keeps to one. */
+DLXI_AVX2 static void dlxi_avx2_slide(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide,
+                                      int64_t repeats) {
+    const __m128i picks = dlxi_sse2_load(slide->picks);
+    const int64_t from = slide->src_stride;
+    const int64_t to = slide->dst_stride;
+    int64_t done = 0;
+    for (; done + 4 <= repeats; done += 4) {
+        const dlxi_byte *src = in + done * from;
+        dlxi_byte *dst = out + done * to;
+        dlxi_prefetch(src, 2 * DLXI_REPEATS_AHEAD * from);
+        dlxi_prefetch(dst, DLXI_STORES_AHEAD);
+        DLXI_UNROLL
+        for (int i = 0; i < 4; i++)
+            dlxi_sse2_store(dst + i * to, _mm_shuffle_epi8(dlxi_sse2_load(src + i * from), picks));
+    }
+    for (; done < repeats; done++)
+        dlxi_sse2_store(out + done * to, _mm_shuffle_epi8(dlxi_sse2_load(in + done * from), picks));
 }
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -5129,14 +5525,116 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
                                    dlxi_avx2_transpose,
                                    dlxi_avx2_zip,
                                    dlxi_avx2_transpose_wide,
+                                   dlxi_avx2_transpose_triples,
+                                   dlxi_avx2_fill,
                                    dlxi_avx2_reverse,
                                    dlxi_sse2_gather,
                                    dlxi_avx2_shuffle,
+                                   dlxi_avx2_slide,
                                    dlxi_avx2_normalise,
                                    dlxi_avx2_scan,
                                    dlxi_avx2_stream,
                                    dlxi_avx2_stream_columns,
                                    dlxi_sse2_fence};
+#endif
+
+/* ---- src/cpu/kernels/machine.h --------------------------------------------------------------- */
+
+/* What this CPU has: its instruction sets, and the size of its largest cache. */
+
+#ifdef DLXI_X86
+#if !DLXI_GNU
+#include <intrin.h>
+#endif
+
+/* By hand, since __builtin_cpu_supports would need the compiler's own runtime library. */
+static void dlxi_cpuid(unsigned registers[4], unsigned leaf, unsigned part) {
+#if DLXI_GNU
+    __asm__ __volatile__("cpuid"
+                         : "=a"(registers[0]), "=b"(registers[1]), "=c"(registers[2]),
+                           "=d"(registers[3])
+                         : "a"(leaf), "c"(part));
+#else
+    __cpuidex((int *)registers, (int)leaf, (int)part);
+#endif
+}
+
+/* Whether the operating system keeps the upper halves of the vectors when it switches threads. */
+static bool dlxi_system_saves_avx(void) {
+#if DLXI_GNU
+    unsigned saved = 0;
+    __asm__ __volatile__("xgetbv" : "=a"(saved) : "c"(0) : "edx");
+#else
+    const unsigned saved = (unsigned)_xgetbv(0);
+#endif
+    return (saved & 6) == 6;
+}
+
+static unsigned dlxi_detect_features(void) {
+    const unsigned sse2 = 1U << 26;
+    const unsigned avx_and_xsave = 3U << 27;
+    const unsigned avx2 = 1U << 5;
+    unsigned registers[4];
+    dlxi_cpuid(registers, 0, 0);
+    const unsigned leaves = registers[0];
+    dlxi_cpuid(registers, 1, 0);
+    unsigned features = (registers[3] & sse2) != 0 ? DLXI_CPU_SSE2 : 0;
+    /* Intel's family 6, model 85: the Xeons from Skylake to Cooper Lake. */
+    if ((registers[0] & 0xfff0ff0) == 0x50650) features |= DLXI_CPU_SLOW_STREAMS;
+    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave || !dlxi_system_saves_avx())
+        return features;
+    dlxi_cpuid(registers, 7, 0);
+    if ((registers[1] & avx2) != 0) features |= DLXI_CPU_AVX2;
+    return features;
+}
+
+/* The bytes of the largest cache that a leaf of cpuid lists, or 0. */
+static int64_t dlxi_largest_cache(unsigned leaf) {
+    unsigned registers[4];
+    int64_t largest = 0;
+    dlxi_cpuid(registers, leaf & 0x80000000U, 0);
+    if (registers[0] < leaf) return 0;
+    for (unsigned cache = 0; cache < 8; cache++) {
+        dlxi_cpuid(registers, leaf, cache);
+        if ((registers[0] & 31) == 0) break;
+        const int64_t ways = (registers[1] >> 22) + 1;
+        const int64_t partitions = (registers[1] >> 12 & 1023) + 1;
+        const int64_t line = (registers[1] & 4095) + 1;
+        largest = dlxi_max(largest, ways * partitions * line * ((registers[2] & 0xffffff) + 1));
+    }
+    return largest;
+}
+
+/* The features in the low byte, and above them the cache's size in units of 64 KiB. */
+DLXI_COLD unsigned dlxi_detect_machine(void) {
+    int64_t cache = dlxi_largest_cache(4);                  /* Intel's leaf */
+    if (cache == 0) cache = dlxi_largest_cache(0x8000001d); /* AMD's */
+    if (cache < 1 << 16) cache = DLXI_ASSUMED_CACHE;
+    return dlxi_detect_features() | (unsigned)dlxi_min(cache >> 16, 0xffff) << 8;
+}
+
+/* Asking the CPU is slow, so the answer is kept. Threads that race store the same number. */
+DLXI_INLINE unsigned dlxi_machine(void) {
+    static volatile unsigned kept;
+#if DLXI_GNU
+    unsigned machine = __atomic_load_n(&kept, __ATOMIC_RELAXED);
+    if (machine == 0) __atomic_store_n(&kept, machine = dlxi_detect_machine(), __ATOMIC_RELAXED);
+#else
+    unsigned machine = kept;
+    if (machine == 0) kept = machine = dlxi_detect_machine();
+#endif
+    return machine;
+}
+
+DLXI_INLINE unsigned dlxi_cpu_features(void) { return dlxi_machine() & 0xff; }
+DLXI_INLINE int64_t dlxi_cache_bytes(void) { return (int64_t)(dlxi_machine() >> 8) << 16; }
+#else
+#ifdef DLXI_NEON
+DLXI_INLINE unsigned dlxi_cpu_features(void) { return DLXI_CPU_NEON; } /* every AArch64 has it */
+#else
+DLXI_INLINE unsigned dlxi_cpu_features(void) { return 0; }
+#endif
+DLXI_INLINE int64_t dlxi_cache_bytes(void) { return DLXI_ASSUMED_CACHE; }
 #endif
 
 /* ---- src/cpu/kernels/neon.h ------------------------------------------------------------------ */
@@ -5164,24 +5662,28 @@ DLXI_INLINE uint8x16_t dlxi_neon_zip(uint8x16_t a, uint8x16_t b, bool high, int 
     return vreinterpretq_u8_u64(high ? vzip2q_u64(x, y) : vzip1q_u64(x, y));
 }
 
-/* Interleaves `count` rows at a time, as dlxi_sse2_interleave shows, and stores the resulting
- * vectors `spacing` apart. */
+/* Interleaves `count` vectors, as dlxi_sse2_interleave shows. */
+DLXI_INLINE void dlxi_neon_interleave(uint8x16_t *v, int count, int size) {
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        uint8x16_t next[16];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++)
+            next[i] = dlxi_neon_zip(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
 DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int size) {
     for (int64_t row = 0; row < b.height; row += count) {
         for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
             uint8x16_t v[16];
-            uint8x16_t next[16];
             DLXI_UNROLL
             for (int i = 0; i < count; i++)
                 v[i] = vld1q_u8(b.in + (b.rows[row + i] + column * size));
-            DLXI_UNROLL
-            for (int round = 1; round < count; round *= 2) {
-                DLXI_UNROLL
-                for (int i = 0; i < count; i++)
-                    next[i] = dlxi_neon_zip(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
-                DLXI_UNROLL
-                for (int i = 0; i < count; i++) v[i] = next[i];
-            }
+            dlxi_neon_interleave(v, count, size);
             DLXI_UNROLL
             for (int i = 0; i < count; i++)
                 vst1q_u8(b.out + (column * b.pitch + row * size + i * spacing), v[i]);
@@ -5206,6 +5708,50 @@ DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) 
 
 static void dlxi_neon_zip_rows(const dlxi_block *block) {
     DLXI_FOR_ZIP(block->height, block->size, dlxi_neon_dense, block)
+}
+
+/* A load takes 16 bytes for 12, so the last one of a row starts earlier. */
+DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
+    const int side = DLXI_TRIPLES / size;
+    const uint8x16_t widen = vld1q_u8(dlxi_widen[size / 6]);
+    const uint8x16_t narrow = vld1q_u8(dlxi_narrow[size / 6]);
+    for (int64_t next_row = 0; next_row < b.height; next_row += side) {
+        const int64_t row = dlxi_min(next_row, b.height - side);
+        for (int64_t next = 0; next < b.width; next += side) {
+            const int64_t column = dlxi_min(next, b.width - side);
+            const int64_t at = dlxi_min(column * size, b.width * size - DLXI_SEGMENT);
+            const uint8x16_t picks = vaddq_u8(widen, vdupq_n_u8((uint8_t)(column * size - at)));
+            uint8x16_t v[4];
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++)
+                v[i] = vqtbl1q_u8(vld1q_u8(b.in + (b.rows[row + i] + at)), picks);
+            dlxi_neon_interleave(v, side, size / 3 * 4);
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++) {
+                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
+                const uint8x16_t run = vqtbl1q_u8(v[i], narrow);
+                vst1_u8(out, vget_low_u8(run));
+                vst1_u8(out + 4, vget_low_u8(vextq_u8(run, run, 4)));
+            }
+        }
+    }
+}
+
+static void dlxi_neon_transpose_triples(const dlxi_block *block) {
+    DLXI_FOR_TRIPLES(dlxi_neon_triples, block)
+}
+
+static void dlxi_neon_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.height * b.size - DLXI_SEGMENT;
+    for (int64_t column = 0; column < b.width; column++) {
+        uint64_t words[2];
+        dlxi_repeat_element(words, b.in + column * b.stride, b.size);
+        const uint8x16_t v = vld1q_u8((const uint8_t *)words);
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t at = 0; at < last; at += DLXI_SEGMENT) vst1q_u8(out + at, v);
+        vst1q_u8(out + last, v);
+    }
 }
 
 static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
@@ -5245,6 +5791,15 @@ static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pa
     DLXI_FOR_PATTERN(pattern, dlxi_neon_pattern, out, in, pattern, repeats)
 }
 
+static void dlxi_neon_slide(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide,
+                            int64_t repeats) {
+    const uint8x16_t picks = vld1q_u8(slide->picks);
+    const int64_t from = slide->src_stride;
+    const int64_t to = slide->dst_stride;
+    for (int64_t i = 0; i < repeats; i++)
+        vst1q_u8(out + i * to, vqtbl1q_u8(vld1q_u8(in + i * from), picks));
+}
+
 static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
         vst1q_u8(out + i, vminq_u8(vld1q_u8(in + i), vdupq_n_u8(1)));
@@ -5275,9 +5830,12 @@ static const dlxi_isa dlxi_neon = {"neon",
                                    dlxi_neon_transpose,
                                    dlxi_neon_zip_rows,
                                    dlxi_scalar_transpose,
+                                   dlxi_neon_transpose_triples,
+                                   dlxi_neon_fill,
                                    dlxi_neon_reverse,
                                    dlxi_scalar_gather,
                                    dlxi_neon_shuffle,
+                                   dlxi_neon_slide,
                                    dlxi_neon_normalise,
                                    dlxi_neon_scan,
                                    dlxi_neon_stream,
@@ -5299,70 +5857,6 @@ static const dlxi_isa *const dlxi_isas[] = {
 #endif
 };
 
-#ifdef DLXI_X86
-#if !DLXI_GNU
-#include <intrin.h>
-#endif
-
-/* By hand, since __builtin_cpu_supports would need the compiler's own runtime library. */
-static void dlxi_cpuid(int registers[4], int leaf) {
-#if DLXI_GNU
-    __asm__ __volatile__("cpuid"
-                         : "=a"(registers[0]), "=b"(registers[1]), "=c"(registers[2]),
-                           "=d"(registers[3])
-                         : "a"(leaf), "c"(0));
-#else
-    __cpuidex(registers, leaf, 0);
-#endif
-}
-
-/* Whether the operating system keeps the upper halves of the vectors when it switches threads. */
-static bool dlxi_system_saves_avx(void) {
-#if DLXI_GNU
-    unsigned saved = 0;
-    __asm__ __volatile__("xgetbv" : "=a"(saved) : "c"(0) : "edx");
-#else
-    const unsigned saved = (unsigned)_xgetbv(0);
-#endif
-    return (saved & 6) == 6;
-}
-
-static unsigned dlxi_detect_features(void) {
-    const int sse2 = 1 << 26;
-    const int avx_and_xsave = 3 << 27;
-    const int avx2 = 1 << 5;
-    int registers[4];
-    dlxi_cpuid(registers, 0);
-    const int leaves = registers[0];
-    dlxi_cpuid(registers, 1);
-    unsigned features = (registers[3] & sse2) != 0 ? DLXI_CPU_SSE2 : 0;
-    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave || !dlxi_system_saves_avx())
-        return features;
-    dlxi_cpuid(registers, 7);
-    if ((registers[1] & avx2) != 0) features |= DLXI_CPU_AVX2;
-    return features;
-}
-
-/* Asking the CPU is slow, so the answer is kept. Threads that race store the same number. */
-DLXI_INLINE unsigned dlxi_cpu_features(void) {
-    static volatile unsigned cache;
-    const unsigned known = 1U << 31;
-#if DLXI_GNU
-    unsigned features = __atomic_load_n(&cache, __ATOMIC_RELAXED);
-    if (features == 0)
-        __atomic_store_n(&cache, features = dlxi_detect_features() | known, __ATOMIC_RELAXED);
-#else
-    unsigned features = cache;
-    if (features == 0) cache = features = dlxi_detect_features() | known;
-#endif
-    return features & ~known;
-}
-#elif defined(DLXI_NEON)
-DLXI_INLINE unsigned dlxi_cpu_features(void) { return DLXI_CPU_NEON; } /* every AArch64 has it */
-#else
-DLXI_INLINE unsigned dlxi_cpu_features(void) { return 0; }
-#endif
-
 /* The tests define this, to hide features and so run each table in turn. */
 #ifndef DLXI_ALLOWED_FEATURES
 #define DLXI_ALLOWED_FEATURES (~0U)
@@ -5380,13 +5874,119 @@ DLXI_INLINE const dlxi_isa *dlxi_best_isa(void) {
 /* The plan of a copy on the CPU. It holds every decision: planner/ makes it without touching an
  * element, and execute.h and routes/ carry it out. docs/architecture.md follows one in full. */
 
+/* ---- src/cpu/kernels/places.h ---------------------------------------------------------------- */
+
+/* The listed route's kernel, in plain C: moves the elements at some places, again and again. */
+
+/* The offsets of one element. */
+typedef struct dlxi_place {
+    int64_t src;
+    int64_t dst;
+} dlxi_place;
+
+/* The kernel takes so many steps of main at a time, so that loading the offsets costs little. */
+#define DLXI_LISTED_STEPS 4
+
+typedef struct dlxi_list {
+    const dlxi_place *first;
+    const dlxi_place *end;
+    dlxi_loop main; /* repeats the list */
+    int64_t size;   /* of an element */
+    bool in_turn;   /* each place runs along main by itself; needed for bools of several bytes */
+} dlxi_list;
+
+/* `part` is as for dlxi_move_element, or 0 for a bool. */
+DLXI_INLINE void dlxi_move_place(dlxi_byte *out, const dlxi_byte *in, int64_t size, int part) {
+    if (part == 0)
+        *out = *in != 0;
+    else
+        dlxi_move_element(out, in, size, part);
+}
+
+DLXI_INLINE void dlxi_repeat_list(dlxi_byte *out, const dlxi_byte *in, dlxi_list list, int part) {
+    const int64_t to = list.main.dst_stride;
+    const int64_t from = list.main.src_stride;
+    int64_t step = 0;
+    for (; part >= 0 && step + DLXI_LISTED_STEPS <= list.main.count; step += DLXI_LISTED_STEPS) {
+        dlxi_byte *dst = out + step * to;
+        const dlxi_byte *src = in + step * from;
+        const dlxi_place *place = list.first;
+        do {
+            const dlxi_place at = *place;
+            DLXI_UNROLL
+            for (int i = 0; i < DLXI_LISTED_STEPS; i++)
+                dlxi_move_place(dst + at.dst + i * to, src + at.src + i * from, list.size, part);
+        } while (++place < list.end);
+    }
+    for (; step < list.main.count; step++) {
+        dlxi_byte *dst = out + step * to;
+        const dlxi_byte *src = in + step * from;
+        const dlxi_place *place = list.first;
+        do dlxi_move_place(dst + place->dst, src + place->src, list.size, part);
+        while (++place < list.end);
+    }
+}
+
+/* Takes one place at a time, for a stretch of main that stays in the first-level cache. */
+static void dlxi_move_places_in_turn(dlxi_byte *out, const dlxi_byte *in, const dlxi_list *list,
+                                     bool bools) {
+    dlxi_loop stretch = list->main;
+    for (int64_t done = 0; done < list->main.count; done += stretch.count) {
+        stretch.count = dlxi_min(list->main.count - done, DLXI_STRETCH_STEPS);
+        for (const dlxi_place *place = list->first; place < list->end; place++)
+            dlxi_move_loop(out + (done * stretch.dst_stride + place->dst),
+                           in + (done * stretch.src_stride + place->src), &stretch, list->size,
+                           bools);
+    }
+}
+
+static void dlxi_move_list(dlxi_byte *out, const dlxi_byte *in, const dlxi_list *list, bool bools) {
+    const int64_t size = list->size;
+    if (list->in_turn) {
+        dlxi_move_places_in_turn(out, in, list, bools);
+    } else if (bools) {
+        DLX_ASSERT(size == 1);
+        dlxi_repeat_list(out, in, *list, 0);
+    } else {
+        DLXI_FOR_PART(size, dlxi_repeat_list, out, in, *list)
+    }
+}
+
+/* All that the planner knows besides the two views. */
+typedef struct dlxi_resources {
+    const dlxi_isa *isa;
+    size_t threads;
+    int64_t stream_bytes; /* a result of this size would not stay in the cache */
+    bool slow_streams;    /* ordinary stores are faster even then, if they are prefetched */
+    bool scratch;         /* the plan may ask for scratch memory */
+    bool read_gaps;       /* as in dlx_env */
+} dlxi_resources;
+
 typedef enum dlxi_route {
-    DLXI_ROUTE_PLAIN, /* a few elements: plain loops */
-    DLXI_ROUTE_BITS,  /* sub-byte elements that have to move within their bytes */
-    DLXI_ROUTE_RUNS,  /* long contiguous runs, straight from source to destination */
-    DLXI_ROUTE_TILED, /* most copies: small tiles, within the first-level cache */
-    DLXI_ROUTE_BANDED /* large transposes: panels, through scratch memory */
+    DLXI_ROUTE_PLAIN,  /* a few elements: plain loops */
+    DLXI_ROUTE_BITS,   /* sub-byte elements that have to move within their bytes */
+    DLXI_ROUTE_RUNS,   /* long contiguous runs, straight from source to destination */
+    DLXI_ROUTE_LISTED, /* what no vector kernel suits: element by element, from a list */
+    DLXI_ROUTE_TILED,  /* most copies: small tiles, within the first-level cache */
+    DLXI_ROUTE_BANDED  /* large transposes: panels, through scratch memory */
 } dlxi_route;
+
+/* ---- The listed route
+ *
+ * Short loops are slow to run, so the plan lists the places that they visit, and one longer loop,
+ * main, repeats that list. For `table[:, 0:4:2] = pairs`, with float32 and 5 columns, the places
+ * are {0, 0} and {4, 8}, and main runs down the rows.
+ *
+ * In a transpose, the list is part of a row of the destination, and main runs along the source. The
+ * loop that is listed only in part is called the cut loop. There is a pass for each of its parts.
+ */
+
+typedef struct dlxi_listed_plan {
+    int64_t places_per_step; /* of the cut loop */
+    int64_t steps;           /* of the cut loop in a pass */
+    bool in_turn;            /* as in dlxi_list */
+    dlxi_place places[DLXI_MAX_PLACES];
+} dlxi_listed_plan;
 
 /* ---- The tiled route
  *
@@ -5415,9 +6015,8 @@ DLXI_INLINE const dlxi_loop *dlxi_main_loop(const dlxi_tile *tile) {
 
 /* How a tile reaches the destination. */
 typedef enum dlxi_output {
-    DLXI_OUTPUT_DIRECT,   /* the kernel writes there itself */
-    DLXI_OUTPUT_BUFFERED, /* through the buffer, from which strips are streamed or normalised */
-    DLXI_OUTPUT_SCATTERED /* through the buffer and then unit by unit, since strips have gaps */
+    DLXI_OUTPUT_DIRECT,  /* the kernel writes there itself */
+    DLXI_OUTPUT_BUFFERED /* through the buffer, from which strips are streamed or normalised */
 } dlxi_output;
 
 typedef struct dlxi_prefetch_plan {
@@ -5443,6 +6042,7 @@ typedef struct dlxi_tiled_plan {
         dlxi_pattern pattern;              /* for DLXI_KERNEL_SHUFFLE */
         int64_t offsets[DLXI_MAX_OFFSETS]; /* for the others: the block's rows */
     } source;
+    dlxi_slide slide; /* for DLXI_KERNEL_SLIDE */
 
     dlxi_output output;
     int64_t pitch;       /* from strip to strip, in the buffer or in a direct destination */
@@ -5520,10 +6120,12 @@ typedef struct dlxi_copy_plan {
      * plan still holds if a task shortens one of them.
      *   plain, bits   all the loops of the copy
      *   runs          the bytes of a run, then the other loops
+     *   listed        main, the other loops that are not listed, then the cut loop
      *   tiled         main, the loops outside a tile, then the strips' outermost loop
      *   banded        the rows' outermost loop, the columns' outermost loop, then the others */
     dlxi_nest nest;
     union {
+        dlxi_listed_plan listed;
         dlxi_tiled_plan tiled;
         dlxi_banded_plan banded;
     } by;
@@ -5542,9 +6144,16 @@ typedef struct dlxi_copy_plan {
 
 /* Finding, taking and cutting the loops of a nest. */
 
+#include <string.h>
+
+/* *to = *from, but without the unused loops, which are most of the struct. */
+static void dlxi_assign_nest(dlxi_nest *to, const dlxi_nest *from) {
+    memcpy(to, from, offsetof(dlxi_nest, loops) + (size_t)from->depth * sizeof(dlxi_loop));
+}
+
 /* The index of the loop with the smallest stride in the source, or -1. Broadcast loops, whose
  * stride is 0, do not count. */
-static int dlxi_fastest_in_source(const dlxi_nest *nest) {
+DLXI_OUTLINE int dlxi_fastest_in_source(const dlxi_nest *nest) {
     int fastest = -1;
     for (int i = 0; i < nest->depth; i++) {
         const uint64_t stride = dlxi_magnitude(nest->loops[i].src_stride);
@@ -5556,13 +6165,13 @@ static int dlxi_fastest_in_source(const dlxi_nest *nest) {
 }
 
 /* Takes a loop out of the nest, and makes it run forward through the source. */
-static dlxi_loop dlxi_take_forward(dlxi_nest *nest, int index) {
+DLXI_OUTLINE dlxi_loop dlxi_take_forward(dlxi_nest *nest, int index) {
     dlxi_loop loop = dlxi_remove_loop(nest, index);
     if (loop.src_stride < 0) dlxi_reverse_loop(nest, &loop);
     return loop;
 }
 
-static void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
+DLXI_OUTLINE void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
     DLX_ASSERT(nest->depth < DLX_MAX_NDIM);
     for (int i = nest->depth++; i > index; i--) nest->loops[i] = nest->loops[i - 1];
     nest->loops[index] = loop;
@@ -5570,7 +6179,7 @@ static void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
 
 /* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
  * 100 with at most 64 gives 50. */
-DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
+DLXI_OUTLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
     DLX_ASSERT(most > 0);
     return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
 }
@@ -5631,7 +6240,7 @@ static void dlxi_choose_chains(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest 
 static bool dlxi_defeats_tiles(const dlxi_nest *nest) {
     const int fastest = dlxi_fastest_in_source(nest);
     if (fastest <= 0 || nest->size > DLXI_MAX_BANDED_ELEMENT ||
-        nest->loops[0].dst_stride != nest->size)
+        nest->loops[0].dst_stride != nest->size || nest->loops[0].src_stride == 0)
         return false;
     const dlxi_loop *columns = &nest->loops[fastest];
     const bool strips_read_one_run =
@@ -5716,7 +6325,8 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns) {
                               inner->count,
                               plan->size,
                               inner->src_stride,
-                              inner->dst_stride};
+                              inner->dst_stride,
+                              0};
     sweep->kernel = dlxi_choose_kernel(&block);
     sweep->batch =
         dlxi_interleaves_rows(sweep->kernel)
@@ -5748,7 +6358,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
      */
     const dlxi_loop *inner = &sweep->loops[0];
     const dlxi_block block = {
-        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0};
+        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
     sweep->kernel = dlxi_choose_kernel(&block);
     const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
     sweep->batch =
@@ -5784,9 +6394,83 @@ DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
     dlxi_plan_fill(plan, &columns);
     dlxi_plan_drain(plan, &rows, &columns, copy->isa);
     copy->route = DLXI_ROUTE_BANDED;
+    copy->stream = true;
     copy->scratch_bytes = DLXI_SCRATCH_BYTES;
     copy->nest = outer;
     return true;
+}
+
+/* ---- src/cpu/planner/listed.h ---------------------------------------------------------------- */
+
+/* Planning the listed route: which loops are listed, and the order of the others. */
+
+/* Repeats the first `listed` places for each step of a loop. Returns how many there are then. */
+static int64_t dlxi_list_loop(dlxi_place *places, int64_t listed, dlxi_loop loop) {
+    DLX_ASSERT(listed * loop.count <= DLXI_MAX_PLACES);
+    for (int64_t i = listed; i < listed * loop.count; i++) {
+        places[i].src = places[i - listed].src + loop.src_stride;
+        places[i].dst = places[i - listed].dst + loop.dst_stride;
+    }
+    return listed * loop.count;
+}
+
+/* Whether the destination's order would touch so many lines of the source, before it comes back to
+ * the first, that they would have left the cache. `listed` elements lie inside the nest. */
+static bool dlxi_loses_source_lines(const dlxi_nest *nest, int64_t listed) {
+    const int fastest = dlxi_fastest_in_source(nest);
+    return fastest > 0 && dlxi_magnitude(nest->loops[fastest].src_stride) <= DLXI_LINE / 8 &&
+           nest->loops[fastest].count >= DLXI_LISTED_STEPS &&
+           dlxi_magnitude(nest->loops[0].src_stride) >= DLXI_LINE / 2 &&
+           DLXI_AT_LEAST(listed * dlxi_steps(nest->loops, fastest), DLXI_CACHED_LINES);
+}
+
+/* Makes the loops that stay within lines of the source the innermost ones, the fastest first. */
+static void dlxi_follow_source(dlxi_nest *nest) {
+    for (int place = 0; place < nest->depth; place++) {
+        int next = -1;
+        uint64_t least = DLXI_LINE;
+        for (int i = place; i < nest->depth; i++) {
+            const uint64_t stride = dlxi_magnitude(nest->loops[i].src_stride);
+            if (stride == 0 || stride >= least) continue;
+            least = stride;
+            next = i;
+        }
+        if (next < 0) return;
+        dlxi_insert_loop(nest, place, dlxi_take_forward(nest, next));
+    }
+}
+
+DLXI_NOINLINE void dlxi_plan_listed(dlxi_copy_plan *copy) {
+    dlxi_listed_plan *plan = &copy->by.listed;
+    dlxi_nest *nest = &copy->nest;
+    const int64_t room =
+        dlxi_min(dlxi_steps(nest->loops, nest->depth) / DLXI_USES_PER_PLACE, DLXI_MAX_PLACES);
+    const dlxi_place origin = {0, 0};
+    dlxi_loop cut = {1, 0, 0};
+    copy->route = DLXI_ROUTE_LISTED;
+    copy->stream = false;
+    plan->places[0] = origin;
+    int64_t listed = 1;
+    while (nest->depth > 1 && nest->loops[0].count < DLXI_SHORT_LOOP &&
+           listed * nest->loops[0].count <= room)
+        listed = dlxi_list_loop(plan->places, listed, dlxi_remove_loop(nest, 0));
+    if (dlxi_loses_source_lines(nest, listed)) {
+        if (2 * listed <= room) cut = dlxi_remove_loop(nest, 0);
+        dlxi_follow_source(nest);
+    } else if (nest->depth > 1 && nest->loops[0].count < DLXI_LISTED_STEPS &&
+               nest->loops[1].count > nest->loops[0].count) {
+        /* A main that is too short for the kernel gives way to the next loop. */
+        dlxi_insert_loop(nest, 0, dlxi_remove_loop(nest, 1));
+    }
+    plan->places_per_step = listed;
+    plan->steps = dlxi_even_part(cut.count, dlxi_max(dlxi_divide(room, listed), 1));
+    const dlxi_loop part = {plan->steps, cut.src_stride, cut.dst_stride};
+    listed = dlxi_list_loop(plan->places, listed, part);
+    const bool few =
+        listed <= DLXI_FEW_PLACES && nest->loops[0].count >= DLXI_SHORT_LOOP && nest->size < 8;
+    plan->in_turn =
+        few || (listed == 1 && nest->size <= DLXI_SEGMENT) || (nest->bools && nest->size > 1);
+    dlxi_insert_loop(nest, nest->depth, cut);
 }
 
 /* ---- src/cpu/planner/threads.h --------------------------------------------------------------- */
@@ -5855,16 +6539,41 @@ static void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
 
 /* ---- src/cpu/planner/tiled.h ----------------------------------------------------------------- */
 
-/* Planning the tiled route: the tile's output, its kernel and its length. */
+/* Planning the tiled route: the tile's output and its length. */
+
+/* ---- src/cpu/planner/kernel.h ---------------------------------------------------------------- */
+
+/* Choosing the kernel that moves a tile. */
 
 /* ---- src/cpu/planner/pattern.h --------------------------------------------------------------- */
 
 /* Looking for a shuffle pattern: a way to move a tile of short loops with a few loads and byte
- * shuffles for each segment. No load may reach into a gap of the source. */
+ * shuffles for each segment. No load may reach into a gap of the source, unless the caller allows
+ * it. */
 
 /* ---- src/cpu/planner/tile.h ------------------------------------------------------------------ */
 
 /* Choosing the loops that make a tile: its unit, its main loop and its strips. */
+
+/* How many runs that lie `pitch` apart can be written at once. Lines whose addresses differ by a
+ * multiple of DLXI_WAY_BYTES compete for the same few places in the first-level cache, and the
+ * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. */
+DLXI_OUTLINE int64_t dlxi_runs_that_fit(int64_t pitch) {
+    const int64_t bits = pitch | DLXI_WAY_BYTES;
+    return dlxi_divide(DLXI_WAYS / 2 * DLXI_WAY_BYTES, dlxi_max(bits & -bits, DLXI_LINE));
+}
+
+/* How many such runs a transposing kernel should write at once, with elements of `size` bytes. It
+ * takes at least a line of each source row, even if that many runs do not fit. */
+DLXI_OUTLINE int64_t dlxi_runs_at_once(int64_t pitch, int64_t size) {
+    const int64_t bytes = dlxi_min(dlxi_runs_that_fit(pitch) * size, DLXI_DIRECT_ROW_BYTES);
+    return dlxi_divide(dlxi_max(bytes, DLXI_LINE), size);
+}
+
+/* Whether so many runs would push each other out of the cache before their lines are complete. */
+DLXI_INLINE bool dlxi_runs_collide(int64_t count, int64_t pitch) {
+    return count > DLXI_TOLERATED_COLLISIONS * dlxi_runs_that_fit(pitch);
+}
 
 /* Whether the innermost loop that is left in the nest should become part of the unit. */
 static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
@@ -5888,6 +6597,11 @@ static bool dlxi_outer_loops_set_the_order(const dlxi_tile *tile, const dlxi_nes
            dlxi_magnitude(nest->loops[0].src_stride) > dlxi_magnitude(main_loop->src_stride);
 }
 
+static int64_t dlxi_wanted_strips(int64_t size, int64_t pitch, bool stream) {
+    if (stream) return DLXI_STREAMED_STRIPS;
+    return size > DLXI_SEGMENT ? DLXI_CACHED_STRIPS : dlxi_runs_at_once(pitch, size);
+}
+
 /* Following the destination jumps through the source. Loops with smaller strides than that jump
  * become strips, so that the tile uses the source lines that it loads.
  *
@@ -5902,20 +6616,23 @@ static dlxi_loop dlxi_choose_strips(dlxi_tile *tile, dlxi_nest *nest, bool strea
     }
     /* In the buffer, a strip also has a line before it, and is rounded to whole lines. */
     const int64_t most =
-        dlxi_min(DLXI_BUFFER_BYTES / (strip_bytes + 2 * DLXI_LINE), DLXI_MAX_STRIPS);
-    const int64_t enough = dlxi_min(
-        most, stream ? DLXI_STREAMED_STRIPS : dlxi_max(DLXI_LINE / tile->size, DLXI_CACHED_STRIPS));
+        dlxi_min(dlxi_divide(DLXI_BUFFER_BYTES, strip_bytes + 2 * DLXI_LINE), DLXI_MAX_STRIPS);
     dlxi_loop whole = {1, 0, 0};
     tile->strips = 1;
-    while (2 * tile->strips <= most) {
+    /* An element of several lines uses those that it loads. */
+    while (2 * tile->strips <= most && (stream || tile->size < DLXI_STRIPLESS_ELEMENT)) {
         const int next = dlxi_fastest_in_source(nest);
         if (next < 0 || dlxi_magnitude(nest->loops[next].src_stride) >= jump) break;
         DLX_ASSERT(tile->depth < DLXI_TILE_LOOPS);
         dlxi_loop *loop = &tile->loops[tile->depth++];
         *loop = whole = dlxi_take_forward(nest, next);
         /* A first loop that fits is taken whole, so that the source is read in one pass. */
-        if (tile->strips > 1 || loop->count > most)
-            loop->count = dlxi_even_part(loop->count, dlxi_max(enough / tile->strips, 2));
+        if (tile->strips > 1 || loop->count > most) {
+            const int64_t enough =
+                dlxi_min(most, dlxi_wanted_strips(tile->size, loop->dst_stride, stream));
+            loop->count =
+                dlxi_even_part(loop->count, dlxi_max(dlxi_divide(enough, tile->strips), 2));
+        }
         tile->strips *= loop->count;
         if (loop->count < whole.count) break;
     }
@@ -5938,6 +6655,10 @@ static void dlxi_choose_tile(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
     const dlxi_loop strip_loop = dlxi_choose_strips(tile, nest, stream);
     dlxi_insert_loop(nest, 0, *dlxi_main_loop(tile));
     dlxi_insert_loop(nest, nest->depth, strip_loop);
+}
+
+DLXI_INLINE bool dlxi_strips_have_gaps(const dlxi_tile *tile) {
+    return dlxi_main_loop(tile)->dst_stride != tile->unit;
 }
 
 /* The runs of the source that one tile reads. They all have the same length. */
@@ -6031,16 +6752,16 @@ static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t load
 }
 
 /* Returns the steps of main in one repeat, or 0 if each store would need more than `most_loads`.
- * The strips are written `pitch` apart. */
+ * The strips are written `pitch` apart. Gaps of up to `gap` bytes may be read. */
 static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
-                                 int64_t most_loads) {
+                                 int64_t most_loads, int64_t gap) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     /* A repeat writes whole segments, and reads runs of at least one segment. */
     dlxi_source_runs runs;
     int64_t steps = 1;
     for (;; steps *= 2) {
         if (steps > dlxi_min(main_loop->count, DLXI_SEGMENT)) return 0;
-        dlxi_find_runs(&runs, tile, steps, 0);
+        dlxi_find_runs(&runs, tile, steps, gap);
         if (steps * tile->unit % DLXI_SEGMENT == 0 && runs.high - runs.low >= DLXI_SEGMENT) break;
     }
     const int64_t per_strip = steps * tile->unit / DLXI_SEGMENT;
@@ -6049,15 +6770,183 @@ static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, i
      * group by itself. */
     bool found =
         segments <= DLXI_MAX_STORES && dlxi_try_pattern(pattern, segments, segments, tile, &runs);
-    for (int64_t loads = 1; !found && loads <= most_loads; loads *= 2)
+    for (int64_t loads = 1; !found && loads <= most_loads; loads += loads < 4 ? 1 : loads)
         found = dlxi_try_pattern(pattern, 1, loads, tile, &runs);
     if (!found) return 0;
     pattern->src_stride = steps * main_loop->src_stride;
     pattern->dst_stride = steps * tile->unit;
+    /* Many strips would fill the cache with lines that are needed much later, or never. */
+    const bool few = tile->strips <= DLXI_FEW_STRIPS;
+    pattern->src_ahead = few ? DLXI_REPEATS_AHEAD * pattern->src_stride : 0;
+    pattern->dst_ahead = few ? DLXI_STORES_AHEAD : DLXI_STORES_AHEAD_IN_RUNS;
     for (int64_t segment = 0; segment < segments; segment++)
         pattern->store_at[segment] =
             segment / per_strip * pitch + segment % per_strip * DLXI_SEGMENT;
     return steps;
+}
+
+/* ---- src/cpu/planner/slide.h ----------------------------------------------------------------- */
+
+/* Looking for a slide: a way to move several short units with each load and store. */
+
+/* Returns whether the tile has a slide that pays. Gaps of up to `gap` bytes may be read. */
+static bool dlxi_find_slide(dlxi_slide *slide, const dlxi_tile *tile, int64_t gap) {
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const int64_t stride = (int64_t)dlxi_magnitude(main_loop->src_stride);
+    if (tile->strips > 1 || tile->unit >= DLXI_SEGMENT || stride == 0 ||
+        dlxi_is_power_of_two((uint64_t)tile->unit))
+        return false;
+    /* The tile must be one run, so that a load may start anywhere in it. */
+    dlxi_source_runs runs;
+    dlxi_find_runs(&runs, tile, 2, gap);
+    for (int i = 0; i < tile->depth; i++)
+        if (runs.loops[i].dst_stride != 0) return false;
+    const int64_t span = runs.high - runs.low - stride; /* of one unit in the source */
+    if (span > DLXI_SEGMENT || stride - span > gap) return false;
+    slide->steps = dlxi_min(dlxi_divide(DLXI_SEGMENT, tile->unit),
+                            dlxi_divide(DLXI_SEGMENT - span, stride) + 1);
+    slide->reach = dlxi_max(dlxi_divide_up(DLXI_SEGMENT, tile->unit),
+                            dlxi_divide_up(DLXI_SEGMENT - span, stride) + 1);
+    slide->load_at = main_loop->src_stride > 0 ? runs.low : runs.high - DLXI_SEGMENT;
+    slide->src_stride = slide->steps * main_loop->src_stride;
+    slide->dst_stride = slide->steps * tile->unit;
+    if (slide->dst_stride < DLXI_MIN_SLIDE_BYTES || main_loop->count < 2 * slide->reach)
+        return false;
+    dlxi_cursor at;
+    dlxi_rewind(&at, tile->depth);
+    for (int64_t i = 0, byte = 0; i < DLXI_SEGMENT; i++) {
+        slide->picks[i] = i < slide->dst_stride ? (dlxi_byte)(at.src + byte - slide->load_at) : 0;
+        if (++byte < tile->size) continue;
+        byte = 0;
+        (void)dlxi_advance(&at, tile->loops, tile->depth);
+    }
+    return true;
+}
+
+/* Decides how a tile of `steps` steps is seen as blocks, and chooses their kernel. */
+static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even_strips) {
+    const dlxi_tile *tile = &plan->tile;
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const dlxi_block along = {NULL,
+                              NULL,
+                              NULL,
+                              tile->elements,
+                              steps,
+                              tile->size,
+                              main_loop->src_stride,
+                              main_loop->dst_stride,
+                              0};
+    /* The transposing kernels read forward, so they write a reversed strip from its far end. */
+    dlxi_block backward = along;
+    backward.stride = -along.stride;
+    backward.pitch = -along.pitch;
+    plan->block = tile->elements > 1 && dlxi_interleaves_rows(dlxi_choose_kernel(&backward))
+                      ? backward
+                      : along;
+    plan->kernel = dlxi_choose_kernel(&plan->block);
+    plan->across_strips = false;
+    if (tile->unit_depth == 1 && tile->loops[0].src_stride == 0 && dlxi_can_fill(&along)) {
+        plan->block = along;
+        plan->kernel = DLXI_KERNEL_FILL;
+        return;
+    }
+    if (dlxi_strips_have_gaps(tile)) return;
+
+    const dlxi_block across = {NULL,
+                               NULL,
+                               NULL,
+                               tile->elements * steps,
+                               even_strips,
+                               tile->size,
+                               plan->strip_src[tile->strips > 1],
+                               plan->pitch,
+                               0};
+    const bool fills = tile->elements == 1 && along.stride == 0 && dlxi_can_fill(&across);
+    const dlxi_kernel kernel = fills ? DLXI_KERNEL_FILL : dlxi_choose_kernel(&across);
+    /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */
+    plan->across_strips = fills || dlxi_interleaves_rows(kernel) ||
+                          (!dlxi_interleaves_rows(plan->kernel) && even_strips > steps);
+    if (!plan->across_strips) return;
+    plan->block = across;
+    plan->kernel = kernel;
+}
+
+/* The steps that fill the kernel's vectors. */
+static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
+    if (!dlxi_interleaves_rows(plan->kernel)) return 1;
+    const bool triples = plan->kernel == DLXI_KERNEL_TRIPLES;
+    if (plan->across_strips)
+        return dlxi_divide_up(triples ? 2 * DLXI_TRIPLES : isa->vector, plan->tile.unit);
+    if (triples) return 2 * DLXI_TRIPLES / plan->tile.size;
+    return dlxi_divide(plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT,
+                       plan->tile.size);
+}
+
+/* Replaces the kernel with a slide or a shuffle, if the tile has one that is faster. The copy has
+ * so many `elements` in all. */
+static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *resources,
+                                  int64_t room, int64_t elements) {
+    const dlxi_tile *tile = &plan->tile;
+    const dlxi_isa *isa = resources->isa;
+    const int64_t gap = resources->read_gaps ? DLXI_READ_GAP : 0;
+    if (isa->shuffle == NULL || dlxi_strips_have_gaps(tile)) return;
+    if (plan->kernel == DLXI_KERNEL_ELEMENTS && dlxi_find_slide(&plan->slide, tile, gap)) {
+        plan->kernel = DLXI_KERNEL_SLIDE;
+        return;
+    }
+    const bool transposes =
+        plan->kernel == DLXI_KERNEL_TRANSPOSE || plan->kernel == DLXI_KERNEL_TRIPLES;
+    const bool one_by_one =
+        plan->kernel == DLXI_KERNEL_ELEMENTS || plan->kernel == DLXI_KERNEL_GATHER;
+    const bool may_gain = transposes ? tile->elements * tile->strips <= DLXI_MAX_STORES
+                                     : one_by_one && tile->size < DLXI_SEGMENT;
+    if (!may_gain || !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS)) return;
+    const int64_t most_loads = transposes ? DLXI_LOADS_TO_BEAT_TRANSPOSE : DLXI_MAX_LOADS;
+    const int64_t granule =
+        isa->vector / DLXI_SEGMENT *
+        dlxi_find_pattern(&plan->source.pattern, tile, plan->pitch, most_loads, gap);
+    if (granule == 0 || granule > dlxi_main_loop(tile)->count || 2 * granule > room) return;
+    plan->kernel = DLXI_KERNEL_SHUFFLE;
+    plan->across_strips = false;
+    plan->granule = granule;
+}
+
+/* How far beyond its stores the kernel should prefetch the destination. */
+static int64_t dlxi_stores_ahead(const dlxi_tiled_plan *plan) {
+    if (plan->output != DLXI_OUTPUT_DIRECT) return 0;
+    if (plan->kernel != DLXI_KERNEL_TRANSPOSE && plan->kernel != DLXI_KERNEL_TRIPLES)
+        return DLXI_STORES_AHEAD;
+    const bool one_run = plan->block.pitch > 0 && plan->block.pitch < DLXI_OWN_RUN;
+    return one_run ? 2 * DLXI_STORES_AHEAD : DLXI_STORES_AHEAD_IN_RUNS;
+}
+
+/* Whether the kernel, on tiles of this size, is faster than the listed route. The fewer elements a
+ * vector holds, the less a kernel gains, and so the less overhead it can afford. */
+static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
+    const dlxi_tile *tile = &plan->tile;
+    const int64_t elements = tile->elements * tile->strips * plan->steps;
+    const bool direct = plan->output == DLXI_OUTPUT_DIRECT;
+    if (!DLXI_AT_LEAST(elements, DLXI_MIN_TILE_ELEMENTS) &&
+        elements * tile->size < DLXI_MIN_TILE_BYTES)
+        return false;
+    /* Streaming is worth a pass through the buffer, unless moving the elements takes longer. */
+    if (stream) return plan->kernel != DLXI_KERNEL_ELEMENTS || tile->size > 2;
+    switch (plan->kernel) {
+    case DLXI_KERNEL_ELEMENTS: return false;
+    case DLXI_KERNEL_WIDE: return direct && plan->block.height * plan->steps >= DLXI_MIN_SQUARE;
+    case DLXI_KERNEL_GATHER:
+        return direct && (tile->size == 4 || tile->size == 8) &&
+               DLXI_AT_LEAST(plan->steps, DLXI_LONG_TILE);
+    case DLXI_KERNEL_FILL:
+        return plan->block.height * tile->size > DLXI_LINE ||
+               (tile->size < 8 && plan->steps >= DLXI_MIN_TILE_ELEMENTS);
+    default: break;
+    }
+    if (tile->size < 8) return true;
+    const int64_t columns = plan->across_strips ? plan->block.width : plan->steps;
+    return direct && DLXI_AT_LEAST(elements, DLXI_LONG_TILE) &&
+           (tile->size < DLXI_SEGMENT ||
+            DLXI_AT_LEAST(dlxi_min(columns, plan->block.height), DLXI_MIN_SQUARE));
 }
 
 /* ---- src/cpu/planner/prefetch.h -------------------------------------------------------------- */
@@ -6119,69 +7008,23 @@ static int64_t dlxi_list_strips(dlxi_tiled_plan *plan) {
     return even;
 }
 
-/* Returns the most steps that a tile has room for. */
+/* Returns the most steps that a tile has room for, or 0 if it has no way to the destination. */
 static int64_t dlxi_choose_output(dlxi_tiled_plan *plan, bool stream, bool bools) {
     const dlxi_tile *tile = &plan->tile;
     const bool one_pitch = plan->strips_per_pass == tile->strips;
-    const bool has_gaps = dlxi_main_loop(tile)->dst_stride != tile->unit;
-    if (!stream && !bools && !has_gaps && one_pitch) {
+    const bool collide = tile->strips > 1 && tile->size < DLXI_MAX_VECTOR &&
+                         !dlxi_strips_have_gaps(tile) &&
+                         dlxi_runs_collide(tile->strips, plan->strip_dst[1]);
+    if (!stream && !bools && one_pitch && !collide) {
         plan->output = DLXI_OUTPUT_DIRECT;
         plan->pitch = tile->strips > 1 ? plan->strip_dst[1] : 0;
-        return DLXI_BUFFER_BYTES / tile->unit;
+        return DLXI_MAX_STEPS;
     }
-    plan->output = has_gaps ? DLXI_OUTPUT_SCATTERED : DLXI_OUTPUT_BUFFERED;
-    plan->pitch = DLXI_BUFFER_BYTES / tile->strips & -DLXI_LINE;
+    if (dlxi_strips_have_gaps(tile)) return 0;
+    plan->output = DLXI_OUTPUT_BUFFERED;
+    plan->pitch = dlxi_divide(DLXI_BUFFER_BYTES, tile->strips) & -DLXI_LINE;
     /* One line is for the bytes that were written last, and one for those that wait for more. */
-    return dlxi_max((plan->pitch - 2 * DLXI_LINE) / tile->unit, 1);
-}
-
-/* Decides how a tile of `steps` steps is seen as blocks, and chooses their kernel. */
-static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even_strips) {
-    const dlxi_tile *tile = &plan->tile;
-    const int64_t stride = dlxi_main_loop(tile)->src_stride;
-    const dlxi_block along = {NULL,  NULL,       NULL,   tile->elements,
-                              steps, tile->size, stride, tile->unit};
-    /* The transposing kernel reads forward, so it writes a reversed strip from its far end. */
-    dlxi_block backward = along;
-    backward.stride = -stride;
-    backward.pitch = -tile->unit;
-    plan->block = tile->elements > 1 && dlxi_can_transpose(&backward) ? backward : along;
-    plan->kernel = dlxi_choose_kernel(&plan->block);
-    plan->across_strips = false;
-    if (tile->strips == 1) return;
-
-    const dlxi_block across = {
-        NULL,       NULL, NULL, tile->elements * steps, even_strips, tile->size, plan->strip_src[1],
-        plan->pitch};
-    /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */
-    plan->across_strips = dlxi_can_transpose(&across) ||
-                          (!dlxi_interleaves_rows(plan->kernel) && even_strips > steps);
-    if (!plan->across_strips) return;
-    plan->block = across;
-    plan->kernel = dlxi_choose_kernel(&across);
-}
-
-/* The steps that fill the kernel's vectors. */
-static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
-    if (!dlxi_interleaves_rows(plan->kernel)) return 1;
-    if (plan->across_strips) return dlxi_divide_up(isa->vector, plan->tile.unit);
-    return (plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT) / plan->tile.size;
-}
-
-/* Replaces the kernel with a shuffle, if the tile has a pattern that is faster. */
-static void dlxi_prefer_pattern(dlxi_tiled_plan *plan, const dlxi_isa *isa, int64_t room) {
-    const dlxi_tile *tile = &plan->tile;
-    const bool transposes = plan->kernel == DLXI_KERNEL_TRANSPOSE;
-    if (isa->shuffle == NULL || plan->kernel == DLXI_KERNEL_ZIP ||
-        plan->kernel == DLXI_KERNEL_REVERSE || (!transposes && tile->size >= DLXI_SEGMENT))
-        return;
-    const int64_t most_loads = transposes ? DLXI_LOADS_TO_BEAT_TRANSPOSE : DLXI_MAX_LOADS;
-    const int64_t granule = isa->vector / DLXI_SEGMENT *
-                            dlxi_find_pattern(&plan->source.pattern, tile, plan->pitch, most_loads);
-    if (granule == 0 || granule > dlxi_main_loop(tile)->count || 2 * granule > room) return;
-    plan->kernel = DLXI_KERNEL_SHUFFLE;
-    plan->across_strips = false;
-    plan->granule = granule;
+    return dlxi_max(dlxi_divide(plan->pitch - 2 * DLXI_LINE, tile->unit), 1);
 }
 
 static int64_t dlxi_wanted_tile_bytes(const dlxi_tiled_plan *plan) {
@@ -6197,18 +7040,22 @@ static int64_t dlxi_wanted_tile_bytes(const dlxi_tiled_plan *plan) {
 
 /* The steps in a tile. The last tile of main takes up to granule - 1 more, and that too must not
  * exceed `room`. */
-static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room) {
+static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room, bool stream) {
     const dlxi_tile *tile = &plan->tile;
     const int64_t granule = plan->granule;
-    int64_t wanted = dlxi_wanted_tile_bytes(plan) / (tile->unit * tile->strips);
-    if (plan->across_strips) {
-        room = dlxi_min(room, DLXI_MAX_OFFSETS / tile->elements);
+    int64_t wanted = dlxi_divide(dlxi_wanted_tile_bytes(plan), tile->unit * tile->strips);
+    if (plan->across_strips && plan->kernel != DLXI_KERNEL_FILL) {
+        room = dlxi_min(room, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
+        if (!stream) wanted = room;
     } else if (dlxi_interleaves_rows(plan->kernel)) {
+        if (plan->output == DLXI_OUTPUT_DIRECT && tile->unit >= DLXI_OWN_RUN)
+            wanted = dlxi_runs_at_once(dlxi_main_loop(tile)->dst_stride, tile->size);
         if (tile->strips > 1) wanted = room; /* there is a call for each strip */
     } else if (plan->kernel != DLXI_KERNEL_SHUFFLE) {
         wanted = dlxi_max(wanted, DLXI_CALL_BYTES / tile->size);
     }
-    const int64_t steps = dlxi_min(wanted + granule - 1, room - (granule - 1)) / granule * granule;
+    const int64_t steps =
+        dlxi_divide(dlxi_min(wanted + granule - 1, room - (granule - 1)), granule) * granule;
     return granule > 1 ? dlxi_max(steps, granule)
                        : dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(steps, 1));
 }
@@ -6223,46 +7070,73 @@ static void dlxi_list_offsets(dlxi_tiled_plan *plan, int64_t steps) {
     for (int i = 0; i < tile->unit_depth + (plan->across_strips ? 1 : 0); i++) {
         const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
         DLX_ASSERT(listed * count <= DLXI_MAX_OFFSETS);
+        const int64_t stride = tile->loops[i].src_stride;
         for (int64_t first = 0; first < listed; first++)
-            for (int64_t step = 1; step < count; step++)
-                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].src_stride;
+            for (int64_t at = first, offset = offsets[first]; at < listed * count;
+                 at += listed, offset += stride)
+                offsets[at] = offset;
         listed *= count;
     }
 }
 
-/* `bytes` is the size of the whole copy. */
-DLXI_NOINLINE void dlxi_plan_tiled(dlxi_copy_plan *copy, int64_t bytes) {
+/* Whether to stream this tile of a large copy. */
+static bool dlxi_streams_tile(const dlxi_tile *tile, const dlxi_resources *resources) {
+    if (dlxi_strips_have_gaps(tile)) return false;
+    return !resources->slow_streams || tile->strips > DLXI_FEW_STRIPS;
+}
+
+/* Returns false, with the plan's nest unchanged, if tiles would not pay. */
+DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *resources) {
     dlxi_tiled_plan *plan = &copy->by.tiled;
     const dlxi_tile *tile = &plan->tile;
-    copy->route = DLXI_ROUTE_TILED;
-    dlxi_choose_tile(&plan->tile, &copy->nest, copy->stream);
+    const int64_t size = copy->nest.size;
+    const int64_t elements = dlxi_steps(copy->nest.loops, copy->nest.depth);
+    if (copy->nest.loops[0].dst_stride != size && size < DLXI_MAX_VECTOR)
+        return false; /* each element needs a store of its own */
+    if (size >= DLXI_SEGMENT && !DLXI_AT_LEAST(elements * size, DLXI_WIDE_TILED_BYTES))
+        return false;
+
+    dlxi_nest nest;
+    dlxi_assign_nest(&nest, &copy->nest);
+    dlxi_choose_tile(&plan->tile, &nest, copy->stream);
+    const bool stream = copy->stream && dlxi_streams_tile(tile, resources);
     const int64_t main_count = dlxi_main_loop(tile)->count;
     const int64_t even_strips = dlxi_list_strips(plan);
-    const int64_t room = dlxi_choose_output(plan, copy->stream, copy->nest.bools);
+    const int64_t room = dlxi_choose_output(plan, stream, nest.bools);
+    if (room == 0) return false;
 
     dlxi_choose_block(plan, dlxi_min(main_count, room), even_strips);
     plan->granule = dlxi_kernel_granule(plan, copy->isa);
     if (2 * plan->granule > room) plan->granule = 1;
-    if (DLXI_AT_LEAST(bytes, DLXI_PATTERN_BYTES)) dlxi_prefer_pattern(plan, copy->isa, room);
-
-    plan->steps = dlxi_choose_steps(plan, room);
+    dlxi_prefer_shuffling(plan, resources, room, elements);
+    plan->steps = dlxi_choose_steps(plan, room, stream);
     if (main_count < plan->steps + plan->granule) plan->steps = main_count;
+    if (!dlxi_kernel_pays(plan, stream)) return false;
+
     const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
-    if (plan->kernel != DLXI_KERNEL_SHUFFLE) dlxi_list_offsets(plan, longest);
+    if (plan->kernel != DLXI_KERNEL_SHUFFLE && plan->kernel != DLXI_KERNEL_FILL)
+        dlxi_list_offsets(plan, longest);
     /* A buffer that is not yet due to be flushed must have room for one more tile. */
     plan->flush_bytes =
         plan->output == DLXI_OUTPUT_DIRECT
             ? 0
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
+    plan->block.ahead = dlxi_stores_ahead(plan);
     plan->prefetch.count = 0;
-    if (copy->stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+    if (stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+    copy->route = DLXI_ROUTE_TILED;
+    copy->stream = stream;
+    dlxi_assign_nest(&copy->nest, &nest);
+    return true;
 }
 
-typedef struct dlxi_resources {
-    const dlxi_isa *isa;
-    size_t threads;
-    bool scratch; /* the plan may ask for scratch memory */
-} dlxi_resources;
+/* The bytes that a copy reads, with those of a broadcast counted once. */
+static int64_t dlxi_source_bytes(const dlxi_nest *nest) {
+    int64_t bytes = nest->size;
+    for (int i = 0; i < nest->depth; i++)
+        if (nest->loops[i].src_stride != 0) bytes *= nest->loops[i].count;
+    return bytes;
+}
 
 static void dlxi_plan_runs(dlxi_copy_plan *plan) {
     const dlxi_loop bytes = {plan->nest.size, 1, 1};
@@ -6274,11 +7148,13 @@ static void dlxi_plan_runs(dlxi_copy_plan *plan) {
 DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
                                         const dlxi_resources *resources) {
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
-    plan->stream = DLXI_AT_LEAST(bytes, DLXI_STREAM_BYTES);
+    plan->stream = bytes >= resources->stream_bytes;
+    const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >=
+                                                    resources->stream_bytes / DLXI_BANDED_EARLIER;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_ELEMENT)
         dlxi_plan_runs(plan);
-    else if (!(plan->stream && resources->scratch && dlxi_plan_banded(plan)))
-        dlxi_plan_tiled(plan, bytes);
+    else if (!(may_band && dlxi_plan_banded(plan)) && !dlxi_plan_tiled(plan, resources))
+        dlxi_plan_listed(plan);
     if (threads > 1) dlxi_choose_split(plan, threads);
 }
 
@@ -6311,8 +7187,8 @@ DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, c
  * so it adds no code to a program. */
 
 static const char *dlxi_kernel_name(dlxi_kernel kernel) {
-    static const char *const names[] = {"elements", "wide",      "gather", "reverse",
-                                        "zip",      "transpose", "shuffle"};
+    static const char *const names[] = {"elements", "wide",      "gather",  "reverse", "fill",
+                                        "zip",      "transpose", "triples", "slide",   "shuffle"};
     return names[kernel];
 }
 
@@ -6321,7 +7197,7 @@ static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) 
 }
 
 static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
-    static const char *const outputs[] = {"direct", "buffered", "scattered"};
+    static const char *const outputs[] = {"direct", "buffered"};
     dlxi_append(text, " kernel=%s output=%s", dlxi_kernel_name(plan->kernel),
                 outputs[plan->output]);
     dlxi_append_field(text, "element", plan->tile.size);
@@ -6344,13 +7220,18 @@ static void dlxi_append_banded(dlxi_text *text, const dlxi_banded_plan *plan) {
 
 /* Works as snprintf does. */
 DLXI_MAYBE_UNUSED size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_copy_plan *plan) {
-    static const char *const routes[] = {"plain", "bits", "runs", "tiled", "banded"};
+    static const char *const routes[] = {"plain", "bits", "runs", "listed", "tiled", "banded"};
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append(&text, "route=%s", routes[plan->route]);
     switch (plan->route) {
     case DLXI_ROUTE_PLAIN:
     case DLXI_ROUTE_BITS: return text.length;
     case DLXI_ROUTE_RUNS: dlxi_append_field(&text, "run", plan->nest.loops[0].count); break;
+    case DLXI_ROUTE_LISTED:
+        dlxi_append_field(&text, "element", plan->nest.size);
+        dlxi_append_field(&text, "places", plan->by.listed.places_per_step * plan->by.listed.steps);
+        dlxi_append_field(&text, "main", plan->nest.loops[0].count);
+        break;
     case DLXI_ROUTE_TILED: dlxi_append_tiled(&text, &plan->by.tiled); break;
     case DLXI_ROUTE_BANDED: dlxi_append_banded(&text, &plan->by.banded); break;
     }
@@ -6528,7 +7409,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
                         inner.count,
                         isa->vector,
                         inner.src_stride,
-                        inner.dst_stride};
+                        inner.dst_stride,
+                        0};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -6571,7 +7453,8 @@ DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *wri
     dlxi_byte *buffer = dlxi_align_to_line(memory);
     const dlxi_ahead nothing = {buffer, NULL};
     dlxi_block block = {NULL, NULL,       offsets,          bytes / plan->cell,
-                        0,    plan->cell, inner.src_stride, backward ? -pitch : pitch};
+                        0,    plan->cell, inner.src_stride, backward ? -pitch : pitch,
+                        0};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -6625,7 +7508,8 @@ static void dlxi_fill_band(const dlxi_panel *panel, const dlxi_isa *isa, dlxi_by
     const bool next_band = panel->plan->prefetch_next_band;
     int64_t prefetched = next_band ? 0 : DLXI_BAND_PREFETCH_DISTANCE;
     dlxi_block block = {
-        NULL, NULL, rows, DLXI_BAND_ROWS, 0, panel->plan->size, inner.src_stride, inner.dst_stride};
+        NULL, NULL, rows, DLXI_BAND_ROWS, 0, panel->plan->size, inner.src_stride, inner.dst_stride,
+        0};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -6712,6 +7596,25 @@ DLXI_NOINLINE void dlxi_copy_banded(const dlxi_banded_plan *plan, dlxi_writer *w
                 dlxi_pointer(nest->src) + (outer.src + step * columns->src_stride), rows);
         }
     } while (dlxi_advance(&outer, nest->loops + 2, nest->depth - 2));
+}
+
+/* ---- src/cpu/routes/listed.h ----------------------------------------------------------------- */
+
+/* The listed route: a pass for each part of the cut loop, in which main repeats a list. */
+
+DLXI_NOINLINE void dlxi_copy_listed(const dlxi_listed_plan *plan, const dlxi_nest *nest) {
+    const dlxi_loop *cut = &nest->loops[nest->depth - 1];
+    dlxi_list list = {plan->places, NULL, nest->loops[0], nest->size, plan->in_turn};
+    dlxi_cursor at;
+    dlxi_rewind(&at, nest->depth - 2);
+    for (int64_t done = 0; done < cut->count; done += plan->steps) {
+        dlxi_byte *dst = dlxi_pointer(nest->dst) + done * cut->dst_stride;
+        const dlxi_byte *src = dlxi_pointer(nest->src) + done * cut->src_stride;
+        list.end = list.first + dlxi_min(plan->steps, cut->count - done) * plan->places_per_step;
+        do {
+            dlxi_move_list(dst + at.dst, src + at.src, &list, nest->bools);
+        } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 2));
+    }
 }
 
 /* ---- src/cpu/routes/runs.h ------------------------------------------------------------------- */
@@ -6888,6 +7791,12 @@ static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlx
         dlxi_shuffle_tile(plan, isa, out, in, steps);
         return;
     }
+    if (plan->kernel == DLXI_KERNEL_SLIDE) {
+        const int64_t done = dlxi_slide_over(isa, out, in, &plan->slide, steps);
+        out += done * plan->block.pitch;
+        in += done * plan->block.stride;
+        steps -= done;
+    }
     dlxi_block block = plan->block;
     block.rows = plan->source.offsets;
     if (plan->across_strips) {
@@ -6937,16 +7846,9 @@ static void dlxi_flush(dlxi_tile_buffer *buffer, const dlxi_tiled_plan *plan, dl
         dlxi_byte *out = buffer->dst + plan->strip_dst[strip];
         const int64_t lines = dlxi_min(per_strip, buffer->lines_due);
         buffer->lines_due -= lines;
-        if (plan->output == DLXI_OUTPUT_BUFFERED) {
-            dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
-                       dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
-            if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
-        } else {
-            dlxi_prefetch_lines(prefetcher, lines);
-            if (writer->bools) dlxi_normalise(writer->isa, in, in, bytes);
-            dlxi_move_strided(out, dlxi_main_loop(tile)->dst_stride, in, tile->unit,
-                              bytes / tile->unit, tile->unit);
-        }
+        dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
+                   dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
+        if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
     }
     buffer->has_previous = has_next;
     buffer->bytes = 0;
@@ -6962,8 +7864,7 @@ DLXI_NOINLINE void dlxi_buffered_pass(const dlxi_tiled_plan *plan, dlxi_writer *
     do {
         dlxi_byte *out = dst + dlxi_tile_dst(walk);
         if (buffer.bytes > 0) {
-            const bool follows =
-                plan->output == DLXI_OUTPUT_BUFFERED && out == buffer.dst + buffer.bytes;
+            const bool follows = out == buffer.dst + buffer.bytes;
             if (!follows || buffer.bytes >= plan->flush_bytes)
                 dlxi_flush(&buffer, plan, writer, &prefetcher, follows);
         }
@@ -7000,6 +7901,10 @@ DLXI_NOINLINE void dlxi_copy_tiled(const dlxi_tiled_plan *plan, dlxi_writer *wri
 
 /* Copies `nest`, which is the plan's own or one task's share of it. */
 static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dlxi_byte *scratch) {
+    if (plan->route == DLXI_ROUTE_LISTED) {
+        dlxi_copy_listed(&plan->by.listed, nest);
+        return;
+    }
     dlxi_writer writer;
     dlxi_start_writer(&writer, plan);
     if (plan->route == DLXI_ROUTE_RUNS)
@@ -7065,9 +7970,28 @@ DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, c
     return true;
 }
 
+/* The tests define this, to get the same plans on every machine. */
+#ifndef DLXI_CACHE_BYTES
+#define DLXI_CACHE_BYTES dlxi_cache_bytes()
+#endif
+
+DLXI_INLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
+    const size_t threads = env->executor.run != NULL ? env->executor.threads : 1;
+    /* Several threads share the memory's bandwidth, of which streaming stores use less. */
+    const bool slow_streams =
+        threads < 2 && (dlxi_cpu_features() & DLXI_ALLOWED_FEATURES & DLXI_CPU_SLOW_STREAMS) != 0;
+    const dlxi_resources resources = {
+        dlxi_best_isa(),
+        threads,
+        dlxi_min(DLXI_CACHE_BYTES / DLXI_CACHE_SHARE, DLXI_MAX_CACHED_BYTES),
+        slow_streams,
+        true,
+        env->read_gaps};
+    return resources;
+}
+
 static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
-    dlxi_resources resources = {dlxi_best_isa(),
-                                env->executor.run != NULL ? env->executor.threads : 1, true};
+    dlxi_resources resources = dlxi_resources_of(env);
     dlxi_copy_plan plan;
     /* If there is no scratch memory to be had, a second plan does without. */
     do {
@@ -7343,8 +8267,8 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
 /* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
     dlx_plan plan;
-    dlx_view *view;  /* plan.shared or plan.copy */
-    dlx_owner owner; /* the copy's owner; zeroed if plan.copy_reasons is 0 */
+    const dlx_view *view; /* plan.shared, plan.copy, or the source itself */
+    dlx_owner owner;      /* the copy's owner; zeroed if plan.copy_reasons is 0 */
 } dlxi_result;
 
 /* For messages: who can do the work that the CPU cannot. */
@@ -7437,11 +8361,14 @@ DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *vie
                                         dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
+    result->view = view;
+    result->owner = dlxi_no_owner;
+    result->plan.copy_reasons = 0;
+    if (needs == &dlxi_no_needs) return DLX_OK;
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
     if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
-    result->owner = dlxi_no_owner;
     if (result->plan.copy_reasons == 0) return DLX_OK;
     return dlxi_make_copy(result, view, needs, span.count == 0, env, err);
 }
@@ -7834,24 +8761,37 @@ DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
     }
 }
 
-/* Reads and validates a real DLTensor. It writes to *view on failure too. */
-DLXI_INLINE dlx_status dlxi_read_dltensor(dlx_view *view, const void *dltensor, uint64_t flags,
-                                          dlx_error *err) {
+/* For any tensor. It builds the view apart, so that a failure leaves *out as it was. */
+DLXI_NOINLINE dlx_status dlxi_import_with_care(dlx_view *out, const void *dltensor, uint64_t flags,
+                                               dlx_error *err) {
+    dlxi_dltensor in;
+    dlx_view view;
+    dlxi_span span;
+    memcpy(&in, dltensor, sizeof in);
+    DLXI_TRY(dlxi_fill_view(&view, in.data, in.dtype, in.ndim, in.shape, in.strides, err));
+    view.byte_offset = in.byte_offset;
+    view.device = in.device;
+    view.flags = flags;
+    dlxi_repair_strides(&view);
+    DLXI_TRY(dlxi_validate(&span, &view, err));
+    dlxi_assign(out, &view);
+    return DLX_OK;
+}
+
+/* Reads and validates a real DLTensor. */
+static dlx_status dlxi_import(dlx_view *out, const void *dltensor, uint64_t flags, dlx_error *err) {
     dlxi_dltensor in;
     dlxi_span span;
     memcpy(&in, dltensor, sizeof in);
-    DLXI_TRY(dlxi_fill_view(view, in.data, in.dtype, in.ndim, in.shape, in.strides, err));
-    view->byte_offset = in.byte_offset;
-    view->device = in.device;
-    view->flags = flags;
-    dlxi_repair_strides(view);
-    return dlxi_validate(&span, view, err);
-}
-
-static dlx_status dlxi_import(dlx_view *out, const void *dltensor, uint64_t flags, dlx_error *err) {
-    dlx_view view;
-    DLXI_TRY(dlxi_read_dltensor(&view, dltensor, flags, err));
-    dlxi_assign(out, &view);
+    if (in.shape == NULL || in.strides == NULL || !dlxi_is_plainly_valid(&span, &in))
+        return dlxi_import_with_care(out, dltensor, flags, err);
+    out->data = in.data;
+    out->byte_offset = in.byte_offset;
+    out->device = in.device;
+    out->dtype = in.dtype;
+    out->ndim = in.ndim;
+    out->flags = flags;
+    dlxi_copy_axes(out->shape, out->strides, in.shape, in.strides, in.ndim);
     return DLX_OK;
 }
 

@@ -221,11 +221,22 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
 #define DLXI_COLD static
 #endif
 
-/* For a function that some builds never call. */
+/* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
+ * versions only add to the time. */
+#ifdef __clang__
+#define DLXI_FEW_STEPS _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
+#else
+#define DLXI_FEW_STEPS
+#endif
+
+/* For a function that some builds never call. DLXI_OUTLINE is for one that has many callers and is
+ * in no hot loop, so that inlining it would only make the build slower and larger. */
 #if DLXI_GNU
 #define DLXI_MAYBE_UNUSED static __attribute__((unused))
+#define DLXI_OUTLINE static __attribute__((unused, noinline))
 #else
 #define DLXI_MAYBE_UNUSED static inline
+#define DLXI_OUTLINE static inline
 #endif
 
 #ifndef DLX_ASSERT
@@ -263,7 +274,7 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
 }
 
 /* value * factor, or `otherwise` if that overflows. */
-DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
+DLXI_OUTLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
     uint64_t product = 0;
     return dlxi_multiply(&product, dlxi_magnitude(value), dlxi_magnitude(factor)) ? value * factor
                                                                                   : otherwise;
@@ -272,13 +283,19 @@ DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t other
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
+/* whole / part, for numbers that are not negative. On many CPUs a division of 32 bits is several
+ * times as fast as one of 64, and planning a copy takes a dozen. */
+DLXI_OUTLINE int64_t dlxi_divide(int64_t whole, int64_t part) {
+    return (whole | part) >> 32 == 0 ? (uint32_t)whole / (uint32_t)part : whole / part;
+}
+
 /* whole / part, rounded up. */
 DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
-    return (whole + part - 1) / part;
+    return dlxi_divide(whole + part - 1, part);
 }
 
 /* The greatest common divisor. That of 0 and n is n. */
-DLXI_INLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
+DLXI_OUTLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
     while (b != 0) {
         const uint64_t rest = a % b;
         a = b;
@@ -594,7 +611,7 @@ DLXI_INLINE dlx_status dlxi_check_allocator(bool has_allocate, bool has_dealloca
 
 /* Checks *env, and replaces NULL with the default. */
 DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
-    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
+    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}, false};
     if (*env == NULL) *env = &zero;
     const dlx_allocator *allocator = &(*env)->allocator;
     return dlxi_check_allocator(allocator->allocate != NULL, allocator->deallocate != NULL,
@@ -736,7 +753,7 @@ DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);
@@ -754,9 +771,7 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
  * this plain loop is faster than the memmove calls or vector code that it would become. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
-#ifdef __clang__
-#pragma clang loop vectorize(disable) unroll(disable)
-#endif
+    DLXI_FEW_STEPS
     for (int32_t axis = 0; axis < ndim; axis++) {
         to_shape[axis] = shape[axis];
         to_strides[axis] = strides[axis];
@@ -764,7 +779,7 @@ DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const 
 }
 
 /* *to = *from, but without the unused axes, which are most of the struct. `to` may equal `from`. */
-DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
+DLXI_OUTLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
     to->byte_offset = from->byte_offset;
     to->device = from->device;
@@ -818,7 +833,7 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -891,8 +906,38 @@ DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
 }
 
+/* A short cut for nearly all real tensors: they have elements of whole bytes, and no number that
+ * reaches 2^31, so nothing can overflow. Returns true for such a tensor if it is valid, and sets
+ * *span. False only means that the full checks have to decide. */
+DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *tensor) {
+    const dlx_dtype dtype = tensor->dtype;
+    if ((uint32_t)tensor->ndim > DLX_MAX_NDIM || dtype.bits % 8 != 0 || !dlxi_dtype_is_valid(dtype))
+        return false;
+    uint64_t count = 1;
+    uint64_t reach = 0;   /* the elements from the lowest to the highest */
+    uint64_t forward = 0; /* and from the first to the last, which wraps round if it is negative */
+    uint64_t all = tensor->byte_offset;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < tensor->ndim; axis++) {
+        const uint64_t steps = (uint64_t)tensor->shape[axis] - 1;
+        const uint64_t stride = dlxi_magnitude(tensor->strides[axis]);
+        count *= steps + 1;
+        reach += steps * stride;
+        forward += steps * (uint64_t)tensor->strides[axis];
+        all |= steps | stride | count | reach;
+    }
+    const uint64_t size = dlxi_element_bits(dtype) / 8;
+    const uintptr_t data = (uintptr_t)tensor->data;
+    span->count = count;
+    span->behind = (reach - forward) / 2 * size;
+    span->ahead = (reach + 1) * size - span->behind;
+    return all >> 31 == 0 && span->behind < data && (reach + 1) * size <= PTRDIFF_MAX &&
+           tensor->byte_offset + span->ahead <= UINTPTR_MAX - data;
+}
+
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
+                                                dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -908,7 +953,11 @@ static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, 
     return DLX_OK;
 }
 
-DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+static dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(view, err);
+    const dlxi_dltensor fields = {view->data,  view->device,  view->ndim,       view->dtype,
+                                  view->shape, view->strides, view->byte_offset};
+    if (dlxi_is_plainly_valid(span, &fields)) return DLX_OK;
     DLXI_TRY(dlxi_validate_metadata(span, view, err));
     if (view->data == NULL && span->count > 0)
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view, "has data NULL, but %llu elements",
@@ -1041,6 +1090,7 @@ typedef struct dlxi_nest {
 /* The steps that nested loops take in all. */
 DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
     int64_t steps = 1;
+    DLXI_FEW_STEPS
     for (int i = 0; i < depth; i++) steps *= loops[i].count;
     return steps;
 }

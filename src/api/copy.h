@@ -4,8 +4,8 @@
 /* ---- Copying */
 
 /* Copies each element of `src` to the element of `dst` that has the same indices. Both views may
- * have any strides. No byte outside their elements is read or written, so other threads may use the
- * gaps between them.
+ * have any strides. No byte outside their elements is written, and none is read unless
+ * `env->read_gaps` allows it. So other threads may use the gaps between them.
  *
  * The dtypes must be equal, except that one may be bool and the other int8 or uint8. A copy from or
  * to bool writes 1 for every byte that is not 0. Sub-byte elements may be packed in one view and

@@ -33,4 +33,9 @@ typedef struct dlx_executor {
 typedef struct dlx_env {
     dlx_allocator allocator; /* For copies, exported structs and scratch memory. */
     dlx_executor executor;   /* For large copies. */
+    /* Lets a copy load, and discard, bytes that lie between two elements of its source, in a cache
+     * line that holds an element. That makes copies such as RGBA to RGB several times as fast. It
+     * still reads nothing before the lowest element or after the highest, and writes no gap. Set it
+     * whenever the source's whole buffer is yours, and no other thread is writing to the gaps. */
+    bool read_gaps;
 } dlx_env;

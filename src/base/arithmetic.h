@@ -18,7 +18,7 @@ DLXI_INLINE uint64_t dlxi_magnitude(int64_t value) {
 }
 
 /* value * factor, or `otherwise` if that overflows. */
-DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
+DLXI_OUTLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t otherwise) {
     uint64_t product = 0;
     return dlxi_multiply(&product, dlxi_magnitude(value), dlxi_magnitude(factor)) ? value * factor
                                                                                   : otherwise;
@@ -27,13 +27,19 @@ DLXI_INLINE int64_t dlxi_product_or(int64_t value, int64_t factor, int64_t other
 DLXI_INLINE int64_t dlxi_min(int64_t a, int64_t b) { return a < b ? a : b; }
 DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 
+/* whole / part, for numbers that are not negative. On many CPUs a division of 32 bits is several
+ * times as fast as one of 64, and planning a copy takes a dozen. */
+DLXI_OUTLINE int64_t dlxi_divide(int64_t whole, int64_t part) {
+    return (whole | part) >> 32 == 0 ? (uint32_t)whole / (uint32_t)part : whole / part;
+}
+
 /* whole / part, rounded up. */
 DLXI_INLINE int64_t dlxi_divide_up(int64_t whole, int64_t part) {
-    return (whole + part - 1) / part;
+    return dlxi_divide(whole + part - 1, part);
 }
 
 /* The greatest common divisor. That of 0 and n is n. */
-DLXI_INLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
+DLXI_OUTLINE uint64_t dlxi_gcd(uint64_t a, uint64_t b) {
     while (b != 0) {
         const uint64_t rest = a % b;
         a = b;

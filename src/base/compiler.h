@@ -19,11 +19,22 @@
 #define DLXI_COLD static
 #endif
 
-/* For a function that some builds never call. */
+/* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
+ * versions only add to the time. */
+#ifdef __clang__
+#define DLXI_FEW_STEPS _Pragma("clang loop vectorize(disable) interleave(disable) unroll(disable)")
+#else
+#define DLXI_FEW_STEPS
+#endif
+
+/* For a function that some builds never call. DLXI_OUTLINE is for one that has many callers and is
+ * in no hot loop, so that inlining it would only make the build slower and larger. */
 #if DLXI_GNU
 #define DLXI_MAYBE_UNUSED static __attribute__((unused))
+#define DLXI_OUTLINE static __attribute__((unused, noinline))
 #else
 #define DLXI_MAYBE_UNUSED static inline
+#define DLXI_OUTLINE static inline
 #endif
 
 #ifndef DLX_ASSERT

@@ -4,15 +4,18 @@
 #include "../api/config.h"
 #include "compiler.h"
 
-/* dlxi_count_down returns whether the count has reached 0. If so, this thread also sees all that
- * the others did before they counted down. */
+/* dlxi_count_down returns whether the caller was the last holder. If so, this thread also sees all
+ * that the others did before they counted down. */
 #if DLXI_GNU
 typedef size_t dlxi_counter;
 DLXI_INLINE void dlxi_count_up(dlxi_counter *count) {
     (void)__atomic_add_fetch(count, 1, __ATOMIC_RELAXED);
 }
 DLXI_INLINE bool dlxi_count_down(dlxi_counter *count) {
-    return __atomic_sub_fetch(count, 1, __ATOMIC_ACQ_REL) == 0;
+    /* The last holder has nobody to race with, and a load is much faster than a locked subtraction.
+     */
+    return __atomic_load_n(count, __ATOMIC_ACQUIRE) == 1 ||
+           __atomic_sub_fetch(count, 1, __ATOMIC_ACQ_REL) == 0;
 }
 #elif defined(_MSC_VER)
 #include <intrin.h>

@@ -14,7 +14,7 @@ DLXI_INLINE dlx_status dlxi_check_allocator(bool has_allocate, bool has_dealloca
 
 /* Checks *env, and replaces NULL with the default. */
 DLXI_INLINE dlx_status dlxi_resolve_env(const dlx_env **env, dlx_error *err) {
-    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}};
+    static const dlx_env zero = {{NULL, NULL, NULL}, {NULL, NULL, 0}, false};
     if (*env == NULL) *env = &zero;
     const dlx_allocator *allocator = &(*env)->allocator;
     return dlxi_check_allocator(allocator->allocate != NULL, allocator->deallocate != NULL,

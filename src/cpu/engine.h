@@ -6,6 +6,7 @@
  * dlxi_is_clean says whether every byte of a run is 0 or 1. */
 #pragma once
 #include "../api/types.h"
+#include "../base/arithmetic.h"
 #include "../base/compiler.h"
 #include "../plan/nest.h"
 #include "tuning.h"
@@ -29,14 +30,34 @@ DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
 #else
 #include "kernels/calls.h"
 #include "kernels/dispatch.h"
+#include "kernels/machine.h"
 #include "plan.h"
 #include "planner/planner.h"
 #include "planner/describe.h"
 #include "execute.h"
 
+/* The tests define this, to get the same plans on every machine. */
+#ifndef DLXI_CACHE_BYTES
+#define DLXI_CACHE_BYTES dlxi_cache_bytes()
+#endif
+
+DLXI_INLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
+    const size_t threads = env->executor.run != NULL ? env->executor.threads : 1;
+    /* Several threads share the memory's bandwidth, of which streaming stores use less. */
+    const bool slow_streams =
+        threads < 2 && (dlxi_cpu_features() & DLXI_ALLOWED_FEATURES & DLXI_CPU_SLOW_STREAMS) != 0;
+    const dlxi_resources resources = {
+        dlxi_best_isa(),
+        threads,
+        dlxi_min(DLXI_CACHE_BYTES / DLXI_CACHE_SHARE, DLXI_MAX_CACHED_BYTES),
+        slow_streams,
+        true,
+        env->read_gaps};
+    return resources;
+}
+
 static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
-    dlxi_resources resources = {dlxi_best_isa(),
-                                env->executor.run != NULL ? env->executor.threads : 1, true};
+    dlxi_resources resources = dlxi_resources_of(env);
     dlxi_copy_plan plan;
     /* If there is no scratch memory to be had, a second plan does without. */
     do {

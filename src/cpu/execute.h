@@ -7,6 +7,7 @@
 #include "../plan/nest.h"
 #include "routes/banded.h"
 #include "routes/bits.h"
+#include "routes/listed.h"
 #include "routes/plain.h"
 #include "routes/runs.h"
 #include "routes/tiled.h"
@@ -16,6 +17,10 @@
 
 /* Copies `nest`, which is the plan's own or one task's share of it. */
 static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dlxi_byte *scratch) {
+    if (plan->route == DLXI_ROUTE_LISTED) {
+        dlxi_copy_listed(&plan->by.listed, nest);
+        return;
+    }
     dlxi_writer writer;
     dlxi_start_writer(&writer, plan);
     if (plan->route == DLXI_ROUTE_RUNS)

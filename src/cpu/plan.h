@@ -6,15 +6,44 @@
 #include "../plan/nest.h"
 #include "kernels/choice.h"
 #include "kernels/isa.h"
+#include "kernels/places.h"
 #include "tuning.h"
 
+/* All that the planner knows besides the two views. */
+typedef struct dlxi_resources {
+    const dlxi_isa *isa;
+    size_t threads;
+    int64_t stream_bytes; /* a result of this size would not stay in the cache */
+    bool slow_streams;    /* ordinary stores are faster even then, if they are prefetched */
+    bool scratch;         /* the plan may ask for scratch memory */
+    bool read_gaps;       /* as in dlx_env */
+} dlxi_resources;
+
 typedef enum dlxi_route {
-    DLXI_ROUTE_PLAIN, /* a few elements: plain loops */
-    DLXI_ROUTE_BITS,  /* sub-byte elements that have to move within their bytes */
-    DLXI_ROUTE_RUNS,  /* long contiguous runs, straight from source to destination */
-    DLXI_ROUTE_TILED, /* most copies: small tiles, within the first-level cache */
-    DLXI_ROUTE_BANDED /* large transposes: panels, through scratch memory */
+    DLXI_ROUTE_PLAIN,  /* a few elements: plain loops */
+    DLXI_ROUTE_BITS,   /* sub-byte elements that have to move within their bytes */
+    DLXI_ROUTE_RUNS,   /* long contiguous runs, straight from source to destination */
+    DLXI_ROUTE_LISTED, /* what no vector kernel suits: element by element, from a list */
+    DLXI_ROUTE_TILED,  /* most copies: small tiles, within the first-level cache */
+    DLXI_ROUTE_BANDED  /* large transposes: panels, through scratch memory */
 } dlxi_route;
+
+/* ---- The listed route
+ *
+ * Short loops are slow to run, so the plan lists the places that they visit, and one longer loop,
+ * main, repeats that list. For `table[:, 0:4:2] = pairs`, with float32 and 5 columns, the places
+ * are {0, 0} and {4, 8}, and main runs down the rows.
+ *
+ * In a transpose, the list is part of a row of the destination, and main runs along the source. The
+ * loop that is listed only in part is called the cut loop. There is a pass for each of its parts.
+ */
+
+typedef struct dlxi_listed_plan {
+    int64_t places_per_step; /* of the cut loop */
+    int64_t steps;           /* of the cut loop in a pass */
+    bool in_turn;            /* as in dlxi_list */
+    dlxi_place places[DLXI_MAX_PLACES];
+} dlxi_listed_plan;
 
 /* ---- The tiled route
  *
@@ -43,9 +72,8 @@ DLXI_INLINE const dlxi_loop *dlxi_main_loop(const dlxi_tile *tile) {
 
 /* How a tile reaches the destination. */
 typedef enum dlxi_output {
-    DLXI_OUTPUT_DIRECT,   /* the kernel writes there itself */
-    DLXI_OUTPUT_BUFFERED, /* through the buffer, from which strips are streamed or normalised */
-    DLXI_OUTPUT_SCATTERED /* through the buffer and then unit by unit, since strips have gaps */
+    DLXI_OUTPUT_DIRECT,  /* the kernel writes there itself */
+    DLXI_OUTPUT_BUFFERED /* through the buffer, from which strips are streamed or normalised */
 } dlxi_output;
 
 typedef struct dlxi_prefetch_plan {
@@ -71,6 +99,7 @@ typedef struct dlxi_tiled_plan {
         dlxi_pattern pattern;              /* for DLXI_KERNEL_SHUFFLE */
         int64_t offsets[DLXI_MAX_OFFSETS]; /* for the others: the block's rows */
     } source;
+    dlxi_slide slide; /* for DLXI_KERNEL_SLIDE */
 
     dlxi_output output;
     int64_t pitch;       /* from strip to strip, in the buffer or in a direct destination */
@@ -148,10 +177,12 @@ typedef struct dlxi_copy_plan {
      * plan still holds if a task shortens one of them.
      *   plain, bits   all the loops of the copy
      *   runs          the bytes of a run, then the other loops
+     *   listed        main, the other loops that are not listed, then the cut loop
      *   tiled         main, the loops outside a tile, then the strips' outermost loop
      *   banded        the rows' outermost loop, the columns' outermost loop, then the others */
     dlxi_nest nest;
     union {
+        dlxi_listed_plan listed;
         dlxi_tiled_plan tiled;
         dlxi_banded_plan banded;
     } by;

@@ -1,5 +1,6 @@
 /* Every number that steers a copy on the CPU, with its reason. Sizes are in bytes. They were
- * measured on AMD Zen 3; docs/architecture.md explains the words.
+ * measured on AMD Zen 3 for streamed copies, and on an Intel Skylake Xeon for those that stay in
+ * the cache. docs/architecture.md explains the words.
  *
  * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an
  * assertion at the end of this file stops the build. */
@@ -15,6 +16,16 @@
 
 /* A cache line. Streaming stores write whole, aligned lines. */
 #define DLXI_LINE INT64_C(64)
+
+/* The first-level cache has so many places for each line, and these repeat every so many bytes. */
+#define DLXI_WAYS INT64_C(8)
+#define DLXI_WAY_BYTES 4096
+
+/* The second-level cache holds about so many lines. */
+#define DLXI_CACHED_LINES 8192
+
+/* The size of the largest cache, where the CPU cannot be asked. */
+#define DLXI_ASSUMED_CACHE (16 << 20)
 
 /* The CPU's own prefetcher follows about this many runs at once. */
 #define DLXI_TRACKED_RUNS 16
@@ -38,9 +49,45 @@
 /* An element of this size is a long enough run by itself, and needs no tile. */
 #define DLXI_LONG_ELEMENT 2048
 
-/* A result of this size would not stay in the cache, so streaming stores write it past the cache.
- * That saves reading each line of the destination first. */
-#define DLXI_STREAM_BYTES (4 << 20)
+/* A result above this share of the largest cache would not stay there, beside its source and what
+ * other cores use. Streaming stores write it past the cache, which saves reading each line of the
+ * destination first. Below it they lose, because the consumer then has to fetch the result. */
+#define DLXI_CACHE_SHARE 4
+
+/* The largest caches are shared by dozens of cores, so no result above this counts on staying. */
+#define DLXI_MAX_CACHED_BYTES (32 << 20)
+
+/* Tiles read a large transpose in many short runs, so the banded route, which always streams, wins
+ * from a size that is so many times smaller. */
+#define DLXI_BANDED_EARLIER 2
+
+/* A tile with fewer elements and fewer bytes than these does not repay the calls of its kernel. */
+#define DLXI_MIN_TILE_ELEMENTS 64
+#define DLXI_MIN_TILE_BYTES 1024
+
+/* A kernel that moves few elements with each instruction needs tiles of so many. */
+#define DLXI_LONG_TILE 256
+
+/* Elements of a segment or more gain only from a better order: in a transpose of at least so many
+ * rows and columns, and in a copy that is too large for the first-level cache. */
+#define DLXI_MIN_SQUARE 16
+#define DLXI_WIDE_TILED_BYTES 32768
+
+/* ---- The listed route */
+
+/* The elements whose offsets a plan lists. Their lines have to stay in the first-level cache. */
+#define DLXI_MAX_PLACES 128
+
+/* Listing an offset takes as long as moving an element, so each is to be used at least so often. */
+#define DLXI_USES_PER_PLACE 16
+
+/* A list of so few small elements is over too soon. Its places then take turns, each for so many
+ * steps of main. */
+#define DLXI_FEW_PLACES 6
+#define DLXI_STRETCH_STEPS 256
+
+/* A loop with fewer steps than this spends more time starting and ending than moving. */
+#define DLXI_SHORT_LOOP 48
 
 /* ---- Threads */
 
@@ -70,13 +117,32 @@
 #define DLXI_MAX_STRIPS 64
 
 /* A loop with more steps than that is cut into parts of about so many strips. More would scatter
- * the stores too widely. Ordinary stores take more strips if that completes a line of the source.
- */
+ * the stores too widely. The second number is for elements larger than a segment. */
 #define DLXI_STREAMED_STRIPS 32
 #define DLXI_CACHED_STRIPS 16
 
+/* For smaller elements, ordinary stores take as many strips as make so much of a source row. */
+#define DLXI_DIRECT_ROW_BYTES 256
+
+/* Strips that compete for places in the cache are written directly until there are so many times
+ * more than fit. Beyond that, a pass through the buffer is faster. */
+#define DLXI_TOLERATED_COLLISIONS 8
+
+/* With ordinary stores, elements of this size are simply copied in the destination's order. */
+#define DLXI_STRIPLESS_ELEMENT (2 * DLXI_LINE)
+
+/* A store that crosses from one line to the next costs two. A transpose of at least so many vectors
+ * in each column spends one more to align the others. */
+#define DLXI_ALIGNED_VECTORS 6
+
+/* Columns of a block that lie this far apart are separate runs to the CPU's prefetcher. */
+#define DLXI_OWN_RUN 256
+
 /* The source offsets that a plan lists: a unit's elements, or those of a whole strip of a tile. */
 #define DLXI_MAX_OFFSETS 256
+
+/* More steps than any tile wants. */
+#define DLXI_MAX_STEPS 65536
 
 /* A tile that goes straight to the destination takes half of a first-level cache. */
 #define DLXI_DIRECT_TILE_BYTES 16384
@@ -95,13 +161,32 @@
 /* A call of a kernel should move at least this much of each row, to repay the call. */
 #define DLXI_CALL_BYTES 256
 
-/* A shorter copy does not repay the search for a shuffle pattern. */
-#define DLXI_PATTERN_BYTES 16384
+/* A copy of fewer elements does not repay the search for a shuffle pattern. */
+#define DLXI_PATTERN_ELEMENTS 4096
+
+/* With `read_gaps`, a pattern reads gaps up to this size. They have to be shorter than a line on
+ * every CPU, so that no line is read that holds no element. */
+#define DLXI_READ_GAP 31
+
+/* A slide that moves less than this with each store is slower than a pattern. */
+#define DLXI_MIN_SLIDE_BYTES 9
 
 /* A pattern with more loads than this for each store is slower than the transposing kernel. */
 #define DLXI_LOADS_TO_BEAT_TRANSPOSE 2
 
 /* ---- Prefetching, for the routes "runs" and "tiled" */
+
+/* An ordinary store waits for its line, and holds up all later stores. So kernels prefetch the
+ * destination: this far ahead in one run, and less far in each of a transpose's many runs. That
+ * gains 30 to 100% in the second-level cache and beyond. */
+#define DLXI_STORES_AHEAD INT64_C(1024)
+#define DLXI_STORES_AHEAD_IN_RUNS DLXI_LINE
+
+/* The kernel for wide elements prefetches its source so many elements ahead. */
+#define DLXI_ELEMENTS_AHEAD 4
+
+/* A shuffle prefetches its source so many repeats ahead, and a slide twice as many. */
+#define DLXI_REPEATS_AHEAD INT64_C(32)
 
 /* Memory delivers about this much in the time that it takes to answer one request. */
 #define DLXI_PREFETCH_DISTANCE 2048
@@ -213,5 +298,6 @@ DLXI_STATIC_ASSERT(scratch_holds_a_panel,
                        DLXI_SCRATCH_BYTES);
 DLXI_STATIC_ASSERT(no_part_is_smaller_than_a_cell_of_bytes, DLXI_BAND_ROWS <= 16);
 DLXI_STATIC_ASSERT(each_scratch_starts_on_a_line, DLXI_SCRATCH_BYTES % DLXI_LINE == 0);
+DLXI_STATIC_ASSERT(a_gap_that_is_read_holds_no_whole_line, DLXI_READ_GAP < DLXI_LINE);
 DLXI_STATIC_ASSERT(a_bit_run_is_longer_than_its_head, DLXI_MIN_BIT_RUN >= 8);
 DLXI_STATIC_ASSERT(scans_take_whole_vectors, DLXI_SCAN_BYTES % DLXI_LINE == 0);

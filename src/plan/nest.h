@@ -29,6 +29,7 @@ typedef struct dlxi_nest {
 /* The steps that nested loops take in all. */
 DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
     int64_t steps = 1;
+    DLXI_FEW_STEPS
     for (int i = 0; i < depth; i++) steps *= loops[i].count;
     return steps;
 }

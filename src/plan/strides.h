@@ -27,7 +27,7 @@ static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs
 }
 
 /* The reasons for a copy that the strides of a view give. It must be valid, and not empty. */
-DLXI_INLINE uint32_t dlxi_unmet_strides(const dlx_view *view, const dlx_needs *needs) {
+DLXI_OUTLINE uint32_t dlxi_unmet_strides(const dlx_view *view, const dlx_needs *needs) {
     if (!dlxi_is_pitched(needs->layout))
         return dlxi_has_layout(view, needs->layout) ? 0 : DLX_REASON_LAYOUT;
     const dlxi_pitch pitch = dlxi_needed_pitch(view, needs);

@@ -25,8 +25,8 @@
 /* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
     dlx_plan plan;
-    dlx_view *view;  /* plan.shared or plan.copy */
-    dlx_owner owner; /* the copy's owner; zeroed if plan.copy_reasons is 0 */
+    const dlx_view *view; /* plan.shared, plan.copy, or the source itself */
+    dlx_owner owner;      /* the copy's owner; zeroed if plan.copy_reasons is 0 */
 } dlxi_result;
 
 /* For messages: who can do the work that the CPU cannot. */
@@ -119,11 +119,14 @@ DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *vie
                                         dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
+    result->view = view;
+    result->owner = dlxi_no_owner;
+    result->plan.copy_reasons = 0;
+    if (needs == &dlxi_no_needs) return DLX_OK;
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
     if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
-    result->owner = dlxi_no_owner;
     if (result->plan.copy_reasons == 0) return DLX_OK;
     return dlxi_make_copy(result, view, needs, span.count == 0, env, err);
 }

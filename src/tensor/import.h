@@ -27,24 +27,37 @@ DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
     }
 }
 
-/* Reads and validates a real DLTensor. It writes to *view on failure too. */
-DLXI_INLINE dlx_status dlxi_read_dltensor(dlx_view *view, const void *dltensor, uint64_t flags,
-                                          dlx_error *err) {
+/* For any tensor. It builds the view apart, so that a failure leaves *out as it was. */
+DLXI_NOINLINE dlx_status dlxi_import_with_care(dlx_view *out, const void *dltensor, uint64_t flags,
+                                               dlx_error *err) {
+    dlxi_dltensor in;
+    dlx_view view;
+    dlxi_span span;
+    memcpy(&in, dltensor, sizeof in);
+    DLXI_TRY(dlxi_fill_view(&view, in.data, in.dtype, in.ndim, in.shape, in.strides, err));
+    view.byte_offset = in.byte_offset;
+    view.device = in.device;
+    view.flags = flags;
+    dlxi_repair_strides(&view);
+    DLXI_TRY(dlxi_validate(&span, &view, err));
+    dlxi_assign(out, &view);
+    return DLX_OK;
+}
+
+/* Reads and validates a real DLTensor. */
+static dlx_status dlxi_import(dlx_view *out, const void *dltensor, uint64_t flags, dlx_error *err) {
     dlxi_dltensor in;
     dlxi_span span;
     memcpy(&in, dltensor, sizeof in);
-    DLXI_TRY(dlxi_fill_view(view, in.data, in.dtype, in.ndim, in.shape, in.strides, err));
-    view->byte_offset = in.byte_offset;
-    view->device = in.device;
-    view->flags = flags;
-    dlxi_repair_strides(view);
-    return dlxi_validate(&span, view, err);
-}
-
-static dlx_status dlxi_import(dlx_view *out, const void *dltensor, uint64_t flags, dlx_error *err) {
-    dlx_view view;
-    DLXI_TRY(dlxi_read_dltensor(&view, dltensor, flags, err));
-    dlxi_assign(out, &view);
+    if (in.shape == NULL || in.strides == NULL || !dlxi_is_plainly_valid(&span, &in))
+        return dlxi_import_with_care(out, dltensor, flags, err);
+    out->data = in.data;
+    out->byte_offset = in.byte_offset;
+    out->device = in.device;
+    out->dtype = in.dtype;
+    out->ndim = in.ndim;
+    out->flags = flags;
+    dlxi_copy_axes(out->shape, out->strides, in.shape, in.strides, in.ndim);
     return DLX_OK;
 }
 

@@ -40,7 +40,7 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_INLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -113,8 +113,38 @@ DLXI_INLINE bool dlxi_span_fits(const dlx_view *view, const dlxi_span *span) {
            span->behind < data + view->byte_offset && span->behind + span->ahead <= PTRDIFF_MAX;
 }
 
+/* A short cut for nearly all real tensors: they have elements of whole bytes, and no number that
+ * reaches 2^31, so nothing can overflow. Returns true for such a tensor if it is valid, and sets
+ * *span. False only means that the full checks have to decide. */
+DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *tensor) {
+    const dlx_dtype dtype = tensor->dtype;
+    if ((uint32_t)tensor->ndim > DLX_MAX_NDIM || dtype.bits % 8 != 0 || !dlxi_dtype_is_valid(dtype))
+        return false;
+    uint64_t count = 1;
+    uint64_t reach = 0;   /* the elements from the lowest to the highest */
+    uint64_t forward = 0; /* and from the first to the last, which wraps round if it is negative */
+    uint64_t all = tensor->byte_offset;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < tensor->ndim; axis++) {
+        const uint64_t steps = (uint64_t)tensor->shape[axis] - 1;
+        const uint64_t stride = dlxi_magnitude(tensor->strides[axis]);
+        count *= steps + 1;
+        reach += steps * stride;
+        forward += steps * (uint64_t)tensor->strides[axis];
+        all |= steps | stride | count | reach;
+    }
+    const uint64_t size = dlxi_element_bits(dtype) / 8;
+    const uintptr_t data = (uintptr_t)tensor->data;
+    span->count = count;
+    span->behind = (reach - forward) / 2 * size;
+    span->ahead = (reach + 1) * size - span->behind;
+    return all >> 31 == 0 && span->behind < data && (reach + 1) * size <= PTRDIFF_MAX &&
+           tensor->byte_offset + span->ahead <= UINTPTR_MAX - data;
+}
+
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
+                                                dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -130,7 +160,11 @@ static dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, 
     return DLX_OK;
 }
 
-DLXI_INLINE dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+static dlx_status dlxi_validate(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+    DLXI_REQUIRE(view, err);
+    const dlxi_dltensor fields = {view->data,  view->device,  view->ndim,       view->dtype,
+                                  view->shape, view->strides, view->byte_offset};
+    if (dlxi_is_plainly_valid(span, &fields)) return DLX_OK;
     DLXI_TRY(dlxi_validate_metadata(span, view, err));
     if (view->data == NULL && span->count > 0)
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, view, "has data NULL, but %llu elements",

@@ -18,7 +18,7 @@ DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_INLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);
@@ -36,9 +36,7 @@ DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
  * this plain loop is faster than the memmove calls or vector code that it would become. */
 DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const int64_t *shape,
                                   const int64_t *strides, int32_t ndim) {
-#ifdef __clang__
-#pragma clang loop vectorize(disable) unroll(disable)
-#endif
+    DLXI_FEW_STEPS
     for (int32_t axis = 0; axis < ndim; axis++) {
         to_shape[axis] = shape[axis];
         to_strides[axis] = strides[axis];
@@ -46,7 +44,7 @@ DLXI_NOINLINE void dlxi_copy_axes(int64_t *to_shape, int64_t *to_strides, const 
 }
 
 /* *to = *from, but without the unused axes, which are most of the struct. `to` may equal `from`. */
-DLXI_INLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
+DLXI_OUTLINE void dlxi_assign(dlx_view *to, const dlx_view *from) {
     to->data = from->data;
     to->byte_offset = from->byte_offset;
     to->device = from->device;

@@ -14,6 +14,12 @@ foreach group : ['plans', 'edges', 'large', 'threads', 'sharing']
 endforeach
 test('huge', copy, args: 'huge', suite: 'plain', timeout: 300)
 
+# tests/coverage/run runs this one, under Valgrind.
+if test_compiler.has_header('valgrind/memcheck.h')
+  executable('gaps', '../coverage/gaps.c', 'trial.c', dependencies: [test_library_dep, cmocka_dep],
+             build_by_default: false)
+endif
+
 if not sanitized and test_compiler.has_multi_link_arguments('-fsanitize=thread')
   raced = executable('copy_tsan', copy_sources, '../support/library.c',
                      c_args: ['-fsanitize=thread', '-DDLX_TEST_INSTRUMENTED'],

@@ -31,6 +31,48 @@ TEST(test_long_transposes_are_right_at_every_edge) {
     }
 }
 
+TEST(test_transposes_of_triples_are_right_at_every_edge) {
+    for (int size = 3; size <= 12; size *= 2) {
+        for (int64_t rows = 1; rows <= 48 / size + 3; rows++) {
+            for (int64_t columns = 1; columns <= 72 / size + 3; columns++) {
+                sweep((trial){size, 3, {5, rows, columns}, .from = {rows * columns, 1, rows}});
+                sweep((trial){size, 2, {rows + 60, columns}, .from = {-1, rows + 60}});
+            }
+        }
+    }
+}
+
+TEST(test_fills_are_right_at_every_length) {
+    for (int i = 0; i < COUNT_OF(kernel_sizes); i++) {
+        for (int64_t length = 1; length <= 1200 / kernel_sizes[i]; length += 1 + length / 20) {
+            sweep((trial){kernel_sizes[i], 2, {70, length}, .from = {1, 0}});
+            sweep((trial){kernel_sizes[i], 2, {7, length}, {-3, 0}, .to = {length + 1, 1}});
+        }
+    }
+}
+
+TEST(test_sources_with_short_gaps_are_right_for_every_step) {
+    for (int size = 1; size <= 8; size++) {
+        for (int64_t step = 2; step * size <= 40; step++) {
+            for (int64_t length = 63; length < 200; length += 33) {
+                sweep((trial){size, 1, {length}, .from = {step}});
+                sweep((trial){size, 2, {3, length}, .from = {step * length + 1, -step}});
+                sweep((trial){size, 2, {length, 3}, .from = {step + 2, -1}});
+                sweep((trial){size, 2, {2, length}, .from = {1, step + 1}});
+            }
+        }
+    }
+}
+
+TEST(test_lists_are_right_for_every_size_and_rest) {
+    for (int size = 1; size <= 34; size++) {
+        for (int64_t rows = 33; rows < 37; rows++) {
+            sweep((trial){size, 2, {rows, 2}, {2, 1}, {5, 2}, .bools = rows == 33});
+            sweep((trial){size, 2, {rows, 263 + rows}, {1, rows}, .to = {700, 2}});
+        }
+    }
+}
+
 TEST(test_elements_of_every_size_are_moved_whole) {
     for (int size = 1; size <= 130; size++) sweep(transpose_trial(size, 11, 7));
     for (int size = 2040; size <= 2200; size += 8) sweep(transpose_trial(size, 3, 2));
@@ -64,10 +106,11 @@ TEST(test_short_axes_are_right_for_every_number_of_channels) {
 
 TEST(test_every_misalignment_of_either_side_is_right) {
     const trial kinds[] = {
-        transpose_trial(4, 66, 272), transpose_trial(1, 66, 1088),
-        transpose_trial(8, 67, 131), transpose_trial(2, 9, 700),
-        {2, 1, {900}, .from = {-1}}, {1, 2, {700, 3}, .from = {3, -1}},
-        {1, 1, {5000}, .from = {1}}, {1, 1, {300}, {1}, .bools = true},
+        transpose_trial(4, 20, 64),        transpose_trial(4, 66, 272),
+        transpose_trial(1, 66, 1088),      transpose_trial(8, 67, 131),
+        transpose_trial(2, 9, 700),        {2, 1, {900}, .from = {-1}},
+        {1, 2, {700, 3}, .from = {3, -1}}, {1, 1, {5000}, .from = {1}},
+        {1, 1, {300}, {1}, .bools = true},
     };
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         for (int offset = 0; offset < 64; offset++) {
@@ -158,6 +201,10 @@ int run_edge_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_transposes_are_right_at_every_edge),
         cmocka_unit_test(test_long_transposes_are_right_at_every_edge),
+        cmocka_unit_test(test_transposes_of_triples_are_right_at_every_edge),
+        cmocka_unit_test(test_fills_are_right_at_every_length),
+        cmocka_unit_test(test_sources_with_short_gaps_are_right_for_every_step),
+        cmocka_unit_test(test_lists_are_right_for_every_size_and_rest),
         cmocka_unit_test(test_elements_of_every_size_are_moved_whole),
         cmocka_unit_test(test_reversals_and_steps_are_right_at_every_length),
         cmocka_unit_test(test_short_axes_are_right_for_every_number_of_channels),

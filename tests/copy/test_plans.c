@@ -3,6 +3,7 @@
 #include "trial.h"
 
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum { TEXT_SIZE = 256 };
@@ -74,37 +75,77 @@ TEST(test_a_result_is_streamed_from_4_mib_on) {
                 "stores=streaming output=buffered prefetch=1");
 }
 
-TEST(test_bools_and_destinations_with_gaps_go_through_the_buffer) {
+TEST(test_slow_streams_are_kept_for_many_strips_and_for_bands) {
+    const library_machine xeon = {.isa = "scalar", .slow_streams = true};
+    assert_plan(transpose_trial(4, M, 13), xeon, "output=direct stores=cached");
+    assert_plan(transpose_trial(4, 13, M), xeon, "output=buffered stores=streaming");
+    assert_plan(transpose_trial(4, 2000, 2000), xeon, "route=banded stores=streaming");
+}
+
+TEST(test_bools_go_through_the_buffer) {
     assert_plan((trial){1, 1, {5000}, {-1}, .bools = true}, scalar,
                 "output=buffered stores=cached");
-    assert_plan((trial){4, 1, {5000}, {1}, .to = {2}}, scalar, "output=scattered");
+}
+
+TEST(test_the_pitch_chooses_the_strips_and_the_buffer) {
+    assert_plan(transpose_trial(4, 320, 320), scalar, "output=direct strips=64");
+    assert_plan(transpose_trial(4, 320, 384), scalar, "output=direct strips=32");
+    assert_plan(transpose_trial(4, 320, 1024), scalar, "output=direct strips=16");
+    assert_plan(transpose_trial(1, 320, 4000), scalar, "output=direct strips=64");
+    assert_plan(transpose_trial(1, 320, 4096), scalar, "output=buffered strips=64 stores=cached");
+}
+
+TEST(test_what_no_kernel_suits_is_listed) {
+    assert_plan((trial){4, 1, {5000}, {1}, .to = {2}}, scalar, "route=listed places=1 main=5000");
+    assert_plan((trial){4, 2, {4 * M, 2}, {2, 1}, .to = {5, 2}}, scalar,
+                "route=listed places=2 main=4194304 stores=cached");
+    assert_plan((trial){4, 2, {300, 9000}, {1, 300}, .to = {18000, 2}}, scalar,
+                "route=listed places=127 main=300");
+    assert_plan(transpose_trial(5, 300, 300), scalar, "route=listed");
+    assert_plan(transpose_trial(16, 30, 30), scalar, "route=listed");
+}
+
+TEST(test_gaps_are_shuffled_only_if_they_may_be_read) {
+    const library_machine reading = {.isa = "avx2", .read_gaps = true};
+    const trial rgba_to_rgb = {1, 2, {50000, 3}, .from = {4, 1}};
+    const trial one_of_three = {1, 1, {50000}, .from = {3}};
+    assert_plan(rgba_to_rgb, avx2, "route=listed");
+    assert_plan(rgba_to_rgb, reading, "kernel=slide");
+    assert_plan(one_of_three, avx2, "route=listed");
+    assert_plan(one_of_three, reading, "kernel=shuffle");
+    assert_plan((trial){8, 1, {50000}, .from = {5}}, reading, "kernel=gather");
 }
 
 TEST(test_each_structure_gets_its_kernel) {
     assert_plan((trial){4, 1, {5000}, .from = {-1}}, avx2, "kernel=reverse");
     assert_plan((trial){4, 1, {5000}, .from = {2}}, avx2, "kernel=gather");
     assert_plan(transpose_trial(2, 50000, 2), avx2, "kernel=zip unit=4");
-    assert_plan(transpose_trial(4, 320, 320), avx2, "kernel=transpose strips=16");
+    assert_plan(transpose_trial(4, 320, 320), avx2, "kernel=transpose");
     assert_plan(transpose_trial(4, 5000, 13), avx2, "kernel=transpose unit=52 strips=1");
     assert_plan((trial){4, 2, {5000, 13}, .from = {-1, 5000}}, avx2, "kernel=transpose unit=52");
-    assert_plan(transpose_trial(3, 300, 300), avx2, "kernel=elements");
-    assert_plan(transpose_trial(32, 100, 100), avx2, "kernel=wide");
+    assert_plan(transpose_trial(3, 300, 300), avx2, "kernel=triples");
+    assert_plan((trial){4, 2, {5000, 40}, .from = {1, 0}}, avx2, "kernel=fill unit=160");
+    assert_plan((trial){4, 1, {5000}, .from = {0}}, avx2, "kernel=fill unit=4");
+    assert_plan(transpose_trial(64, 100, 100), avx2, "kernel=wide");
 }
 
 TEST(test_short_axes_are_shuffled_if_the_search_can_pay) {
     const trial bgr_to_rgb = {1, 2, {50000, 3}, .from = {3, -1}};
-    assert_plan(bgr_to_rgb, avx2, "kernel=shuffle unit=3 strips=1");
+    assert_plan(bgr_to_rgb, avx2, "kernel=slide unit=3 strips=1");
+    assert_plan((trial){1, 2, {50000, 4}, .from = {4, -1}}, avx2, "kernel=shuffle unit=4");
     assert_plan(transpose_trial(1, 50000, 3), avx2, "kernel=shuffle unit=3 strips=1");
     assert_plan(transpose_trial(1, 3, 50000), avx2, "kernel=shuffle unit=1 strips=3");
-    assert_plan((trial){1, 2, {500, 3}, .from = {3, -1}}, avx2, "kernel=elements");
-    assert_plan(bgr_to_rgb, scalar, "kernel=elements");
+    assert_plan(transpose_trial(1, 500, 3), avx2, "route=listed");
+    assert_plan(bgr_to_rgb, scalar, "route=listed");
 }
 
 TEST(test_large_transposes_take_bands_if_there_is_scratch_memory) {
     const library_machine starved = {.isa = "scalar", .no_scratch = true};
     assert_plan(transpose_trial(4, 4096, 4096), scalar, "route=banded height=128 width=4096");
     assert_plan(transpose_trial(4, 4096, 4096), starved, "route=tiled strips=32");
-    assert_plan(transpose_trial(4, 1000, 1000), scalar, "route=tiled");
+    assert_plan(transpose_trial(4, 724, 724), scalar, "route=tiled");
+    assert_plan(transpose_trial(4, 725, 725), scalar, "route=banded");
+    assert_plan((trial){4, 3, {900, 99, 99}, .from = {0, 1, 99}}, scalar, "route=tiled");
     assert_plan(transpose_trial(4, M, 16), scalar, "route=tiled");
     assert_plan(transpose_trial(4, M, 17), scalar, "route=banded height=24");
     assert_plan(transpose_trial(4, 64, M), scalar, "route=tiled strips=64");
@@ -154,13 +195,33 @@ TEST(test_no_table_is_picked_that_needs_a_missing_feature) {
     assert_string_equal(library_isa_without(sse2), "scalar"); /* AVX2's table has SSE2 kernels */
 }
 
+TEST(test_the_cache_has_the_size_that_linux_reports) {
+    long largest = 0;
+    for (int index = 0; index < 8; index++) {
+        char text[TEXT_SIZE];
+        (void)snprintf(text, sizeof text, "/sys/devices/system/cpu/cpu0/cache/index%d/size", index);
+        FILE *file = fopen(text, "r");
+        if (file == NULL) break;
+        const long kib = fgets(text, sizeof text, file) != NULL ? strtol(text, NULL, 10) : 0;
+        largest = kib > largest ? kib : largest;
+        fclose(file);
+    }
+    /* Only x86 is asked, and an emulator has a CPU of its own. */
+    if (largest == 0 || library_isa_count() < 3 || getenv("DLX_TEST_THINNING") != NULL) skip();
+    assert_int_equal(library_cache_bytes() >> 16, largest >> 6);
+}
+
 int run_plan_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_a_few_elements_take_plain_loops),
         cmocka_unit_test(test_packed_elements_move_as_bytes_where_they_can),
         cmocka_unit_test(test_long_rows_are_runs_and_short_ones_are_wide_elements),
         cmocka_unit_test(test_a_result_is_streamed_from_4_mib_on),
-        cmocka_unit_test(test_bools_and_destinations_with_gaps_go_through_the_buffer),
+        cmocka_unit_test(test_slow_streams_are_kept_for_many_strips_and_for_bands),
+        cmocka_unit_test(test_bools_go_through_the_buffer),
+        cmocka_unit_test(test_the_pitch_chooses_the_strips_and_the_buffer),
+        cmocka_unit_test(test_what_no_kernel_suits_is_listed),
+        cmocka_unit_test(test_gaps_are_shuffled_only_if_they_may_be_read),
         cmocka_unit_test(test_each_structure_gets_its_kernel),
         cmocka_unit_test(test_short_axes_are_shuffled_if_the_search_can_pay),
         cmocka_unit_test(test_large_transposes_take_bands_if_there_is_scratch_memory),
@@ -169,6 +230,7 @@ int run_plan_tests(void) {
         cmocka_unit_test(test_the_split_is_even_and_leaves_long_runs),
         cmocka_unit_test(test_the_documented_copy_has_the_documented_plan),
         cmocka_unit_test(test_no_table_is_picked_that_needs_a_missing_feature),
+        cmocka_unit_test(test_the_cache_has_the_size_that_linux_reports),
     };
     return cmocka_run_group_tests_name("plans", tests, NULL, NULL);
 }

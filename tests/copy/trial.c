@@ -84,13 +84,12 @@ static void copy_plainly(const trial *copy, int64_t to, int64_t from) {
     }
 }
 
-static void report(const dlx_view *dst, const dlx_view *src, int isa, int large) {
+static void report(const dlx_view *dst, const dlx_view *src, int way) {
     char to[256];
     char from[256];
     dlx_describe(to, sizeof to, dst);
     dlx_describe(from, sizeof from, src);
-    fail_msg("wrong bytes (set %d, large %d): %s at %p from %s at %p", isa, large, to, dst->data,
-             from, src->data);
+    fail_msg("wrong bytes in way %d: %s at %p from %s at %p", way, to, dst->data, from, src->data);
 }
 
 static void default_to_row_major(trial *copy) {
@@ -120,21 +119,29 @@ static void run_placed(trial copy, bool high, bool every_way) {
     dlx_view src;
     dlx_view dst;
     trial_views(&dst, destination + to.first, &src, source + from.first, copy);
-    for (int way = 0; way < (every_way ? 2 * library_isa_count() : 1); way++) {
-        if (every_way) library_force_isa(way / 2);
-        if (every_way) library_force_large(way % 2 == 1);
+    /* A way is an instruction set, a size to pretend, and whether gaps may be read. */
+    const int ways = 3 * library_isa_count();
+    const bool has_gaps = from.high - from.low > dlx_nbytes(&src);
+    dlx_env env = copy.env != NULL ? *copy.env : (dlx_env){0};
+    for (int way = 0; way < (every_way ? ways << has_gaps : 1); way++) {
+        if (every_way) force_way(way % ways);
+        env.read_gaps |= way >= ways;
         memset(destination + low, CANARY, length);
-        assert_int_equal(dlx_copy(&dst, &src, copy.env, NULL), DLX_OK);
-        if (memcmp(destination + low, expected + low, length) != 0)
-            report(&dst, &src, way / 2, way % 2);
+        assert_int_equal(dlx_copy(&dst, &src, &env, NULL), DLX_OK);
+        if (memcmp(destination + low, expected + low, length) != 0) report(&dst, &src, way);
     }
+}
+
+void force_way(int way) {
+    library_force_isa(way < 0 ? -1 : way / 3);
+    library_force_large(way % 3 > 0);
+    library_force_cached(way % 3 == 2);
 }
 
 void run_trial(trial copy) {
     run_placed(copy, false, true);
     run_placed(copy, true, true);
-    library_force_isa(-1);
-    library_force_large(false);
+    force_way(-1);
 }
 
 void run_trial_once(trial copy) { run_placed(copy, true, false); }
@@ -164,7 +171,7 @@ static void random_strides(int64_t *strides, const trial *copy, bool mildly) {
 }
 
 trial random_trial(int64_t elements) {
-    static const int sizes[] = {1, 1, 1, 2, 2, 3, 4, 4, 5, 8, 8, 12, 16, 24, 40, 100};
+    static const int sizes[] = {1, 1, 1, 2, 2, 3, 4, 4, 5, 6, 8, 8, 12, 16, 24, 40, 100};
     trial copy = {.size = sizes[random_below(COUNT_OF(sizes))], .rank = 1 + (int)random_below(6)};
     const int last = (int)random_below((uint64_t)copy.rank);
     elements = elements * 4 / (3 + copy.size) + 1;

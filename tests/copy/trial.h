@@ -29,8 +29,12 @@ typedef struct trial {
 /* The two views of a copy, whose first elements are at these addresses. */
 void trial_views(dlx_view *dst, void *to, dlx_view *src, void *from, trial copy);
 
-/* On each instruction set, by the small and the large routes, against the low guard pages and the
- * high ones. Every byte around and between the destination's elements must keep its canary. */
+/* Each instruction set has three ways: as usual, as a large copy, and as one that fits a cache. -1
+ * ends the forcing. */
+void force_way(int way);
+
+/* In each way, with `read_gaps` and without, against the low guard pages and the high ones. Every
+ * byte around and between the destination's elements must keep its canary. */
 void run_trial(trial copy);
 
 /* Once, on whatever is forced at the time. */

@@ -1,19 +1,22 @@
 /* The test build of dlx: the implementation with its assertions on, and with switches in place of
- * two of its choices. */
+ * some of its choices. It takes the cache to have 16 MiB, and so streams from 4 MiB on. */
 #include "library.h"
 
 #include <assert.h>
 
 static unsigned allowed_features = ~0U;
 static bool forced_large;
+static bool forced_cached;
 
 #define DLXI_ALLOWED_FEATURES allowed_features
 #define DLXI_AT_LEAST(amount, threshold) (forced_large || (amount) >= (threshold))
+#define DLXI_CACHE_BYTES (forced_cached ? 1 << 30 : forced_large ? 0 : 16 << 20)
 #define DLX_ASSERT(condition) assert(condition)
 #define DLX_IMPLEMENTATION
 #include "dlx.h"
 
 void library_force_large(bool large) { forced_large = large; }
+void library_force_cached(bool cached) { forced_cached = cached; }
 
 int64_t library_scanned_bytes(const dlx_view *view) {
     dlxi_nest nest;
@@ -42,6 +45,8 @@ int library_isa_count(void) {
 const char *library_isa_name(int index) { return usable_isa(index)->name; }
 void library_force_isa(int index) { allowed_features = index < 0 ? ~0U : usable_isa(index)->needs; }
 
+int64_t library_cache_bytes(void) { return dlxi_cache_bytes(); }
+
 const char *library_isa_without(unsigned features) {
     allowed_features = ~features;
     const char *name = dlxi_best_isa()->name;
@@ -53,7 +58,9 @@ bool library_describe_plan(char *text, size_t size, const dlx_view *dst, const d
                            library_machine machine) {
     for (size_t i = 0; i < DLXI_COUNT(dlxi_isas); i++) {
         if (strcmp(dlxi_isas[i]->name, machine.isa) != 0) continue;
-        const dlxi_resources resources = {dlxi_isas[i], machine.threads, !machine.no_scratch};
+        const dlxi_resources resources = {
+            dlxi_isas[i],         machine.threads,     4 << 20,
+            machine.slow_streams, !machine.no_scratch, machine.read_gaps};
         dlxi_copy_plan plan;
         dlxi_plan_cpu_copy(&plan, dst, src, &resources);
         (void)dlxi_describe_plan(text, size, &plan);

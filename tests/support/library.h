@@ -15,10 +15,16 @@ void library_force_isa(int index);
  * otherwise only large ones do. */
 void library_force_large(bool large);
 
+/* Keeps copies from streaming, even forced large ones. They then go as those that fit a cache. */
+void library_force_cached(bool cached);
+
 /* The bytes that a scan for bools visits in the view, unless it marks them first. */
 int64_t library_scanned_bytes(const dlx_view *view);
 
 /* The rest is not in a build with DLX_SMALL. */
+
+/* The size of the largest cache, as dlx finds it. */
+int64_t library_cache_bytes(void);
 
 /* The set that dlx picks if this CPU lacks `features`, a set of bits that dlx defines. */
 const char *library_isa_without(unsigned features);
@@ -27,9 +33,12 @@ typedef struct library_machine {
     const char *isa; /* any set of this build, even one that this CPU cannot run */
     size_t threads;
     bool no_scratch;
+    bool read_gaps;
+    bool slow_streams;
 } library_machine;
 
-/* Writes the plan for a copy on such a machine. False if this build lacks the set. */
+/* Writes the plan for a copy on such a machine, which streams from 4 MiB on. False if this build
+ * lacks the set. */
 bool library_describe_plan(char *text, size_t size, const dlx_view *dst, const dlx_view *src,
                            library_machine machine);
 

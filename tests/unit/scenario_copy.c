@@ -6,7 +6,8 @@
 
 void choose_copy_path(choices *from) {
     library_force_isa(choose(from, (size_t)library_isa_count()));
-    library_force_large(one_in(from, 3));
+    library_force_large(one_in(from, 2));
+    library_force_cached(one_in(from, 2));
 }
 
 /* Tasks may run in any order, and backwards is the one that an author least expects. */
@@ -98,6 +99,7 @@ void scenario_copy(choices *from) {
 
     ledger book;
     dlx_env env = ledger_open(&book);
+    env.read_gaps = one_in(from, 2);
     if (one_in(from, 8)) book.failing_request = 1 + choose(from, 2);
     if (one_in(from, 3))
         env.executor = (dlx_executor){run_backwards, &env.executor, (size_t)choose(from, 6)};

@@ -1,5 +1,6 @@
 /* AVX2 kernels. They are compiled whatever the compiler's flags, and chosen at run time. */
 #pragma once
+#include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
 #include "../tuning.h"
 #include "isa.h"
@@ -58,6 +59,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
     const dlxi_block b = *block;
     const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
+        const bool prefetch = b.ahead != 0 && row * size % DLXI_LINE == 0;
         int64_t rows[32];
         DLXI_UNROLL
         for (int i = 0; i < side + side; i++) rows[i] = b.rows[row + i];
@@ -65,6 +67,11 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
+            if (prefetch) {
+                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                DLXI_UNROLL
+                for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+            }
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
@@ -85,6 +92,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, 
         dlxi_byte *low = b.out + at * height;
         dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
         __m256i v[16];
+        DLXI_UNROLL
+        for (int i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
         DLXI_UNROLL
         for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
         dlxi_avx2_interleave(v, height, size);
@@ -107,8 +116,16 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
         dlxi_byte *out = b.out + column * b.pitch;
         for (int64_t row = 0; row < b.height; row++, out += size) {
             const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
-            for (int64_t i = 0; i < size - 32; i += 32)
+            int64_t i = 0;
+            for (; i + 64 <= size; i += 64) {
+                dlxi_prefetch(out, i + b.ahead);
+                dlxi_prefetch(in, i + DLXI_ELEMENTS_AHEAD * b.stride);
                 dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
+                dlxi_avx2_store(out + i + 32, dlxi_avx2_load(in + i + 32));
+            }
+            if (i == size) continue;
+            dlxi_prefetch(out, i + b.ahead);
+            if (i + 32 < size) dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
             dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
         }
     }
@@ -122,6 +139,59 @@ DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
         dlxi_avx2_elements(*block, 64);
     else
         dlxi_avx2_elements(*block, size);
+}
+
+/* As dlxi_avx2_squares, between widening and narrowing. A load takes 16 bytes for 12, so the last
+ * one of a row starts earlier. Two stores of 16 bytes overlap to write exactly 24. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
+    const int side = DLXI_TRIPLES / size;
+    const __m256i widen = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_widen[size / 6]));
+    const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_narrow[size / 6]));
+    const __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 2, 4, 5, 6);
+    for (int64_t next_row = 0; next_row < b.height; next_row += side + side) {
+        const int64_t row = dlxi_min(next_row, b.height - side - side);
+        for (int64_t next = 0; next < b.width; next += side) {
+            const int64_t column = dlxi_min(next, b.width - side);
+            const int64_t at = dlxi_min(column * size, b.width * size - DLXI_SEGMENT);
+            const __m256i picks =
+                _mm256_add_epi8(widen, _mm256_set1_epi8((char)(column * size - at)));
+            __m256i v[4];
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++)
+                v[i] = _mm256_shuffle_epi8(
+                    dlxi_avx2_load_segments(b.in + (b.rows[row + i] + at),
+                                            b.in + (b.rows[row + side + i] + at)),
+                    picks);
+            dlxi_avx2_interleave(v, side, size / 3 * 4);
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++) {
+                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
+                dlxi_prefetch(out, b.ahead);
+                const __m256i run =
+                    _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(v[i], narrow), join);
+                dlxi_sse2_store(out, _mm256_castsi256_si128(run));
+                dlxi_sse2_store(out + 8, _mm256_extracti128_si256(run, 1));
+            }
+        }
+    }
+}
+
+DLXI_AVX2 static void dlxi_avx2_transpose_triples(const dlxi_block *block){
+    DLXI_FOR_TRIPLES(dlxi_avx2_triples, block)}
+
+DLXI_AVX2 static void dlxi_avx2_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.height * b.size - 32;
+    for (int64_t column = 0; column < b.width; column++) {
+        const __m256i v =
+            _mm256_broadcastsi128_si256(dlxi_sse2_repeat(b.in + column * b.stride, b.size));
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t at = 0; at < last; at += 32) {
+            dlxi_prefetch(out, at + b.ahead);
+            dlxi_avx2_store(out + at, v);
+        }
+        dlxi_avx2_store(out + last, v);
+    }
 }
 
 DLXI_AVX2 static void dlxi_avx2_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
@@ -158,6 +228,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in
                                              int stores, int loads) {
     const int64_t src_stride = pattern->src_stride;
     const int64_t dst_stride = pattern->dst_stride;
+    const int64_t src_ahead = pattern->src_ahead;
+    const int64_t dst_ahead = pattern->dst_ahead;
     for (int64_t segment = 0; segment < pattern->segments; segment += stores) {
         __m256i picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
         const dlxi_byte *from[DLXI_MAX_LOADS];
@@ -189,6 +261,10 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in
                     v[j] =
                         _mm256_or_si256(v[j], _mm256_shuffle_epi8(loaded[i], picks[j * loads + i]));
             }
+            DLXI_UNROLL
+            for (int i = 0; i < stores; i++) dlxi_prefetch(to[i], repeat * dst_stride + dst_ahead);
+            DLXI_UNROLL
+            for (int i = 0; i < loads; i += 2) dlxi_prefetch(from[i], low + src_ahead);
             dlxi_avx2_store_repeats(to, repeat * dst_stride, dst_stride, v, stores);
         }
     }
@@ -197,6 +273,26 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_pattern(dlxi_byte *out, const dlxi_byte *in
 DLXI_AVX2 static void dlxi_avx2_shuffle(dlxi_byte *out, const dlxi_byte *in,
                                         const dlxi_pattern *pattern, int64_t repeats) {
     DLXI_FOR_PATTERN(pattern, dlxi_avx2_pattern, out, in, pattern, repeats)
+}
+
+/* Joining two segments would cost as much as it saves, so this keeps to one. */
+DLXI_AVX2 static void dlxi_avx2_slide(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide,
+                                      int64_t repeats) {
+    const __m128i picks = dlxi_sse2_load(slide->picks);
+    const int64_t from = slide->src_stride;
+    const int64_t to = slide->dst_stride;
+    int64_t done = 0;
+    for (; done + 4 <= repeats; done += 4) {
+        const dlxi_byte *src = in + done * from;
+        dlxi_byte *dst = out + done * to;
+        dlxi_prefetch(src, 2 * DLXI_REPEATS_AHEAD * from);
+        dlxi_prefetch(dst, DLXI_STORES_AHEAD);
+        DLXI_UNROLL
+        for (int i = 0; i < 4; i++)
+            dlxi_sse2_store(dst + i * to, _mm_shuffle_epi8(dlxi_sse2_load(src + i * from), picks));
+    }
+    for (; done < repeats; done++)
+        dlxi_sse2_store(out + done * to, _mm_shuffle_epi8(dlxi_sse2_load(in + done * from), picks));
 }
 
 DLXI_AVX2 static void dlxi_avx2_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
@@ -255,9 +351,12 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
                                    dlxi_avx2_transpose,
                                    dlxi_avx2_zip,
                                    dlxi_avx2_transpose_wide,
+                                   dlxi_avx2_transpose_triples,
+                                   dlxi_avx2_fill,
                                    dlxi_avx2_reverse,
                                    dlxi_sse2_gather,
                                    dlxi_avx2_shuffle,
+                                   dlxi_avx2_slide,
                                    dlxi_avx2_normalise,
                                    dlxi_avx2_scan,
                                    dlxi_avx2_stream,

@@ -41,20 +41,31 @@ DLXI_INLINE void dlxi_zip(const dlxi_isa *isa, const dlxi_block *block) {
     dlxi_cover_width(isa->zip, *block, dlxi_elements_in(isa->vector, block->size));
 }
 
+/* Transposes `count` rows of a block, from row `first` on. They make whole vectors. */
+static void dlxi_transpose_rows(const dlxi_isa *isa, const dlxi_block *block, int64_t first,
+                                int64_t count) {
+    DLX_ASSERT(first >= 0 && count * block->size % isa->vector == 0 &&
+               first + count <= block->height);
+    dlxi_block part = *block;
+    part.out += first * block->size;
+    part.rows += first;
+    part.height = count;
+    dlxi_cover_width(isa->transpose, part, dlxi_elements_in(DLXI_SEGMENT, block->size));
+}
+
 DLXI_INLINE void dlxi_transpose(const dlxi_isa *isa, const dlxi_block *block) {
     DLX_ASSERT(dlxi_can_transpose(block));
     if (block->height * block->size < isa->vector) isa = isa->narrower;
     const int64_t rows = dlxi_elements_in(isa->vector, block->size);
-    const int64_t columns = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    DLX_ASSERT(block->height >= rows);
-    dlxi_block part = *block;
-    part.height &= -rows;
-    dlxi_cover_width(isa->transpose, part, columns);
-    if (part.height == block->height) return;
-    part.out += (block->height - rows) * block->size;
-    part.rows += block->height - rows;
-    part.height = rows;
-    dlxi_cover_width(isa->transpose, part, columns);
+    /* If all columns start equally far into a vector, the rows from `first` on are aligned. */
+    const bool aligns =
+        (block->pitch & (isa->vector - 1)) == 0 && block->height >= DLXI_ALIGNED_VECTORS * rows;
+    const int64_t skew = -dlxi_line_offset(block->out) & (isa->vector - 1);
+    const int64_t first = aligns ? dlxi_elements_in(skew, block->size) : 0;
+    const int64_t count = (block->height - first) & -rows;
+    if (first > 0) dlxi_transpose_rows(isa, block, 0, rows);
+    dlxi_transpose_rows(isa, block, first, count);
+    if (first + count < block->height) dlxi_transpose_rows(isa, block, block->height - rows, rows);
 }
 
 /* Gathers or reverses the `bytes` of a block's one row that go to block->out + at. */
@@ -79,6 +90,12 @@ DLXI_INLINE void dlxi_gather(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi
         dlxi_gather_vectors(isa, kernel, block, bytes - isa->vector, isa->vector);
 }
 
+DLXI_INLINE void dlxi_fill(const dlxi_isa *isa, const dlxi_block *block) {
+    DLX_ASSERT(dlxi_has_kernels_for(block->size));
+    isa = dlxi_isa_within(isa, block->height * block->size);
+    (isa != NULL ? isa->fill : dlxi_scalar_fill)(block);
+}
+
 /* Moves a block with the kernel that the plan chose. The plan is made for whole blocks, so a
  * smaller one at an edge may not suit that kernel, and then goes element by element. */
 static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block) {
@@ -91,6 +108,10 @@ static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_
         dlxi_zip(isa, block);
     else if (gathers && dlxi_can_gather(block))
         dlxi_gather(isa, kernel, block);
+    else if (kernel == DLXI_KERNEL_TRIPLES && dlxi_can_transpose_triples(block))
+        isa->transpose_triples(block);
+    else if (kernel == DLXI_KERNEL_FILL)
+        dlxi_fill(isa, block);
     else if (kernel == DLXI_KERNEL_WIDE)
         isa->transpose_wide(block);
     else
@@ -105,6 +126,17 @@ DLXI_INLINE void dlxi_shuffle(const dlxi_isa *isa, dlxi_byte *out, const dlxi_by
                    ? pattern->loads <= DLXI_MAX_LOADS
                    : pattern->stores == pattern->loads && pattern->stores <= DLXI_MAX_STORES);
     isa->shuffle(out, in, pattern, repeats);
+}
+
+/* Slides over as many of `steps` units as it can without reaching beyond them, and returns how many
+ * that were. It leaves at least one. */
+DLXI_INLINE int64_t dlxi_slide_over(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
+                                    const dlxi_slide *slide, int64_t steps) {
+    DLX_ASSERT(isa->slide != NULL && slide->reach > slide->steps);
+    if (steps < slide->reach) return 0;
+    const int64_t repeats = dlxi_divide(steps - slide->reach, slide->steps) + 1;
+    isa->slide(out, in + slide->load_at, slide, repeats);
+    return repeats * slide->steps;
 }
 
 DLXI_INLINE void dlxi_stream(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,

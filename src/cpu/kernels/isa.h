@@ -26,7 +26,21 @@ typedef struct dlxi_block {
     int64_t size;   /* of an element */
     int64_t stride; /* from one column to the next in the source */
     int64_t pitch;  /* and in the destination */
+    int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
 } dlxi_block;
+
+/* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
+ * third more room, which makes a segment of elements whose size is a power of two. These shuffles
+ * do that for each size, and undo it. */
+#define DLXI_TRIPLES 12
+static const dlxi_byte dlxi_widen[3][DLXI_SEGMENT] = {
+    {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
+    {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
+    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+static const dlxi_byte dlxi_narrow[3][DLXI_SEGMENT] = {
+    {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
+    {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
+    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
 
 /* A rearrangement of bytes that repeats, such as BGR to RGB. One repeat writes some segments, in
  * groups. For each group, a kernel loads `loads` segments of the source, and shuffles their bytes
@@ -41,11 +55,30 @@ typedef struct dlxi_pattern {
     int64_t loads;
     int64_t src_stride; /* from one repeat to the next */
     int64_t dst_stride;
+    int64_t src_ahead; /* how far beyond its loads and its stores a kernel may prefetch */
+    int64_t dst_ahead;
     int64_t load_at[DLXI_MAX_PICKS];  /* for each group and load: its offset in the source */
     int64_t store_at[DLXI_MAX_PICKS]; /* for each segment: its offset in the destination */
     /* For each segment and load: which of the loaded bytes goes to each byte of the segment. */
     dlxi_byte picks[DLXI_MAX_PICKS][DLXI_SEGMENT];
 } dlxi_pattern;
+
+/* A faster way for short units whose size does not divide a segment, such as RGB pixels. One repeat
+ * loads a segment, shuffles it and stores it, and then slides on by the whole units that it held.
+ * The next repeat overwrites the rest of that store:
+ *
+ *     source        R G B A R G B A R G B A R G B A | R G B A ...
+ *     first store   R G B R G B R G B R G B . . . .
+ *     second store                          R G B R G B ...
+ */
+typedef struct dlxi_slide {
+    int64_t steps;      /* the units in a repeat */
+    int64_t reach;      /* and those that its load and its store touch */
+    int64_t load_at;    /* the offset of its load from its first element */
+    int64_t src_stride; /* from one repeat to the next */
+    int64_t dst_stride;
+    dlxi_byte picks[DLXI_SEGMENT];
+} dlxi_slide;
 
 /* The source lines that a streaming kernel prefetches, one for each line that it writes. They are
  * at base + lines[i], or one after the other from `base` if `lines` is NULL. */
@@ -58,10 +91,11 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
     dlxi_prefetch(ahead.base, ahead.lines != NULL ? ahead.lines[line] : line * DLXI_LINE);
 }
 
-/* What a CPU may have. dispatch.h finds out. */
+/* What a CPU may have. machine.h finds out. */
 #define DLXI_CPU_SSE2 1U
 #define DLXI_CPU_AVX2 2U
 #define DLXI_CPU_NEON 4U
+#define DLXI_CPU_SLOW_STREAMS 8U /* see dlxi_resources */
 
 /* The kernels take whole vectors only. calls.h covers the edges, and asserts the conditions stated
  * here. No pointer needs any alignment, except the destination of `stream`. */
@@ -78,6 +112,11 @@ typedef struct dlxi_isa {
     void (*zip)(const dlxi_block *block);
     /* The block has any shape, and elements of at least DLXI_MAX_VECTOR bytes. */
     void (*transpose_wide)(const dlxi_block *block);
+    /* The block passes dlxi_can_transpose_triples. The kernel covers its edges itself. */
+    void (*transpose_triples)(const dlxi_block *block);
+    /* The block passes dlxi_can_fill, and its columns are at least a vector long. All its rows are
+     * at block->in, and block->rows is not read. */
+    void (*fill)(const dlxi_block *block);
     /* Copies the elements that end at `end`, the last one first. */
     void (*reverse)(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size);
     /* Copies elements that lie `stride` apart into one run, and reads nothing between them. */
@@ -87,6 +126,8 @@ typedef struct dlxi_isa {
      * the ISA cannot shuffle bytes. */
     void (*shuffle)(dlxi_byte *out, const dlxi_byte *in, const dlxi_pattern *pattern,
                     int64_t repeats);
+    /* Loads and stores a whole segment for each repeat. NULL where the ISA cannot shuffle bytes. */
+    void (*slide)(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide, int64_t repeats);
     /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
     /* Whether every byte is 0 or 1. */
@@ -118,11 +159,20 @@ typedef struct dlxi_isa {
     default: kernel(block, 16, 1); break;                                                          \
     }
 
+/* Calls an inline function with a size of 3, 6 or 12, as a constant. */
+#define DLXI_FOR_TRIPLES(kernel, block)                                                            \
+    switch ((block)->size) {                                                                       \
+    case 3: kernel(*(block), 3); break;                                                            \
+    case 6: kernel(*(block), 6); break;                                                            \
+    default: kernel(*(block), 12); break;                                                          \
+    }
+
 /* Calls an inline function with a pattern's stores and loads, as constants. */
 #define DLXI_FOR_PATTERN(pattern, kernel, ...)                                                     \
     switch ((pattern)->stores * 16 + (pattern)->loads) {                                           \
     case 0x11: kernel(__VA_ARGS__, 1, 1); break;                                                   \
     case 0x12: kernel(__VA_ARGS__, 1, 2); break;                                                   \
+    case 0x13: kernel(__VA_ARGS__, 1, 3); break;                                                   \
     case 0x14: kernel(__VA_ARGS__, 1, 4); break;                                                   \
     case 0x18: kernel(__VA_ARGS__, 1, 8); break;                                                   \
     case 0x22: kernel(__VA_ARGS__, 2, 2); break;                                                   \

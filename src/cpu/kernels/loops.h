@@ -3,6 +3,7 @@
 #pragma once
 #include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
+#include "../../plan/nest.h"
 
 #include <string.h>
 
@@ -24,45 +25,71 @@ DLXI_INLINE bool dlxi_has_kernels_for(int64_t size) {
     default: function(__VA_ARGS__, 16); break;                                                     \
     }
 
-DLXI_INLINE void dlxi_move_whole(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
-                                 int64_t in_stride, int64_t count, int size) {
-    int64_t i = 0;
-    for (; i + 4 <= count; i += 4) {
-        const dlxi_byte *from = in + i * in_stride;
-        dlxi_byte *to = out + i * out_stride;
-        memcpy(to, from, (size_t)size);
-        memcpy(to + out_stride, from + in_stride, (size_t)size);
-        memcpy(to + 2 * out_stride, from + 2 * in_stride, (size_t)size);
-        memcpy(to + 3 * out_stride, from + 3 * in_stride, (size_t)size);
+/* Repeats an element of such a size to make a segment, as two words in memory's order. */
+DLXI_INLINE void dlxi_repeat_element(uint64_t words[2], const dlxi_byte *in, int64_t size) {
+    uint16_t two = 0;
+    uint32_t four = 0;
+    if (size == 1) {
+        words[0] = *in * UINT64_C(0x0101010101010101);
+    } else if (size == 2) {
+        memcpy(&two, in, 2);
+        words[0] = two * UINT64_C(0x0001000100010001);
+    } else if (size == 4) {
+        memcpy(&four, in, 4);
+        words[0] = four * UINT64_C(0x0000000100000001);
+    } else {
+        memcpy(&words[0], in, 8);
     }
-    for (; i < count; i++) memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
+    words[1] = words[0];
+    if (size == 16) memcpy(&words[1], in + 8, 8);
 }
 
-/* Moves each element as its first `part` bytes and its last, which may overlap. So an element of 7
- * bytes takes two loads of 4, and no call of memcpy. */
-DLXI_INLINE void dlxi_move_parts(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
-                                 int64_t in_stride, int64_t count, int64_t size, int part) {
-    for (int64_t i = 0; i < count; i++) {
-        memcpy(out + i * out_stride, in + i * in_stride, (size_t)part);
-        memcpy(out + i * out_stride + size - part, in + i * in_stride + size - part, (size_t)part);
+/* Moves one element. If `part` is positive, it is the element's size. Otherwise the element is
+ * moved in parts of -part bytes, the last of which overlaps the one before. So an element of 7
+ * bytes takes two loads of 4, and no call of memcpy. Only parts of a segment can be more than two.
+ */
+DLXI_INLINE void dlxi_move_element(dlxi_byte *out, const dlxi_byte *in, int64_t size, int part) {
+    const size_t bytes = (size_t)(part > 0 ? part : -part);
+    int64_t at = 0;
+    do memcpy(out + at, in + at, bytes);
+    while (part == -DLXI_SEGMENT && (at += DLXI_SEGMENT) < size - DLXI_SEGMENT);
+    if (part == -2) size = 3; /* the only such size, and faster as a constant */
+    if (part < 0) memcpy(out + size + part, in + size + part, bytes);
+}
+
+/* Calls an inline function with the `part` for elements of `size` bytes as its last argument. */
+#define DLXI_FOR_PART(size, function, ...)                                                         \
+    if (dlxi_has_kernels_for(size)) {                                                              \
+        DLXI_FOR_SIZE(size, function, __VA_ARGS__)                                                 \
+    } else if ((size) < 4) {                                                                       \
+        function(__VA_ARGS__, -2);                                                                 \
+    } else if ((size) < 8) {                                                                       \
+        function(__VA_ARGS__, -4);                                                                 \
+    } else if ((size) < 16) {                                                                      \
+        function(__VA_ARGS__, -8);                                                                 \
+    } else {                                                                                       \
+        function(__VA_ARGS__, -16);                                                                \
     }
+
+DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
+                                int64_t in_stride, int64_t count, int64_t size, int part) {
+    int64_t i = 0;
+    for (; part > -DLXI_SEGMENT && i + 4 <= count; i += 4) {
+        const dlxi_byte *from = in + i * in_stride;
+        dlxi_byte *to = out + i * out_stride;
+        dlxi_move_element(to, from, size, part);
+        dlxi_move_element(to + out_stride, from + in_stride, size, part);
+        dlxi_move_element(to + 2 * out_stride, from + 2 * in_stride, size, part);
+        dlxi_move_element(to + 3 * out_stride, from + 3 * in_stride, size, part);
+    }
+    for (; i < count; i++) dlxi_move_element(out + i * out_stride, in + i * in_stride, size, part);
 }
 
 /* Moves `count` elements of any size, and touches nothing between them. */
 static void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
                               int64_t in_stride, int64_t count, int64_t size) {
-    if (dlxi_has_kernels_for(size)) {
-        DLXI_FOR_SIZE(size, dlxi_move_whole, out, out_stride, in, in_stride, count)
-    } else if (size < 4) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 2);
-    } else if (size < 8) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 4);
-    } else if (size < 16) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 8);
-    } else if (size <= 32) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 16);
-    } else if (size <= 64) {
-        dlxi_move_parts(out, out_stride, in, in_stride, count, size, 32);
+    if (size <= 128) {
+        DLXI_FOR_PART(size, dlxi_move_each, out, out_stride, in, in_stride, count, size)
     } else {
         for (int64_t i = 0; i < count; i++)
             memcpy(out + i * out_stride, in + i * in_stride, (size_t)size);
@@ -81,6 +108,24 @@ static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t b
         memcpy(out + i, &word, 8);
     }
     for (; i < bytes; i++) out[i] = in[i] != 0;
+}
+
+static void dlxi_normalise_strided(dlxi_byte *out, const dlxi_byte *in, dlxi_loop loop,
+                                   int64_t size) {
+    for (int64_t i = 0; i < loop.count; i++) {
+        if (size == 1)
+            out[i * loop.dst_stride] = in[i * loop.src_stride] != 0;
+        else
+            dlxi_scalar_normalise(out + i * loop.dst_stride, in + i * loop.src_stride, size);
+    }
+}
+
+DLXI_INLINE void dlxi_move_loop(dlxi_byte *out, const dlxi_byte *in, const dlxi_loop *loop,
+                                int64_t size, bool bools) {
+    if (bools)
+        dlxi_normalise_strided(out, in, *loop, size);
+    else
+        dlxi_move_strided(out, loop->dst_stride, in, loop->src_stride, loop->count, size);
 }
 
 /* Whether every byte is 0 or 1. */

@@ -1,5 +1,6 @@
 /* NEON kernels, for AArch64. */
 #pragma once
+#include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
 #include "../tuning.h"
 #include "isa.h"
@@ -28,24 +29,28 @@ DLXI_INLINE uint8x16_t dlxi_neon_zip(uint8x16_t a, uint8x16_t b, bool high, int 
     return vreinterpretq_u8_u64(high ? vzip2q_u64(x, y) : vzip1q_u64(x, y));
 }
 
-/* Interleaves `count` rows at a time, as dlxi_sse2_interleave shows, and stores the resulting
- * vectors `spacing` apart. */
+/* Interleaves `count` vectors, as dlxi_sse2_interleave shows. */
+DLXI_INLINE void dlxi_neon_interleave(uint8x16_t *v, int count, int size) {
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        uint8x16_t next[16];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++)
+            next[i] = dlxi_neon_zip(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
 DLXI_INLINE void dlxi_neon_rows(dlxi_block b, int count, int64_t spacing, int size) {
     for (int64_t row = 0; row < b.height; row += count) {
         for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
             uint8x16_t v[16];
-            uint8x16_t next[16];
             DLXI_UNROLL
             for (int i = 0; i < count; i++)
                 v[i] = vld1q_u8(b.in + (b.rows[row + i] + column * size));
-            DLXI_UNROLL
-            for (int round = 1; round < count; round *= 2) {
-                DLXI_UNROLL
-                for (int i = 0; i < count; i++)
-                    next[i] = dlxi_neon_zip(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
-                DLXI_UNROLL
-                for (int i = 0; i < count; i++) v[i] = next[i];
-            }
+            dlxi_neon_interleave(v, count, size);
             DLXI_UNROLL
             for (int i = 0; i < count; i++)
                 vst1q_u8(b.out + (column * b.pitch + row * size + i * spacing), v[i]);
@@ -70,6 +75,50 @@ DLXI_INLINE void dlxi_neon_dense(const dlxi_block *block, int height, int size) 
 
 static void dlxi_neon_zip_rows(const dlxi_block *block) {
     DLXI_FOR_ZIP(block->height, block->size, dlxi_neon_dense, block)
+}
+
+/* A load takes 16 bytes for 12, so the last one of a row starts earlier. */
+DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
+    const int side = DLXI_TRIPLES / size;
+    const uint8x16_t widen = vld1q_u8(dlxi_widen[size / 6]);
+    const uint8x16_t narrow = vld1q_u8(dlxi_narrow[size / 6]);
+    for (int64_t next_row = 0; next_row < b.height; next_row += side) {
+        const int64_t row = dlxi_min(next_row, b.height - side);
+        for (int64_t next = 0; next < b.width; next += side) {
+            const int64_t column = dlxi_min(next, b.width - side);
+            const int64_t at = dlxi_min(column * size, b.width * size - DLXI_SEGMENT);
+            const uint8x16_t picks = vaddq_u8(widen, vdupq_n_u8((uint8_t)(column * size - at)));
+            uint8x16_t v[4];
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++)
+                v[i] = vqtbl1q_u8(vld1q_u8(b.in + (b.rows[row + i] + at)), picks);
+            dlxi_neon_interleave(v, side, size / 3 * 4);
+            DLXI_UNROLL
+            for (int i = 0; i < side; i++) {
+                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
+                const uint8x16_t run = vqtbl1q_u8(v[i], narrow);
+                vst1_u8(out, vget_low_u8(run));
+                vst1_u8(out + 4, vget_low_u8(vextq_u8(run, run, 4)));
+            }
+        }
+    }
+}
+
+static void dlxi_neon_transpose_triples(const dlxi_block *block) {
+    DLXI_FOR_TRIPLES(dlxi_neon_triples, block)
+}
+
+static void dlxi_neon_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.height * b.size - DLXI_SEGMENT;
+    for (int64_t column = 0; column < b.width; column++) {
+        uint64_t words[2];
+        dlxi_repeat_element(words, b.in + column * b.stride, b.size);
+        const uint8x16_t v = vld1q_u8((const uint8_t *)words);
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t at = 0; at < last; at += DLXI_SEGMENT) vst1q_u8(out + at, v);
+        vst1q_u8(out + last, v);
+    }
 }
 
 static void dlxi_neon_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
@@ -109,6 +158,15 @@ static void dlxi_neon_shuffle(dlxi_byte *out, const dlxi_byte *in, const dlxi_pa
     DLXI_FOR_PATTERN(pattern, dlxi_neon_pattern, out, in, pattern, repeats)
 }
 
+static void dlxi_neon_slide(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide,
+                            int64_t repeats) {
+    const uint8x16_t picks = vld1q_u8(slide->picks);
+    const int64_t from = slide->src_stride;
+    const int64_t to = slide->dst_stride;
+    for (int64_t i = 0; i < repeats; i++)
+        vst1q_u8(out + i * to, vqtbl1q_u8(vld1q_u8(in + i * from), picks));
+}
+
 static void dlxi_neon_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     for (int64_t i = 0; i < bytes; i += DLXI_SEGMENT)
         vst1q_u8(out + i, vminq_u8(vld1q_u8(in + i), vdupq_n_u8(1)));
@@ -139,9 +197,12 @@ static const dlxi_isa dlxi_neon = {"neon",
                                    dlxi_neon_transpose,
                                    dlxi_neon_zip_rows,
                                    dlxi_scalar_transpose,
+                                   dlxi_neon_transpose_triples,
+                                   dlxi_neon_fill,
                                    dlxi_neon_reverse,
                                    dlxi_scalar_gather,
                                    dlxi_neon_shuffle,
+                                   dlxi_neon_slide,
                                    dlxi_neon_normalise,
                                    dlxi_neon_scan,
                                    dlxi_neon_stream,

@@ -13,6 +13,13 @@ static void dlxi_scalar_transpose(const dlxi_block *block) {
                           block->in + block->rows[row], block->stride, block->width, block->size);
 }
 
+/* Takes a block of any shape and element size. */
+static void dlxi_scalar_fill(const dlxi_block *block) {
+    for (int64_t column = 0; column < block->width; column++)
+        dlxi_move_strided(block->out + column * block->pitch, block->size,
+                          block->in + column * block->stride, 0, block->height, block->size);
+}
+
 static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
     dlxi_move_strided(out, size, end - size, -size, bytes / size, size);
 }
@@ -41,8 +48,11 @@ static const dlxi_isa dlxi_scalar = {"scalar",
                                      dlxi_scalar_transpose,
                                      dlxi_scalar_transpose,
                                      dlxi_scalar_transpose,
+                                     dlxi_scalar_transpose,
+                                     dlxi_scalar_fill,
                                      dlxi_scalar_reverse,
                                      dlxi_scalar_gather,
+                                     NULL,
                                      NULL,
                                      dlxi_scalar_normalise,
                                      dlxi_scalar_scan,

@@ -98,6 +98,23 @@ DLXI_SSE2 static void dlxi_sse2_reverse(dlxi_byte *out, const dlxi_byte *end, in
     }
 }
 
+DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_repeat(const dlxi_byte *in, int64_t size) {
+    uint64_t words[2];
+    dlxi_repeat_element(words, in, size);
+    return _mm_set_epi64x((int64_t)words[1], (int64_t)words[0]);
+}
+
+DLXI_SSE2 static void dlxi_sse2_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.height * b.size - DLXI_SEGMENT;
+    for (int64_t column = 0; column < b.width; column++) {
+        const __m128i v = dlxi_sse2_repeat(b.in + column * b.stride, b.size);
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t at = 0; at < last; at += DLXI_SEGMENT) dlxi_sse2_store(out + at, v);
+        dlxi_sse2_store(out + last, v);
+    }
+}
+
 /* Gathers 4 bytes of elements into the low quarter of a vector. */
 DLXI_SSE2 DLXI_INLINE __m128i dlxi_sse2_quarter(const dlxi_byte *in, int64_t stride, int size) {
     const int count = 4 / size; /* under UBSan, gcc cannot unroll a loop whose test divides */
@@ -195,8 +212,11 @@ static const dlxi_isa dlxi_sse2 = {"sse2",
                                    dlxi_sse2_transpose,
                                    dlxi_sse2_zip,
                                    dlxi_scalar_transpose,
+                                   dlxi_scalar_transpose,
+                                   dlxi_sse2_fill,
                                    dlxi_sse2_reverse,
                                    dlxi_sse2_gather,
+                                   NULL,
                                    NULL,
                                    dlxi_sse2_normalise,
                                    dlxi_sse2_scan,

@@ -66,7 +66,7 @@ static void dlxi_choose_chains(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest 
 static bool dlxi_defeats_tiles(const dlxi_nest *nest) {
     const int fastest = dlxi_fastest_in_source(nest);
     if (fastest <= 0 || nest->size > DLXI_MAX_BANDED_ELEMENT ||
-        nest->loops[0].dst_stride != nest->size)
+        nest->loops[0].dst_stride != nest->size || nest->loops[0].src_stride == 0)
         return false;
     const dlxi_loop *columns = &nest->loops[fastest];
     const bool strips_read_one_run =
@@ -151,7 +151,8 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns) {
                               inner->count,
                               plan->size,
                               inner->src_stride,
-                              inner->dst_stride};
+                              inner->dst_stride,
+                              0};
     sweep->kernel = dlxi_choose_kernel(&block);
     sweep->batch =
         dlxi_interleaves_rows(sweep->kernel)
@@ -183,7 +184,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
      */
     const dlxi_loop *inner = &sweep->loops[0];
     const dlxi_block block = {
-        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0};
+        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
     sweep->kernel = dlxi_choose_kernel(&block);
     const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
     sweep->batch =
@@ -219,6 +220,7 @@ DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
     dlxi_plan_fill(plan, &columns);
     dlxi_plan_drain(plan, &rows, &columns, copy->isa);
     copy->route = DLXI_ROUTE_BANDED;
+    copy->stream = true;
     copy->scratch_bytes = DLXI_SCRATCH_BYTES;
     copy->nest = outer;
     return true;

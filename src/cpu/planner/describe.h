@@ -8,8 +8,8 @@
 #include "../plan.h"
 
 static const char *dlxi_kernel_name(dlxi_kernel kernel) {
-    static const char *const names[] = {"elements", "wide",      "gather", "reverse",
-                                        "zip",      "transpose", "shuffle"};
+    static const char *const names[] = {"elements", "wide",      "gather",  "reverse", "fill",
+                                        "zip",      "transpose", "triples", "slide",   "shuffle"};
     return names[kernel];
 }
 
@@ -18,7 +18,7 @@ static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) 
 }
 
 static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
-    static const char *const outputs[] = {"direct", "buffered", "scattered"};
+    static const char *const outputs[] = {"direct", "buffered"};
     dlxi_append(text, " kernel=%s output=%s", dlxi_kernel_name(plan->kernel),
                 outputs[plan->output]);
     dlxi_append_field(text, "element", plan->tile.size);
@@ -41,13 +41,18 @@ static void dlxi_append_banded(dlxi_text *text, const dlxi_banded_plan *plan) {
 
 /* Works as snprintf does. */
 DLXI_MAYBE_UNUSED size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_copy_plan *plan) {
-    static const char *const routes[] = {"plain", "bits", "runs", "tiled", "banded"};
+    static const char *const routes[] = {"plain", "bits", "runs", "listed", "tiled", "banded"};
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append(&text, "route=%s", routes[plan->route]);
     switch (plan->route) {
     case DLXI_ROUTE_PLAIN:
     case DLXI_ROUTE_BITS: return text.length;
     case DLXI_ROUTE_RUNS: dlxi_append_field(&text, "run", plan->nest.loops[0].count); break;
+    case DLXI_ROUTE_LISTED:
+        dlxi_append_field(&text, "element", plan->nest.size);
+        dlxi_append_field(&text, "places", plan->by.listed.places_per_step * plan->by.listed.steps);
+        dlxi_append_field(&text, "main", plan->nest.loops[0].count);
+        break;
     case DLXI_ROUTE_TILED: dlxi_append_tiled(&text, &plan->by.tiled); break;
     case DLXI_ROUTE_BANDED: dlxi_append_banded(&text, &plan->by.banded); break;
     }

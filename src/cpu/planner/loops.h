@@ -5,9 +5,16 @@
 #include "../../base/compiler.h"
 #include "../../plan/nest.h"
 
+#include <string.h>
+
+/* *to = *from, but without the unused loops, which are most of the struct. */
+static void dlxi_assign_nest(dlxi_nest *to, const dlxi_nest *from) {
+    memcpy(to, from, offsetof(dlxi_nest, loops) + (size_t)from->depth * sizeof(dlxi_loop));
+}
+
 /* The index of the loop with the smallest stride in the source, or -1. Broadcast loops, whose
  * stride is 0, do not count. */
-static int dlxi_fastest_in_source(const dlxi_nest *nest) {
+DLXI_OUTLINE int dlxi_fastest_in_source(const dlxi_nest *nest) {
     int fastest = -1;
     for (int i = 0; i < nest->depth; i++) {
         const uint64_t stride = dlxi_magnitude(nest->loops[i].src_stride);
@@ -19,13 +26,13 @@ static int dlxi_fastest_in_source(const dlxi_nest *nest) {
 }
 
 /* Takes a loop out of the nest, and makes it run forward through the source. */
-static dlxi_loop dlxi_take_forward(dlxi_nest *nest, int index) {
+DLXI_OUTLINE dlxi_loop dlxi_take_forward(dlxi_nest *nest, int index) {
     dlxi_loop loop = dlxi_remove_loop(nest, index);
     if (loop.src_stride < 0) dlxi_reverse_loop(nest, &loop);
     return loop;
 }
 
-static void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
+DLXI_OUTLINE void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
     DLX_ASSERT(nest->depth < DLX_MAX_NDIM);
     for (int i = nest->depth++; i > index; i--) nest->loops[i] = nest->loops[i - 1];
     nest->loops[index] = loop;
@@ -33,7 +40,7 @@ static void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) {
 
 /* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
  * 100 with at most 64 gives 50. */
-DLXI_INLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
+DLXI_OUTLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
     DLX_ASSERT(most > 0);
     return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
 }

@@ -1,5 +1,6 @@
 /* Looking for a shuffle pattern: a way to move a tile of short loops with a few loads and byte
- * shuffles for each segment. No load may reach into a gap of the source. */
+ * shuffles for each segment. No load may reach into a gap of the source, unless the caller allows
+ * it. */
 #pragma once
 #include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
@@ -71,16 +72,16 @@ static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t load
 }
 
 /* Returns the steps of main in one repeat, or 0 if each store would need more than `most_loads`.
- * The strips are written `pitch` apart. */
+ * The strips are written `pitch` apart. Gaps of up to `gap` bytes may be read. */
 static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
-                                 int64_t most_loads) {
+                                 int64_t most_loads, int64_t gap) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     /* A repeat writes whole segments, and reads runs of at least one segment. */
     dlxi_source_runs runs;
     int64_t steps = 1;
     for (;; steps *= 2) {
         if (steps > dlxi_min(main_loop->count, DLXI_SEGMENT)) return 0;
-        dlxi_find_runs(&runs, tile, steps, 0);
+        dlxi_find_runs(&runs, tile, steps, gap);
         if (steps * tile->unit % DLXI_SEGMENT == 0 && runs.high - runs.low >= DLXI_SEGMENT) break;
     }
     const int64_t per_strip = steps * tile->unit / DLXI_SEGMENT;
@@ -89,11 +90,15 @@ static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, i
      * group by itself. */
     bool found =
         segments <= DLXI_MAX_STORES && dlxi_try_pattern(pattern, segments, segments, tile, &runs);
-    for (int64_t loads = 1; !found && loads <= most_loads; loads *= 2)
+    for (int64_t loads = 1; !found && loads <= most_loads; loads += loads < 4 ? 1 : loads)
         found = dlxi_try_pattern(pattern, 1, loads, tile, &runs);
     if (!found) return 0;
     pattern->src_stride = steps * main_loop->src_stride;
     pattern->dst_stride = steps * tile->unit;
+    /* Many strips would fill the cache with lines that are needed much later, or never. */
+    const bool few = tile->strips <= DLXI_FEW_STRIPS;
+    pattern->src_ahead = few ? DLXI_REPEATS_AHEAD * pattern->src_stride : 0;
+    pattern->dst_ahead = few ? DLXI_STORES_AHEAD : DLXI_STORES_AHEAD_IN_RUNS;
     for (int64_t segment = 0; segment < segments; segment++)
         pattern->store_at[segment] =
             segment / per_strip * pitch + segment % per_strip * DLXI_SEGMENT;

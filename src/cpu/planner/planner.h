@@ -8,15 +8,18 @@
 #include "../plan.h"
 #include "../tuning.h"
 #include "banded.h"
+#include "listed.h"
 #include "loops.h"
 #include "threads.h"
 #include "tiled.h"
 
-typedef struct dlxi_resources {
-    const dlxi_isa *isa;
-    size_t threads;
-    bool scratch; /* the plan may ask for scratch memory */
-} dlxi_resources;
+/* The bytes that a copy reads, with those of a broadcast counted once. */
+static int64_t dlxi_source_bytes(const dlxi_nest *nest) {
+    int64_t bytes = nest->size;
+    for (int i = 0; i < nest->depth; i++)
+        if (nest->loops[i].src_stride != 0) bytes *= nest->loops[i].count;
+    return bytes;
+}
 
 static void dlxi_plan_runs(dlxi_copy_plan *plan) {
     const dlxi_loop bytes = {plan->nest.size, 1, 1};
@@ -28,11 +31,13 @@ static void dlxi_plan_runs(dlxi_copy_plan *plan) {
 DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
                                         const dlxi_resources *resources) {
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
-    plan->stream = DLXI_AT_LEAST(bytes, DLXI_STREAM_BYTES);
+    plan->stream = bytes >= resources->stream_bytes;
+    const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >=
+                                                    resources->stream_bytes / DLXI_BANDED_EARLIER;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_ELEMENT)
         dlxi_plan_runs(plan);
-    else if (!(plan->stream && resources->scratch && dlxi_plan_banded(plan)))
-        dlxi_plan_tiled(plan, bytes);
+    else if (!(may_band && dlxi_plan_banded(plan)) && !dlxi_plan_tiled(plan, resources))
+        dlxi_plan_listed(plan);
     if (threads > 1) dlxi_choose_split(plan, threads);
 }
 

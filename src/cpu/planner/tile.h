@@ -7,6 +7,26 @@
 #include "../tuning.h"
 #include "loops.h"
 
+/* How many runs that lie `pitch` apart can be written at once. Lines whose addresses differ by a
+ * multiple of DLXI_WAY_BYTES compete for the same few places in the first-level cache, and the
+ * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. */
+DLXI_OUTLINE int64_t dlxi_runs_that_fit(int64_t pitch) {
+    const int64_t bits = pitch | DLXI_WAY_BYTES;
+    return dlxi_divide(DLXI_WAYS / 2 * DLXI_WAY_BYTES, dlxi_max(bits & -bits, DLXI_LINE));
+}
+
+/* How many such runs a transposing kernel should write at once, with elements of `size` bytes. It
+ * takes at least a line of each source row, even if that many runs do not fit. */
+DLXI_OUTLINE int64_t dlxi_runs_at_once(int64_t pitch, int64_t size) {
+    const int64_t bytes = dlxi_min(dlxi_runs_that_fit(pitch) * size, DLXI_DIRECT_ROW_BYTES);
+    return dlxi_divide(dlxi_max(bytes, DLXI_LINE), size);
+}
+
+/* Whether so many runs would push each other out of the cache before their lines are complete. */
+DLXI_INLINE bool dlxi_runs_collide(int64_t count, int64_t pitch) {
+    return count > DLXI_TOLERATED_COLLISIONS * dlxi_runs_that_fit(pitch);
+}
+
 /* Whether the innermost loop that is left in the nest should become part of the unit. */
 static bool dlxi_belongs_to_unit(const dlxi_tile *tile, const dlxi_nest *nest) {
     const dlxi_loop *loop = &nest->loops[0];
@@ -29,6 +49,11 @@ static bool dlxi_outer_loops_set_the_order(const dlxi_tile *tile, const dlxi_nes
            dlxi_magnitude(nest->loops[0].src_stride) > dlxi_magnitude(main_loop->src_stride);
 }
 
+static int64_t dlxi_wanted_strips(int64_t size, int64_t pitch, bool stream) {
+    if (stream) return DLXI_STREAMED_STRIPS;
+    return size > DLXI_SEGMENT ? DLXI_CACHED_STRIPS : dlxi_runs_at_once(pitch, size);
+}
+
 /* Following the destination jumps through the source. Loops with smaller strides than that jump
  * become strips, so that the tile uses the source lines that it loads.
  *
@@ -43,20 +68,23 @@ static dlxi_loop dlxi_choose_strips(dlxi_tile *tile, dlxi_nest *nest, bool strea
     }
     /* In the buffer, a strip also has a line before it, and is rounded to whole lines. */
     const int64_t most =
-        dlxi_min(DLXI_BUFFER_BYTES / (strip_bytes + 2 * DLXI_LINE), DLXI_MAX_STRIPS);
-    const int64_t enough = dlxi_min(
-        most, stream ? DLXI_STREAMED_STRIPS : dlxi_max(DLXI_LINE / tile->size, DLXI_CACHED_STRIPS));
+        dlxi_min(dlxi_divide(DLXI_BUFFER_BYTES, strip_bytes + 2 * DLXI_LINE), DLXI_MAX_STRIPS);
     dlxi_loop whole = {1, 0, 0};
     tile->strips = 1;
-    while (2 * tile->strips <= most) {
+    /* An element of several lines uses those that it loads. */
+    while (2 * tile->strips <= most && (stream || tile->size < DLXI_STRIPLESS_ELEMENT)) {
         const int next = dlxi_fastest_in_source(nest);
         if (next < 0 || dlxi_magnitude(nest->loops[next].src_stride) >= jump) break;
         DLX_ASSERT(tile->depth < DLXI_TILE_LOOPS);
         dlxi_loop *loop = &tile->loops[tile->depth++];
         *loop = whole = dlxi_take_forward(nest, next);
         /* A first loop that fits is taken whole, so that the source is read in one pass. */
-        if (tile->strips > 1 || loop->count > most)
-            loop->count = dlxi_even_part(loop->count, dlxi_max(enough / tile->strips, 2));
+        if (tile->strips > 1 || loop->count > most) {
+            const int64_t enough =
+                dlxi_min(most, dlxi_wanted_strips(tile->size, loop->dst_stride, stream));
+            loop->count =
+                dlxi_even_part(loop->count, dlxi_max(dlxi_divide(enough, tile->strips), 2));
+        }
         tile->strips *= loop->count;
         if (loop->count < whole.count) break;
     }
@@ -79,6 +107,10 @@ static void dlxi_choose_tile(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
     const dlxi_loop strip_loop = dlxi_choose_strips(tile, nest, stream);
     dlxi_insert_loop(nest, 0, *dlxi_main_loop(tile));
     dlxi_insert_loop(nest, nest->depth, strip_loop);
+}
+
+DLXI_INLINE bool dlxi_strips_have_gaps(const dlxi_tile *tile) {
+    return dlxi_main_loop(tile)->dst_stride != tile->unit;
 }
 
 /* The runs of the source that one tile reads. They all have the same length. */

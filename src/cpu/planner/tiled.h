@@ -1,4 +1,4 @@
-/* Planning the tiled route: the tile's output, its kernel and its length. */
+/* Planning the tiled route: the tile's output and its length. */
 #pragma once
 #include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
@@ -9,8 +9,8 @@
 #include "../kernels/loops.h"
 #include "../plan.h"
 #include "../tuning.h"
+#include "kernel.h"
 #include "loops.h"
-#include "pattern.h"
 #include "prefetch.h"
 #include "tile.h"
 
@@ -33,69 +33,23 @@ static int64_t dlxi_list_strips(dlxi_tiled_plan *plan) {
     return even;
 }
 
-/* Returns the most steps that a tile has room for. */
+/* Returns the most steps that a tile has room for, or 0 if it has no way to the destination. */
 static int64_t dlxi_choose_output(dlxi_tiled_plan *plan, bool stream, bool bools) {
     const dlxi_tile *tile = &plan->tile;
     const bool one_pitch = plan->strips_per_pass == tile->strips;
-    const bool has_gaps = dlxi_main_loop(tile)->dst_stride != tile->unit;
-    if (!stream && !bools && !has_gaps && one_pitch) {
+    const bool collide = tile->strips > 1 && tile->size < DLXI_MAX_VECTOR &&
+                         !dlxi_strips_have_gaps(tile) &&
+                         dlxi_runs_collide(tile->strips, plan->strip_dst[1]);
+    if (!stream && !bools && one_pitch && !collide) {
         plan->output = DLXI_OUTPUT_DIRECT;
         plan->pitch = tile->strips > 1 ? plan->strip_dst[1] : 0;
-        return DLXI_BUFFER_BYTES / tile->unit;
+        return DLXI_MAX_STEPS;
     }
-    plan->output = has_gaps ? DLXI_OUTPUT_SCATTERED : DLXI_OUTPUT_BUFFERED;
-    plan->pitch = DLXI_BUFFER_BYTES / tile->strips & -DLXI_LINE;
+    if (dlxi_strips_have_gaps(tile)) return 0;
+    plan->output = DLXI_OUTPUT_BUFFERED;
+    plan->pitch = dlxi_divide(DLXI_BUFFER_BYTES, tile->strips) & -DLXI_LINE;
     /* One line is for the bytes that were written last, and one for those that wait for more. */
-    return dlxi_max((plan->pitch - 2 * DLXI_LINE) / tile->unit, 1);
-}
-
-/* Decides how a tile of `steps` steps is seen as blocks, and chooses their kernel. */
-static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even_strips) {
-    const dlxi_tile *tile = &plan->tile;
-    const int64_t stride = dlxi_main_loop(tile)->src_stride;
-    const dlxi_block along = {NULL,  NULL,       NULL,   tile->elements,
-                              steps, tile->size, stride, tile->unit};
-    /* The transposing kernel reads forward, so it writes a reversed strip from its far end. */
-    dlxi_block backward = along;
-    backward.stride = -stride;
-    backward.pitch = -tile->unit;
-    plan->block = tile->elements > 1 && dlxi_can_transpose(&backward) ? backward : along;
-    plan->kernel = dlxi_choose_kernel(&plan->block);
-    plan->across_strips = false;
-    if (tile->strips == 1) return;
-
-    const dlxi_block across = {
-        NULL,       NULL, NULL, tile->elements * steps, even_strips, tile->size, plan->strip_src[1],
-        plan->pitch};
-    /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */
-    plan->across_strips = dlxi_can_transpose(&across) ||
-                          (!dlxi_interleaves_rows(plan->kernel) && even_strips > steps);
-    if (!plan->across_strips) return;
-    plan->block = across;
-    plan->kernel = dlxi_choose_kernel(&across);
-}
-
-/* The steps that fill the kernel's vectors. */
-static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
-    if (!dlxi_interleaves_rows(plan->kernel)) return 1;
-    if (plan->across_strips) return dlxi_divide_up(isa->vector, plan->tile.unit);
-    return (plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT) / plan->tile.size;
-}
-
-/* Replaces the kernel with a shuffle, if the tile has a pattern that is faster. */
-static void dlxi_prefer_pattern(dlxi_tiled_plan *plan, const dlxi_isa *isa, int64_t room) {
-    const dlxi_tile *tile = &plan->tile;
-    const bool transposes = plan->kernel == DLXI_KERNEL_TRANSPOSE;
-    if (isa->shuffle == NULL || plan->kernel == DLXI_KERNEL_ZIP ||
-        plan->kernel == DLXI_KERNEL_REVERSE || (!transposes && tile->size >= DLXI_SEGMENT))
-        return;
-    const int64_t most_loads = transposes ? DLXI_LOADS_TO_BEAT_TRANSPOSE : DLXI_MAX_LOADS;
-    const int64_t granule = isa->vector / DLXI_SEGMENT *
-                            dlxi_find_pattern(&plan->source.pattern, tile, plan->pitch, most_loads);
-    if (granule == 0 || granule > dlxi_main_loop(tile)->count || 2 * granule > room) return;
-    plan->kernel = DLXI_KERNEL_SHUFFLE;
-    plan->across_strips = false;
-    plan->granule = granule;
+    return dlxi_max(dlxi_divide(plan->pitch - 2 * DLXI_LINE, tile->unit), 1);
 }
 
 static int64_t dlxi_wanted_tile_bytes(const dlxi_tiled_plan *plan) {
@@ -111,18 +65,22 @@ static int64_t dlxi_wanted_tile_bytes(const dlxi_tiled_plan *plan) {
 
 /* The steps in a tile. The last tile of main takes up to granule - 1 more, and that too must not
  * exceed `room`. */
-static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room) {
+static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room, bool stream) {
     const dlxi_tile *tile = &plan->tile;
     const int64_t granule = plan->granule;
-    int64_t wanted = dlxi_wanted_tile_bytes(plan) / (tile->unit * tile->strips);
-    if (plan->across_strips) {
-        room = dlxi_min(room, DLXI_MAX_OFFSETS / tile->elements);
+    int64_t wanted = dlxi_divide(dlxi_wanted_tile_bytes(plan), tile->unit * tile->strips);
+    if (plan->across_strips && plan->kernel != DLXI_KERNEL_FILL) {
+        room = dlxi_min(room, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
+        if (!stream) wanted = room;
     } else if (dlxi_interleaves_rows(plan->kernel)) {
+        if (plan->output == DLXI_OUTPUT_DIRECT && tile->unit >= DLXI_OWN_RUN)
+            wanted = dlxi_runs_at_once(dlxi_main_loop(tile)->dst_stride, tile->size);
         if (tile->strips > 1) wanted = room; /* there is a call for each strip */
     } else if (plan->kernel != DLXI_KERNEL_SHUFFLE) {
         wanted = dlxi_max(wanted, DLXI_CALL_BYTES / tile->size);
     }
-    const int64_t steps = dlxi_min(wanted + granule - 1, room - (granule - 1)) / granule * granule;
+    const int64_t steps =
+        dlxi_divide(dlxi_min(wanted + granule - 1, room - (granule - 1)), granule) * granule;
     return granule > 1 ? dlxi_max(steps, granule)
                        : dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(steps, 1));
 }
@@ -137,37 +95,62 @@ static void dlxi_list_offsets(dlxi_tiled_plan *plan, int64_t steps) {
     for (int i = 0; i < tile->unit_depth + (plan->across_strips ? 1 : 0); i++) {
         const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
         DLX_ASSERT(listed * count <= DLXI_MAX_OFFSETS);
+        const int64_t stride = tile->loops[i].src_stride;
         for (int64_t first = 0; first < listed; first++)
-            for (int64_t step = 1; step < count; step++)
-                offsets[first + step * listed] = offsets[first] + step * tile->loops[i].src_stride;
+            for (int64_t at = first, offset = offsets[first]; at < listed * count;
+                 at += listed, offset += stride)
+                offsets[at] = offset;
         listed *= count;
     }
 }
 
-/* `bytes` is the size of the whole copy. */
-DLXI_NOINLINE void dlxi_plan_tiled(dlxi_copy_plan *copy, int64_t bytes) {
+/* Whether to stream this tile of a large copy. */
+static bool dlxi_streams_tile(const dlxi_tile *tile, const dlxi_resources *resources) {
+    if (dlxi_strips_have_gaps(tile)) return false;
+    return !resources->slow_streams || tile->strips > DLXI_FEW_STRIPS;
+}
+
+/* Returns false, with the plan's nest unchanged, if tiles would not pay. */
+DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *resources) {
     dlxi_tiled_plan *plan = &copy->by.tiled;
     const dlxi_tile *tile = &plan->tile;
-    copy->route = DLXI_ROUTE_TILED;
-    dlxi_choose_tile(&plan->tile, &copy->nest, copy->stream);
+    const int64_t size = copy->nest.size;
+    const int64_t elements = dlxi_steps(copy->nest.loops, copy->nest.depth);
+    if (copy->nest.loops[0].dst_stride != size && size < DLXI_MAX_VECTOR)
+        return false; /* each element needs a store of its own */
+    if (size >= DLXI_SEGMENT && !DLXI_AT_LEAST(elements * size, DLXI_WIDE_TILED_BYTES))
+        return false;
+
+    dlxi_nest nest;
+    dlxi_assign_nest(&nest, &copy->nest);
+    dlxi_choose_tile(&plan->tile, &nest, copy->stream);
+    const bool stream = copy->stream && dlxi_streams_tile(tile, resources);
     const int64_t main_count = dlxi_main_loop(tile)->count;
     const int64_t even_strips = dlxi_list_strips(plan);
-    const int64_t room = dlxi_choose_output(plan, copy->stream, copy->nest.bools);
+    const int64_t room = dlxi_choose_output(plan, stream, nest.bools);
+    if (room == 0) return false;
 
     dlxi_choose_block(plan, dlxi_min(main_count, room), even_strips);
     plan->granule = dlxi_kernel_granule(plan, copy->isa);
     if (2 * plan->granule > room) plan->granule = 1;
-    if (DLXI_AT_LEAST(bytes, DLXI_PATTERN_BYTES)) dlxi_prefer_pattern(plan, copy->isa, room);
-
-    plan->steps = dlxi_choose_steps(plan, room);
+    dlxi_prefer_shuffling(plan, resources, room, elements);
+    plan->steps = dlxi_choose_steps(plan, room, stream);
     if (main_count < plan->steps + plan->granule) plan->steps = main_count;
+    if (!dlxi_kernel_pays(plan, stream)) return false;
+
     const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
-    if (plan->kernel != DLXI_KERNEL_SHUFFLE) dlxi_list_offsets(plan, longest);
+    if (plan->kernel != DLXI_KERNEL_SHUFFLE && plan->kernel != DLXI_KERNEL_FILL)
+        dlxi_list_offsets(plan, longest);
     /* A buffer that is not yet due to be flushed must have room for one more tile. */
     plan->flush_bytes =
         plan->output == DLXI_OUTPUT_DIRECT
             ? 0
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
+    plan->block.ahead = dlxi_stores_ahead(plan);
     plan->prefetch.count = 0;
-    if (copy->stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+    if (stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+    copy->route = DLXI_ROUTE_TILED;
+    copy->stream = stream;
+    dlxi_assign_nest(&copy->nest, &nest);
+    return true;
 }

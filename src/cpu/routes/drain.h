@@ -43,7 +43,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
                         inner.count,
                         isa->vector,
                         inner.src_stride,
-                        inner.dst_stride};
+                        inner.dst_stride,
+                        0};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -86,7 +87,8 @@ DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *wri
     dlxi_byte *buffer = dlxi_align_to_line(memory);
     const dlxi_ahead nothing = {buffer, NULL};
     dlxi_block block = {NULL, NULL,       offsets,          bytes / plan->cell,
-                        0,    plan->cell, inner.src_stride, backward ? -pitch : pitch};
+                        0,    plan->cell, inner.src_stride, backward ? -pitch : pitch,
+                        0};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {

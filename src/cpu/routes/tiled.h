@@ -37,6 +37,12 @@ static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlx
         dlxi_shuffle_tile(plan, isa, out, in, steps);
         return;
     }
+    if (plan->kernel == DLXI_KERNEL_SLIDE) {
+        const int64_t done = dlxi_slide_over(isa, out, in, &plan->slide, steps);
+        out += done * plan->block.pitch;
+        in += done * plan->block.stride;
+        steps -= done;
+    }
     dlxi_block block = plan->block;
     block.rows = plan->source.offsets;
     if (plan->across_strips) {
@@ -86,16 +92,9 @@ static void dlxi_flush(dlxi_tile_buffer *buffer, const dlxi_tiled_plan *plan, dl
         dlxi_byte *out = buffer->dst + plan->strip_dst[strip];
         const int64_t lines = dlxi_min(per_strip, buffer->lines_due);
         buffer->lines_due -= lines;
-        if (plan->output == DLXI_OUTPUT_BUFFERED) {
-            dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
-                       dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
-            if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
-        } else {
-            dlxi_prefetch_lines(prefetcher, lines);
-            if (writer->bools) dlxi_normalise(writer->isa, in, in, bytes);
-            dlxi_move_strided(out, dlxi_main_loop(tile)->dst_stride, in, tile->unit,
-                              bytes / tile->unit, tile->unit);
-        }
+        dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
+                   dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
+        if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
     }
     buffer->has_previous = has_next;
     buffer->bytes = 0;
@@ -111,8 +110,7 @@ DLXI_NOINLINE void dlxi_buffered_pass(const dlxi_tiled_plan *plan, dlxi_writer *
     do {
         dlxi_byte *out = dst + dlxi_tile_dst(walk);
         if (buffer.bytes > 0) {
-            const bool follows =
-                plan->output == DLXI_OUTPUT_BUFFERED && out == buffer.dst + buffer.bytes;
+            const bool follows = out == buffer.dst + buffer.bytes;
             if (!follows || buffer.bytes >= plan->flush_bytes)
                 dlxi_flush(&buffer, plan, writer, &prefetcher, follows);
         }

@@ -1,0 +1,139 @@
+/* Choosing the kernel that moves a tile. */
+#pragma once
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../plan/nest.h"
+#include "../kernels/choice.h"
+#include "../kernels/isa.h"
+#include "../kernels/loops.h"
+#include "../plan.h"
+#include "../tuning.h"
+#include "pattern.h"
+#include "slide.h"
+#include "tile.h"
+
+/* Decides how a tile of `steps` steps is seen as blocks, and chooses their kernel. */
+static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even_strips) {
+    const dlxi_tile *tile = &plan->tile;
+    const dlxi_loop *main_loop = dlxi_main_loop(tile);
+    const dlxi_block along = {NULL,
+                              NULL,
+                              NULL,
+                              tile->elements,
+                              steps,
+                              tile->size,
+                              main_loop->src_stride,
+                              main_loop->dst_stride,
+                              0};
+    /* The transposing kernels read forward, so they write a reversed strip from its far end. */
+    dlxi_block backward = along;
+    backward.stride = -along.stride;
+    backward.pitch = -along.pitch;
+    plan->block = tile->elements > 1 && dlxi_interleaves_rows(dlxi_choose_kernel(&backward))
+                      ? backward
+                      : along;
+    plan->kernel = dlxi_choose_kernel(&plan->block);
+    plan->across_strips = false;
+    if (tile->unit_depth == 1 && tile->loops[0].src_stride == 0 && dlxi_can_fill(&along)) {
+        plan->block = along;
+        plan->kernel = DLXI_KERNEL_FILL;
+        return;
+    }
+    if (dlxi_strips_have_gaps(tile)) return;
+
+    const dlxi_block across = {NULL,
+                               NULL,
+                               NULL,
+                               tile->elements * steps,
+                               even_strips,
+                               tile->size,
+                               plan->strip_src[tile->strips > 1],
+                               plan->pitch,
+                               0};
+    const bool fills = tile->elements == 1 && along.stride == 0 && dlxi_can_fill(&across);
+    const dlxi_kernel kernel = fills ? DLXI_KERNEL_FILL : dlxi_choose_kernel(&across);
+    /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */
+    plan->across_strips = fills || dlxi_interleaves_rows(kernel) ||
+                          (!dlxi_interleaves_rows(plan->kernel) && even_strips > steps);
+    if (!plan->across_strips) return;
+    plan->block = across;
+    plan->kernel = kernel;
+}
+
+/* The steps that fill the kernel's vectors. */
+static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
+    if (!dlxi_interleaves_rows(plan->kernel)) return 1;
+    const bool triples = plan->kernel == DLXI_KERNEL_TRIPLES;
+    if (plan->across_strips)
+        return dlxi_divide_up(triples ? 2 * DLXI_TRIPLES : isa->vector, plan->tile.unit);
+    if (triples) return 2 * DLXI_TRIPLES / plan->tile.size;
+    return dlxi_divide(plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT,
+                       plan->tile.size);
+}
+
+/* Replaces the kernel with a slide or a shuffle, if the tile has one that is faster. The copy has
+ * so many `elements` in all. */
+static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *resources,
+                                  int64_t room, int64_t elements) {
+    const dlxi_tile *tile = &plan->tile;
+    const dlxi_isa *isa = resources->isa;
+    const int64_t gap = resources->read_gaps ? DLXI_READ_GAP : 0;
+    if (isa->shuffle == NULL || dlxi_strips_have_gaps(tile)) return;
+    if (plan->kernel == DLXI_KERNEL_ELEMENTS && dlxi_find_slide(&plan->slide, tile, gap)) {
+        plan->kernel = DLXI_KERNEL_SLIDE;
+        return;
+    }
+    const bool transposes =
+        plan->kernel == DLXI_KERNEL_TRANSPOSE || plan->kernel == DLXI_KERNEL_TRIPLES;
+    const bool one_by_one =
+        plan->kernel == DLXI_KERNEL_ELEMENTS || plan->kernel == DLXI_KERNEL_GATHER;
+    const bool may_gain = transposes ? tile->elements * tile->strips <= DLXI_MAX_STORES
+                                     : one_by_one && tile->size < DLXI_SEGMENT;
+    if (!may_gain || !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS)) return;
+    const int64_t most_loads = transposes ? DLXI_LOADS_TO_BEAT_TRANSPOSE : DLXI_MAX_LOADS;
+    const int64_t granule =
+        isa->vector / DLXI_SEGMENT *
+        dlxi_find_pattern(&plan->source.pattern, tile, plan->pitch, most_loads, gap);
+    if (granule == 0 || granule > dlxi_main_loop(tile)->count || 2 * granule > room) return;
+    plan->kernel = DLXI_KERNEL_SHUFFLE;
+    plan->across_strips = false;
+    plan->granule = granule;
+}
+
+/* How far beyond its stores the kernel should prefetch the destination. */
+static int64_t dlxi_stores_ahead(const dlxi_tiled_plan *plan) {
+    if (plan->output != DLXI_OUTPUT_DIRECT) return 0;
+    if (plan->kernel != DLXI_KERNEL_TRANSPOSE && plan->kernel != DLXI_KERNEL_TRIPLES)
+        return DLXI_STORES_AHEAD;
+    const bool one_run = plan->block.pitch > 0 && plan->block.pitch < DLXI_OWN_RUN;
+    return one_run ? 2 * DLXI_STORES_AHEAD : DLXI_STORES_AHEAD_IN_RUNS;
+}
+
+/* Whether the kernel, on tiles of this size, is faster than the listed route. The fewer elements a
+ * vector holds, the less a kernel gains, and so the less overhead it can afford. */
+static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
+    const dlxi_tile *tile = &plan->tile;
+    const int64_t elements = tile->elements * tile->strips * plan->steps;
+    const bool direct = plan->output == DLXI_OUTPUT_DIRECT;
+    if (!DLXI_AT_LEAST(elements, DLXI_MIN_TILE_ELEMENTS) &&
+        elements * tile->size < DLXI_MIN_TILE_BYTES)
+        return false;
+    /* Streaming is worth a pass through the buffer, unless moving the elements takes longer. */
+    if (stream) return plan->kernel != DLXI_KERNEL_ELEMENTS || tile->size > 2;
+    switch (plan->kernel) {
+    case DLXI_KERNEL_ELEMENTS: return false;
+    case DLXI_KERNEL_WIDE: return direct && plan->block.height * plan->steps >= DLXI_MIN_SQUARE;
+    case DLXI_KERNEL_GATHER:
+        return direct && (tile->size == 4 || tile->size == 8) &&
+               DLXI_AT_LEAST(plan->steps, DLXI_LONG_TILE);
+    case DLXI_KERNEL_FILL:
+        return plan->block.height * tile->size > DLXI_LINE ||
+               (tile->size < 8 && plan->steps >= DLXI_MIN_TILE_ELEMENTS);
+    default: break;
+    }
+    if (tile->size < 8) return true;
+    const int64_t columns = plan->across_strips ? plan->block.width : plan->steps;
+    return direct && DLXI_AT_LEAST(elements, DLXI_LONG_TILE) &&
+           (tile->size < DLXI_SEGMENT ||
+            DLXI_AT_LEAST(dlxi_min(columns, plan->block.height), DLXI_MIN_SQUARE));
+}
