@@ -1,68 +1,94 @@
-"""The benchmark's figures as Markdown tables and an SVG bar chart."""
+"""The benchmark's figures as Markdown tables."""
 
 import platform
 import re
 import subprocess
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from statistics import geometric_mean, median
+from statistics import fmean, geometric_mean, median
 
-import numpy as np
-import subjects
+import charts
+import peers
+from measure import Row
 
-Row = dict[str, float]
+Table = dict[str, Row]
 DOCS = Path(__file__).resolve().parents[2] / "docs"
-PEERS = ["NumPy", "PyTorch"] if subjects.torch is not None else ["NumPy"]
 
 
 @dataclass
 class Results:
     builds: list[str]
-    small: dict[str, Row] = field(default_factory=dict)
-    large: dict[str, Row] = field(default_factory=dict)
-    random: dict[str, Row] = field(default_factory=dict)
-    growth: dict[str, Row] = field(default_factory=dict)
+    stream_bytes: int
+    calls: Table = field(default_factory=dict)
+    everyday: Table = field(default_factory=dict)
+    varied: Table = field(default_factory=dict)
+    squares: Table = field(default_factory=dict)
+    loops: Table = field(default_factory=dict)
+    sizes: Table = field(default_factory=dict)
+    streaming: Table = field(default_factory=dict)
+    large: Table = field(default_factory=dict)
+    random: Table = field(default_factory=dict)
+    growth: Table = field(default_factory=dict)
 
 
-def summary(results: Results, build: str) -> dict[str, float]:
+def best_peer(row: Row, among: Iterable[str] = peers.ALL) -> float:
+    return max(row.get(peer, 0) for peer in among)
+
+
+def mean_and_worst(title: str, values: list[float]) -> Iterator[tuple[str, float]]:
+    if values:
+        yield f"{title}: geometric mean", geometric_mean(values)
+        yield "the same: the worst", min(values)
+
+
+def summary(results: Results, build: str) -> Iterator[tuple[str, float]]:
     """The headline figures of one build."""
-    found: dict[str, float] = {}
-    if large := list(results.large.values()):
-        own = [row[build] for row in large]
-        lead = [row[build] / max(row[peer] for peer in PEERS) for row in large]
-        threaded = [row[f"two threads: {build}"] for row in large]
-        found |= {
-            "25 large workloads, of the limit: geometric mean": geometric_mean(own),
-            "the same: the worst": min(own),
-            "the same on two threads: geometric mean": geometric_mean(threaded),
-            "25 large workloads, times the better peer: geometric mean": geometric_mean(lead),
-            "the same: the smallest lead": min(lead),
-        }
-    if views := [row[build] for row in results.random.values()]:
-        found["100 random views, of the limit: geometric mean"] = geometric_mean(views)
-    if small := results.small:
-        found |= {
-            "a float32 256x256 transpose in the cache, of `memcpy`": small["in cache"][build],
-            "`dlx_copy` of a 4x4 transpose, in mallocs": small["tiny"][build],
-            "a hand-over of rank 4, in mallocs": small["hand-over"][build],
-            "a share of rank 4 and its release, in mallocs": small["share"][build],
-            "a first share and both releases, in mallocs": small["first share"][build],
-        }
-    return found
+
+    def own(rows: Table, key: str = build) -> list[float]:
+        return [row[key] for row in rows.values()]
+
+    def leads(rows: Table) -> list[float]:
+        return [row[build] / best_peer(row) for row in rows.values()]
+
+    yield from mean_and_worst("67 everyday workloads, times the best peer", leads(results.everyday))
+    yield from mean_and_worst("67 everyday workloads, of the limit", own(results.everyday))
+    careful = f"{build} without read_gaps"
+    gapped = [row for row in results.everyday.values() if careful in row]
+    yield from mean_and_worst(
+        "those with gaps, without `read_gaps`, times the better of oneDNN and NumPy",
+        [row[careful] / best_peer(row, ["oneDNN", "NumPy"]) for row in gapped],
+    )
+    yield from mean_and_worst("the 67 in other shapes, times the best peer", leads(results.varied))
+    yield from mean_and_worst("the 67 in other shapes, of the limit", own(results.varied))
+    yield from mean_and_worst("square transposes, of the limit", own(results.squares))
+    yield from mean_and_worst("500 random views, times plain loops", own(results.loops))
+    if results.loops:
+        yield "the same: the share at 0.8 or more", fmean(x >= 0.8 for x in own(results.loops))
+    yield from mean_and_worst("25 large workloads, times NumPy or PyTorch", leads(results.large))
+    yield from mean_and_worst("25 large workloads, of the limit", own(results.large))
+    yield from mean_and_worst("on two threads", own(results.large, f"two threads: {build}"))
+    yield from mean_and_worst("100 large random views, of the limit", own(results.random))
+    yield from ((f"{name}, in mallocs", row[build]) for name, row in results.calls.items())
 
 
 def table(header: list[str], rows: Iterable[Sequence[str]]) -> str:
     return "".join(f"| {' | '.join(row)} |\n" for row in [header, ["---"] * len(header), *rows])
 
 
-def figures(rows: dict[str, Row], columns: dict[str, str], mean: bool) -> str:
-    """A table with a column for each key of `columns`, under the heading that it maps to."""
+def figures(rows: Table, columns: dict[str, str], mean: bool, title: str = "Workload") -> str:
+    """A table with a column for each key of `columns`, under the heading that it maps to. The mean
+    is given for the columns that are full."""
+    columns = {key: text for key, text in columns.items() if any(key in r for r in rows.values())}
     if mean:
-        means = {key: geometric_mean(row[key] for row in rows.values()) for key in columns}
+        full = (key for key in columns if all(key in row for row in rows.values()))
+        means = {key: geometric_mean(row[key] for row in rows.values()) for key in full}
         rows = rows | {"**geometric mean**": means}
-    cells = ([name, *(f"{row[key]:.2f}" for key in columns)] for name, row in rows.items())
-    return table(["Workload", *columns.values()], cells)
+    cells = (
+        [name, *(f"{row[key]:.2f}" if key in row else "" for key in columns)]
+        for name, row in rows.items()
+    )
+    return table([title, *columns.values()], cells)
 
 
 def machine(builds: list[str]) -> str:
@@ -73,75 +99,51 @@ def machine(builds: list[str]) -> str:
         cpu += f" (family {fields['cpu family']}, model {fields['model']})"
     flags = {name: "-dumpfullversion" if name == "gcc" else "-dumpversion" for name in builds}
     tools = [f"{name} {subprocess.getoutput(f'{name} {flag}')}" for name, flag in flags.items()]
-    tools.append(f"NumPy {np.__version__}")
-    if subjects.torch is not None:
-        tools.append(f"PyTorch {subjects.torch.__version__}")
-    return f"Measured on {cpu}, with {', '.join(tools)}.\n"
+    return f"Measured on {cpu}, with {', '.join(tools + peers.versions())}.\n"
 
 
-def markdown(results: Results) -> str:
-    builds = results.builds
-    summaries = [summary(results, build) for build in builds]
-    cells = ([name, *(f"{each[name]:.2f}" for each in summaries)] for name in summaries[0])
-    parts = [machine(builds), table(["", *builds], cells)]
+def sections(results: Results) -> Iterator[str]:
+    builds, first = results.builds, results.builds[0]
+    yield machine(builds)
+    lines = zip(*(summary(results, build) for build in builds), strict=True)
+    yield table(["", *builds], ([each[0][0], *(f"{x:.3g}" for _, x in each)] for each in lines))
+    everyone = {build: f"dlx, {build}" for build in builds}
+    everyone[f"{first} without read_gaps"] = "dlx without `read_gaps`"
+    everyone |= {name: name for name in ["memcpy", *peers.ALL]}
+    if results.everyday:
+        yield "### Everyday workloads\n"
+        yield "As a fraction of the limit. An empty cell means that the peer has no such copy.\n"
+        yield figures(results.everyday, everyone | {"GB/s": "the limit, GB/s"}, True)
     if results.large:
         limit = median(row["GB/s"] for row in results.large.values())
-        columns = {build: f"dlx, {build}" for build in builds}
-        columns |= {name: name for name in ["memcpy", *PEERS]}
-        columns[f"two threads: {builds[0]}"] = "dlx, two threads"
-        parts += ["### Into an existing destination\n"]
-        parts += [f"As a fraction of the limit, whose median on one thread was {limit:.1f} GB/s.\n"]
-        parts += [figures(results.large, columns, True), "### With the allocation\n"]
-        columns = {f"allocating: {builds[0]}": "`dlx_conform`"}
-        columns |= {f"allocating: {peer}": peer for peer in PEERS}
-        parts += ["As a fraction of allocating huge pages, `memcpy` and freeing.\n"]
-        parts += [figures(results.large, columns, True)]
-    if results.random:
-        shares = {"worst": 0, "10th percentile": 10, "median": 50, "90th percentile": 90}
-        views = results.random.values()
-        spread = {b: np.percentile([row[b] for row in views], [*shares.values()]) for b in builds}
-        rows = ([build, *(f"{x:.2f}" for x in spread[build])] for build in builds)
-        parts += ["### Random views\n", table(["", *shares], rows)]
+        yield "### Large workloads\n"
+        yield f"As a fraction of the limit, whose median on one thread was {limit:.1f} GB/s.\n"
+        threaded = {f"two threads: {first}": "dlx, two threads"}
+        yield figures(results.large, everyone | threaded, True)
+        yield "### Large workloads, with the allocation\n"
+        yield "As a fraction of allocating huge pages, `memcpy` and freeing.\n"
+        columns = {f"allocating: {first}": "`dlx_conform`"}
+        yield figures(results.large, columns | {f"allocating: {p}": p for p in peers.ALL}, True)
+    if results.streaming:
+        yield "### Streaming stores\n"
+        yield (
+            "The speed of a copy and a read of its result with streaming stores, divided by that "
+            f"without.\nOn this CPU, the threshold is {results.stream_bytes / 2**20:.1f} MiB.\n"
+        )
+        kinds = next(iter(results.streaming.values()))
+        yield figures(results.streaming, {kind: kind for kind in kinds}, False, "Result")
     if results.growth:
         columns = {name: f"time per byte, {name}" for name in [*builds, "limit"]}
         columns |= {"small scratch": "scratch, MiB", "large scratch": "at ten times, MiB"}
-        parts += ["### Ten times the size\n", figures(results.growth, columns, False)]
-    return "\n".join(parts)
-
-
-def chart(results: Results) -> str:
-    colours = dict(
-        zip([results.builds[0], *PEERS], ["#1f6feb", "#e3a008", "#9a9a9a"], strict=False)
-    )
-    left, top, scale, pitch = 280, 50, 420, 24
-    bottom = top + pitch * len(results.large)
-    shapes = ['<rect width="100%" height="100%" fill="white"/>']
-    shapes += ['<text x="10" y="20" font-weight="bold">Speed as a fraction of a plain copy</text>']
-    for tick in (0, 0.25, 0.5, 0.75, 1):
-        x = left + tick * scale
-        shapes += [f'<path d="M{x} {top - 4}V{bottom}" stroke="#ddd"/>']
-        shapes += [f'<text x="{x}" y="{top - 8}" text-anchor="middle">{tick:g}</text>']
-    for place, (key, colour) in enumerate(colours.items()):
-        x = left + 90 * place
-        shapes += [f'<rect x="{x}" y="10" width="12" height="12" fill="{colour}"/>']
-        shapes += [f'<text x="{x + 16}" y="20">{key if place else "dlx"}</text>']
-    for number, (name, row) in enumerate(results.large.items()):
-        y = top + number * pitch
-        shapes += [f'<text x="{left - 8}" y="{y + 13}" text-anchor="end">{name}</text>']
-        for place, (key, colour) in enumerate(colours.items()):
-            size = f'width="{row[key] * scale:.0f}" height="6"'
-            shapes += [f'<rect x="{left}" y="{y + 6 * place}" {size} fill="{colour}"/>']
-    canvas = f'width="{left + scale + 100}" height="{bottom + 10}"'
-    font = 'font-family="sans-serif" font-size="12"'
-    opening = f'<svg xmlns="http://www.w3.org/2000/svg" {canvas} {font}>'
-    return "\n".join([opening, *shapes, "</svg>\n"])
+        yield "### Ten times the size\n"
+        yield figures(results.growth, columns, False)
 
 
 def write(results: Results, folder: Path, publish: bool) -> str:
-    text = markdown(results)
+    text = "\n".join(sections(results))
     (folder / "performance.md").write_text(text)
-    for place in [folder, DOCS][: 1 + publish] if results.large else []:
-        (place / "performance.svg").write_text(chart(results))
+    for place in [folder, DOCS][: 1 + publish] if results.sizes else []:
+        (place / "performance.svg").write_text(charts.by_size(results.sizes, results.builds[0]))
     if publish:
         page, mark = DOCS / "performance.md", "<!-- written by tests/run --bench --publish -->\n"
         before, _, after = page.read_text().split(mark)

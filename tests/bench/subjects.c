@@ -1,105 +1,12 @@
-/* What the benchmark times: dlx, and the plain operations that it is measured against. */
+/* The calls of dlx that the benchmark times. */
 #define _DEFAULT_SOURCE
 #define DLX_IMPLEMENTATION
 #include "dlx.h"
+#include "plain.h"
 
-#include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/mman.h>
-#ifdef __x86_64__
-#include <immintrin.h>
-#endif
-
-typedef struct second_task {
-    void (*task)(void *, size_t);
-    void *arg;
-} second_task;
-
-static void *run_second(void *context) {
-    const second_task *second = context;
-    second->task(second->arg, 1);
-    return NULL;
-}
-
-/* An executor for one task or two. The limit pays for starting the thread, as dlx does. */
-static void run_tasks(void *context, size_t count, void (*task)(void *, size_t), void *arg) {
-    (void)context;
-    second_task second = {task, arg};
-    pthread_t thread;
-    if (count > 1 && pthread_create(&thread, NULL, run_second, &second) != 0) abort();
-    task(arg, 0);
-    if (count > 1) pthread_join(thread, NULL);
-}
-
-#ifdef __x86_64__
-__attribute__((target("avx2"))) static void stream_avx2(char *out, const char *in, size_t size) {
-    for (size_t i = 0; i < size; i += 64) {
-        _mm256_stream_si256((void *)(out + i), _mm256_loadu_si256((const void *)(in + i)));
-        _mm256_stream_si256((void *)(out + i + 32),
-                            _mm256_loadu_si256((const void *)(in + i + 32)));
-    }
-    _mm_sfence();
-}
-#endif
-
-/* A streaming-store loop where there is one, else memcpy. */
-static void stream(char *out, const char *in, size_t size) {
-    size_t done = 0;
-#ifdef __x86_64__
-    if (size >= 128 && __builtin_cpu_supports("avx2")) {
-        const size_t head = -(uintptr_t)out % 64;
-        done = head + (size - head) / 64 * 64;
-        memcpy(out, in, head);
-        stream_avx2(out + head, in + head, done - head);
-    }
-#endif
-    memcpy(out + done, in + done, size - done);
-}
-
-typedef struct plain_copy {
-    char *out;
-    const char *in;
-    size_t size, threads;
-    int streaming;
-} plain_copy;
-
-static void copy_part(void *arg, size_t index) {
-    const plain_copy *copy = arg;
-    const size_t first = copy->size * index / copy->threads;
-    const size_t size = copy->size * (index + 1) / copy->threads - first;
-    if (copy->streaming)
-        stream(copy->out + first, copy->in + first, size);
-    else
-        memcpy(copy->out + first, copy->in + first, size);
-}
-
-void bench_plain(char *out, const char *in, size_t size, int streaming, size_t threads, int times) {
-    /* The limit is the best case, so both sides start on a line, far from the same place in a page.
-     * The buffers have a page to spare for that. */
-    const size_t out_skip = -(uintptr_t)out % 64;
-    const size_t in_skip = ((uintptr_t)out + out_skip + 2048 - (uintptr_t)in) % 4096;
-    plain_copy copy = {out + out_skip, in + in_skip, size, threads, streaming};
-    for (int i = 0; i < times; i++) {
-        run_tasks(NULL, threads, copy_part, &copy);
-        __asm__ __volatile__("" ::: "memory");
-    }
-}
-
-/* With huge pages, which is the fastest way. Returns a byte of the copy, so that it is made. */
-int bench_allocate_and_memcpy(const char *in, size_t size) {
-    char *out = NULL;
-    if (posix_memalign((void **)&out, 2 << 20, size) != 0) abort();
-#ifdef MADV_HUGEPAGE
-    (void)madvise(out, size, MADV_HUGEPAGE);
-#endif
-    memcpy(out, in, size);
-    __asm__ __volatile__("" : : "r"(out) : "memory");
-    const int byte = out[size / 2] != 0;
-    free(out);
-    return byte;
-}
 
 static void check(dlx_status status, const dlx_error *err) {
     if (status == DLX_OK) return;
@@ -134,16 +41,43 @@ static void deallocate(void *context, void *memory, size_t size, size_t alignmen
     free(memory);
 }
 
-void bench_copy(const dlx_view *dst, const dlx_view *src, size_t threads, int times) {
-    const dlx_env env = {{allocate, deallocate, NULL}, {run_tasks, NULL, threads}};
+static dlx_env env_with(size_t threads, bool read_gaps) {
+    const dlx_env env = {{allocate, deallocate, NULL}, {bench_run_tasks, NULL, threads}, read_gaps};
+    return env;
+}
+
+void bench_copy(const dlx_view *dst, const dlx_view *src, size_t threads, int read_gaps,
+                int times) {
+    const dlx_env env = env_with(threads, read_gaps);
     dlx_error err;
     for (int i = 0; i < times; i++) check(dlx_copy(dst, src, &env, &err), &err);
 }
 
+/* Copies to a dense `dst` with streaming stores or without, whatever its size, and reads it. */
+void bench_copy_and_read(const dlx_view *dst, const dlx_view *src, int streaming, int times) {
+    const dlx_env env = env_with(1, false);
+    dlxi_resources resources = dlxi_resources_of(&env);
+    dlxi_copy_plan plan;
+    resources.stream_bytes = streaming ? 0 : INT64_MAX;
+    resources.slow_streams = false;
+    for (int i = 0; i < times; i++) {
+        dlxi_plan_cpu_copy(&plan, dst, src, &resources);
+        if (!dlxi_execute(&plan, dst, src, &env)) abort();
+        bench_read(dlx_data(dst), (size_t)dlx_nbytes(dst));
+    }
+}
+
+/* The size from which a result counts as too large for this CPU's cache. */
+int bench_stream_bytes(void) {
+    const dlx_env env = DLX_ZERO;
+    return (int)dlxi_resources_of(&env).stream_bytes;
+}
+
 /* The plan that dlx_copy makes on this CPU, in one line. The next call overwrites it. */
-const char *bench_plan(const dlx_view *dst, const dlx_view *src, size_t threads) {
+const char *bench_plan(const dlx_view *dst, const dlx_view *src, size_t threads, int read_gaps) {
     static char text[256];
-    const dlxi_resources resources = {dlxi_best_isa(), threads, true};
+    const dlx_env env = env_with(threads, read_gaps);
+    const dlxi_resources resources = dlxi_resources_of(&env);
     dlxi_copy_plan plan;
     dlxi_plan_cpu_copy(&plan, dst, src, &resources);
     (void)dlxi_describe_plan(text, sizeof text, &plan);
@@ -151,27 +85,22 @@ const char *bench_plan(const dlx_view *dst, const dlx_view *src, size_t threads)
 }
 
 /* Conforms to the dtype and layout of `like`. With `compare`, says whether the bytes are equal. */
-int bench_conform(const dlx_view *like, const dlx_view *src, int compare) {
+int bench_conform(const dlx_view *like, const dlx_view *src, int compare, int times) {
     const dlx_owner borrowed = DLX_ZERO;
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
     needs.dtype = like->dtype;
-    dlx_tensor tensor;
-    dlx_error err;
-    check(dlx_wrap(&tensor, src, borrowed, &err), &err);
-    check(dlx_conform(&tensor, &needs, NULL, &err), &err);
-    const int equal =
-        !compare || memcmp(dlx_data(&tensor.view), dlx_data(like), (size_t)dlx_nbytes(like)) == 0;
-    dlx_release(&tensor);
-    return equal;
-}
-
-void bench_malloc_and_free(int times) {
+    int equal = 1;
     for (int i = 0; i < times; i++) {
-        void *memory = malloc(200);
-        __asm__ __volatile__("" : : "r"(memory) : "memory");
-        free(memory);
+        dlx_tensor tensor;
+        dlx_error err;
+        check(dlx_wrap(&tensor, src, borrowed, &err), &err);
+        check(dlx_conform(&tensor, &needs, NULL, &err), &err);
+        if (compare)
+            equal &= memcmp(dlx_data(&tensor.view), dlx_data(like), (size_t)dlx_nbytes(like)) == 0;
+        dlx_release(&tensor);
     }
+    return equal;
 }
 
 static void count_release(void *count) { ++*(int *)count; }

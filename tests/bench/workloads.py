@@ -1,4 +1,4 @@
-"""The views that the benchmark copies. Each goes into a row-major destination."""
+"""How a workload is described, and the large ones. everyday.py has the others."""
 
 import math
 from collections.abc import Callable, Iterator
@@ -10,6 +10,10 @@ from numpy.typing import NDArray
 
 Array = NDArray[Any]
 K, M = 1000, 1 << 20
+DTYPES = ["uint8", "float16", "float32", "float64", "complex128"]
+
+# As floats of any size, these bytes are neither NaN nor subnormal. A peer might change those.
+NOISE = np.random.default_rng(1).integers(8, 120, 1_000_003, np.uint8)
 
 
 def allocate(size: int, offset: int) -> Array:
@@ -18,36 +22,49 @@ def allocate(size: int, offset: int) -> Array:
 
 
 @dataclass(frozen=True)
-class Workload:
-    """The view `base.transpose(order)[index]` of a row-major `base`."""
+class Layout:
+    """The view `view(base)` of a row-major `base`, which starts `offset` bytes into its memory."""
 
+    base: tuple[int, ...]
+    view: Callable[[Array], Array] = lambda base: base
+    offset: int = 0
+
+    def allocate(self, dtype: str) -> Array:
+        size = math.prod(self.base) * np.dtype(dtype).itemsize
+        return allocate(size, self.offset).view(dtype).reshape(self.base)
+
+
+@dataclass(frozen=True)
+class Workload:
     name: str
     dtype: str
-    base: tuple[int, ...]
-    order: tuple[int, ...] | None = None
-    index: tuple[slice, ...] = ()
+    source: Layout
+    destination: Layout | None = None  # None: row-major
     result_dtype: str | None = None
-    offsets: tuple[int, int] = (0, 0)  # bytes added to NumPy's own source and destination address
+    # OpenCV's way to do it, given cv2, the source's base and the destination.
+    opencv: Callable[[Any, Array, Array], Callable[[], object]] | None = None
 
-    def source(self) -> Array:
-        size = math.prod(self.base) * np.dtype(self.dtype).itemsize
-        memory = allocate(size, self.offsets[0])
-        noise = np.random.default_rng(1).integers(0, 256, 1_000_003, np.uint8)
-        if self.result_dtype == "bool":
-            noise %= 3
-        for start in range(0, size, noise.size):
-            memory[start : start + noise.size] = noise[: size - start]
-        base = memory.view(self.dtype).reshape(self.base)
-        return base.transpose(self.order or range(base.ndim))[self.index]
+    def filled_base(self) -> Array:
+        base = self.source.allocate(self.dtype)
+        memory = base.reshape(-1).view(np.uint8)
+        noise = NOISE % 3 if self.result_dtype == "bool" else NOISE
+        for start in range(0, memory.size, noise.size):
+            memory[start : start + noise.size] = noise[: memory.size - start]
+        return base
 
-    def destination(self, source: Array) -> Array:
-        memory = allocate(source.nbytes, self.offsets[1])
-        return memory.view(self.result_dtype or self.dtype).reshape(source.shape)
+
+def cut(
+    shape: list[int], order: list[int], slices: list[tuple[int, int]], offset: int = 0
+) -> Layout:
+    """A view of `shape` whose axis i is axis order[i] in memory, and has a (margin, step)."""
+    extents = [m + (n - 1) * abs(s) + 1 for n, (m, s) in zip(shape, slices, strict=True)]
+    index = tuple(slice(m if s > 0 else -1 - m, None, s) for m, s in slices)
+    base = tuple(extents[order.index(axis)] for axis in range(len(shape)))
+    return Layout(base, lambda a: a.transpose(order)[index], offset)
 
 
 def permuted(name: str, dtype: str, shape: tuple[int, ...], order: tuple[int, ...]) -> Workload:
-    base = tuple(shape[order.index(axis)] for axis in range(len(shape)))
-    return Workload(name, dtype, base, order)
+    return Workload(name, dtype, cut(list(shape), list(order), [(0, 1)] * len(shape)))
 
 
 def column_major(name: str, dtype: str, rows: int, columns: int) -> Workload:
@@ -55,7 +72,7 @@ def column_major(name: str, dtype: str, rows: int, columns: int) -> Workload:
 
 
 def flipped(name: str, dtype: str, shape: tuple[int, ...], axis: int) -> Workload:
-    return Workload(name, dtype, shape, index=(*[slice(None)] * axis, slice(None, None, -1)))
+    return Workload(name, dtype, Layout(shape, lambda a: np.flip(a, axis)))
 
 
 VIDEO = (8, 1080, 1920, 3)
@@ -85,14 +102,17 @@ LARGE = [
     Workload(
         "every second column float32 4096x4096",
         "float32",
-        (4096, 8192),
-        index=(slice(None), slice(None, None, 2)),
+        Layout((4096, 8192), lambda a: a[:, ::2]),
     ),
-    Workload("int8 to bool 64M", "int8", (64 * M,), result_dtype="bool"),
-    Workload("int8 to bool, column-major 4Mx16", "int8", (16, 4 * M), (1, 0), result_dtype="bool"),
+    Workload("int8 to bool 64M", "int8", Layout((64 * M,)), result_dtype="bool"),
+    Workload(
+        "int8 to bool, column-major 4Mx16",
+        "int8",
+        Layout((16, 4 * M), np.transpose),
+        result_dtype="bool",
+    ),
 ]
 
-IN_CACHE = column_major("column-major float32 256x256", "float32", 256, 256)
 TINY = column_major("column-major float32 4x4", "float32", 4, 4)
 
 # Each makes a workload of so many times its smallest size.
@@ -108,24 +128,21 @@ def random_view(rng: np.random.Generator, number: int) -> Workload:
 
     One axis in 4 is flipped, one in 4 cut from a longer one, and one in 16 stepped by 2.
     """
-    dtype = ["uint8", "float16", "float32", "float64", "complex128"][number % 5]
+    dtype = DTYPES[number % 5]
     count = int(rng.uniform(40e6, 110e6)) // np.dtype(dtype).itemsize
     while True:
         rank = int(rng.integers(2, 7))
         shape = [int(count**share) | 1 for share in rng.dirichlet([2.0] * rank)]
         if min(shape) > 1 and 32e6 <= math.prod(shape) * np.dtype(dtype).itemsize <= 128e6:
             break
-    extents, index = [], []
+    slices = []
     for extent in shape:
         margin = int(rng.integers(1, 2 + extent // 8)) if rng.random() < 1 / 4 else 0
         step = 2 if rng.random() < 1 / 16 else 1
-        extents.append(margin + (extent - 1) * step + 1)
-        flip = rng.random() < 1 / 4
-        index.append(slice(-1 - margin, None, -step) if flip else slice(margin, None, step))
-    order = tuple(int(axis) for axis in rng.permutation(rank))
-    base = tuple(extents[order.index(axis)] for axis in range(rank))
-    offsets = (int(rng.integers(64)), int(rng.integers(64)))
-    return Workload(f"random view {number}", dtype, base, order, tuple(index), offsets=offsets)
+        slices.append((margin, -step if rng.random() < 1 / 4 else step))
+    source = cut(shape, rng.permutation(rank).tolist(), slices, int(rng.integers(64)))
+    destination = Layout(tuple(shape), offset=int(rng.integers(64)))
+    return Workload(f"random view {number}", dtype, source, destination)
 
 
 def random_views(count: int, seed: int) -> Iterator[Workload]:

@@ -12,7 +12,7 @@ endforeach
 
 lint_targets = {
   'parts': {'sources': ['parts.c', 'small_parts.c']},
-  'scripted': {'sources': ['../bench/subjects.c', '../sizes/converters.c']},
+  'scripted': {'sources': ['../bench/subjects.c', '../bench/plain.c', '../sizes/converters.c']},
   'fuzz': {'sources': '../fuzz/target.c', 'c_args': '-DSCENARIO=scenario_life',
            'dependencies': model_dep},
   'portability': {'sources': programs, 'dependencies': [dlx_dep, dlpack_dep],
@@ -23,6 +23,9 @@ if cuda_dep.found()
 endif
 if test_compiler.has_header('tensorflow/c/eager/c_api.h')
   lint_targets += {'tensorflow': {'sources': '../../examples/tensorflow/c/c_api.c'}}
+endif
+if test_compiler.has_header('dnnl.h')
+  lint_targets += {'onednn': {'sources': '../bench/onednn.c'}}
 endif
 
 foreach name, settings : lint_targets
