@@ -1953,13 +1953,15 @@ DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, 
 
 DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
     int32_t largest = 0;
-    for (int32_t axis = 0; axis < view->ndim; axis++)
-        if (view->shape[axis] > 1 &&
-            (view->shape[largest] == 1 ||
-             dlxi_magnitude(view->strides[axis]) > dlxi_magnitude(view->strides[largest])))
-            largest = axis;
+    int64_t stride = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        if (view->shape[axis] == 1 || dlxi_magnitude(view->strides[axis]) <= dlxi_magnitude(stride))
+            continue;
+        largest = axis;
+        stride = view->strides[axis];
+    }
     dlxi_report(err, view, "has strides[%d] %lld, with which its address range overflows",
-                (int)largest, (long long)view->strides[largest]);
+                (int)largest, (long long)stride);
 }
 
 /* Sets span->behind and span->ahead for a view that is not empty. Returns false on overflow. */
@@ -4532,17 +4534,25 @@ typedef struct dlxi_block {
 } dlxi_block;
 
 /* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
- * third more room, which makes a segment of elements whose size is a power of two. These shuffles
- * do that for each size, and undo it. */
-#define DLXI_TRIPLES 12
-static const dlxi_byte dlxi_widen[3][DLXI_SEGMENT] = {
-    {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
-    {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
-    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
-static const dlxi_byte dlxi_narrow[3][DLXI_SEGMENT] = {
-    {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
-    {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
-    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+ * third more room, which makes a segment of elements whose size is a power of two. These two give
+ * the shuffles that do that, and undo it. */
+#define DLXI_TRIPLES INT64_C(12)
+
+DLXI_INLINE const dlxi_byte *dlxi_widening(int size) {
+    static const dlxi_byte picks[3][DLXI_SEGMENT] = {
+        {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
+        {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
+        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+    return picks[size / 6];
+}
+
+DLXI_INLINE const dlxi_byte *dlxi_narrowing(int size) {
+    static const dlxi_byte picks[3][DLXI_SEGMENT] = {
+        {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
+        {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
+        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+    return picks[size / 6];
+}
 
 /* A rearrangement of bytes that repeats, such as BGR to RGB. One repeat writes some segments, in
  * groups. For each group, a kernel loads `loads` segments of the source, and shuffles their bytes
@@ -5267,7 +5277,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, 
         dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
         __m256i v[16];
         DLXI_UNROLL
-        for (int i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
+        for (int64_t i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
         DLXI_UNROLL
         for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
         dlxi_avx2_interleave(v, height, size);
@@ -5318,9 +5328,9 @@ DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
 /* As dlxi_avx2_squares, between widening and narrowing. A load takes 16 bytes for 12, so the last
  * one of a row starts earlier. Two stores of 16 bytes overlap to write exactly 24. */
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
-    const int side = DLXI_TRIPLES / size;
-    const __m256i widen = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_widen[size / 6]));
-    const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_narrow[size / 6]));
+    const int side = (int)DLXI_TRIPLES / size;
+    const __m256i widen = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_widening(size)));
+    const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_narrowing(size)));
     const __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 2, 4, 5, 6);
     for (int64_t next_row = 0; next_row < b.height; next_row += side + side) {
         const int64_t row = dlxi_min(next_row, b.height - side - side);
@@ -5712,9 +5722,9 @@ static void dlxi_neon_zip_rows(const dlxi_block *block) {
 
 /* A load takes 16 bytes for 12, so the last one of a row starts earlier. */
 DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
-    const int side = DLXI_TRIPLES / size;
-    const uint8x16_t widen = vld1q_u8(dlxi_widen[size / 6]);
-    const uint8x16_t narrow = vld1q_u8(dlxi_narrow[size / 6]);
+    const int side = (int)DLXI_TRIPLES / size;
+    const uint8x16_t widen = vld1q_u8(dlxi_widening(size));
+    const uint8x16_t narrow = vld1q_u8(dlxi_narrowing(size));
     for (int64_t next_row = 0; next_row < b.height; next_row += side) {
         const int64_t row = dlxi_min(next_row, b.height - side);
         for (int64_t next = 0; next < b.width; next += side) {
@@ -6361,6 +6371,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
         NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
     sweep->kernel = dlxi_choose_kernel(&block);
     const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
+    DLX_ASSERT(run > 0);
     sweep->batch =
         dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * DLXI_DRAIN_COLUMNS) * DLXI_DRAIN_COLUMNS,
                  DLXI_BUFFER_BYTES / run);
@@ -6933,7 +6944,9 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
     if (stream) return plan->kernel != DLXI_KERNEL_ELEMENTS || tile->size > 2;
     switch (plan->kernel) {
     case DLXI_KERNEL_ELEMENTS: return false;
-    case DLXI_KERNEL_WIDE: return direct && plan->block.height * plan->steps >= DLXI_MIN_SQUARE;
+    case DLXI_KERNEL_WIDE:
+        return direct && (plan->block.height * plan->steps >= DLXI_MIN_SQUARE ||
+                          tile->size >= DLXI_SHORT_RUN);
     case DLXI_KERNEL_GATHER:
         return direct && (tile->size == 4 || tile->size == 8) &&
                DLXI_AT_LEAST(plan->steps, DLXI_LONG_TILE);
@@ -7949,7 +7962,7 @@ DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env
         tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
         if (tasks.scratch == NULL) return false;
     }
-    if (plan->split.tasks > 1)
+    if (plan->split.tasks > 1 && env->executor.run != NULL)
         env->executor.run(env->executor.context, (size_t)plan->split.tasks, dlxi_run_task, &tasks);
     else
         dlxi_run_route(plan, &plan->nest, tasks.scratch);
@@ -8266,6 +8279,7 @@ DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
 
 /* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
+    dlxi_span span; /* of the source */
     dlx_plan plan;
     const dlx_view *view; /* plan.shared, plan.copy, or the source itself */
     dlx_owner owner;      /* the copy's owner; zeroed if plan.copy_reasons is 0 */
@@ -8359,18 +8373,18 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, cons
 DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
                                         const dlx_needs *needs, const dlx_env *env,
                                         dlx_error *err) {
-    dlxi_span span;
-    DLXI_TRY(dlxi_validate(&span, view, err));
+    DLXI_TRY(dlxi_validate(&result->span, view, err));
+    const bool empty = result->span.count == 0;
     result->view = view;
     result->owner = dlxi_no_owner;
     result->plan.copy_reasons = 0;
     if (needs == &dlxi_no_needs) return DLX_OK;
     DLXI_TRY(dlxi_check_needs(needs, err));
-    DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
+    DLXI_TRY(dlxi_plan(&result->plan, view, needs, empty, err));
     if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
     if (result->plan.copy_reasons == 0) return DLX_OK;
-    return dlxi_make_copy(result, view, needs, span.count == 0, env, err);
+    return dlxi_make_copy(result, view, needs, empty, env, err);
 }
 
 /* Conforms a tensor. If that took a copy, *to_release is the source's owner, and otherwise it is

@@ -863,13 +863,15 @@ DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, 
 
 DLXI_COLD void dlxi_report_strides(dlx_error *err, const dlx_view *view) {
     int32_t largest = 0;
-    for (int32_t axis = 0; axis < view->ndim; axis++)
-        if (view->shape[axis] > 1 &&
-            (view->shape[largest] == 1 ||
-             dlxi_magnitude(view->strides[axis]) > dlxi_magnitude(view->strides[largest])))
-            largest = axis;
+    int64_t stride = 0;
+    for (int32_t axis = 0; axis < view->ndim; axis++) {
+        if (view->shape[axis] == 1 || dlxi_magnitude(view->strides[axis]) <= dlxi_magnitude(stride))
+            continue;
+        largest = axis;
+        stride = view->strides[axis];
+    }
     dlxi_report(err, view, "has strides[%d] %lld, with which its address range overflows",
-                (int)largest, (long long)view->strides[largest]);
+                (int)largest, (long long)stride);
 }
 
 /* Sets span->behind and span->ahead for a view that is not empty. Returns false on overflow. */

@@ -50,7 +50,8 @@ static bool consume(struct DLManagedTensorVersioned *managed, const float *expec
     }
     const float *values = dlx_data(&batch.view);
     const bool right = tables_freed == 0 && values == expected && values[0] == (float)row;
-    printf("rows %lld to %lld: %s\n", (long long)row, (long long)(row + batch.view.shape[0] - 1),
+    const int64_t last = row + dlx_numel(&batch.view) / COLUMNS - 1;
+    printf("rows %lld to %lld: %s\n", (long long)row, (long long)last,
            right ? "the table's own memory" : "wrong");
     dlx_release(&batch);
     return right;

@@ -1,4 +1,5 @@
 #pragma once
+#include "capsules.h"
 #include "types.h"
 
 /* ---- Presets */

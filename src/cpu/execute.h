@@ -65,7 +65,7 @@ DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env
         tasks.scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, scratch_bytes, DLXI_LINE);
         if (tasks.scratch == NULL) return false;
     }
-    if (plan->split.tasks > 1)
+    if (plan->split.tasks > 1 && env->executor.run != NULL)
         env->executor.run(env->executor.context, (size_t)plan->split.tasks, dlxi_run_task, &tasks);
     else
         dlxi_run_route(plan, &plan->nest, tasks.scratch);

@@ -24,6 +24,7 @@
 
 /* The result of conforming, held apart from the source until nothing more can fail. */
 typedef struct dlxi_result {
+    dlxi_span span; /* of the source */
     dlx_plan plan;
     const dlx_view *view; /* plan.shared, plan.copy, or the source itself */
     dlx_owner owner;      /* the copy's owner; zeroed if plan.copy_reasons is 0 */
@@ -117,18 +118,18 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, cons
 DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
                                         const dlx_needs *needs, const dlx_env *env,
                                         dlx_error *err) {
-    dlxi_span span;
-    DLXI_TRY(dlxi_validate(&span, view, err));
+    DLXI_TRY(dlxi_validate(&result->span, view, err));
+    const bool empty = result->span.count == 0;
     result->view = view;
     result->owner = dlxi_no_owner;
     result->plan.copy_reasons = 0;
     if (needs == &dlxi_no_needs) return DLX_OK;
     DLXI_TRY(dlxi_check_needs(needs, err));
-    DLXI_TRY(dlxi_plan(&result->plan, view, needs, span.count == 0, err));
+    DLXI_TRY(dlxi_plan(&result->plan, view, needs, empty, err));
     if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
     if (result->plan.copy_reasons == 0) return DLX_OK;
-    return dlxi_make_copy(result, view, needs, span.count == 0, env, err);
+    return dlxi_make_copy(result, view, needs, empty, env, err);
 }
 
 /* Conforms a tensor. If that took a copy, *to_release is the source's owner, and otherwise it is

@@ -114,10 +114,10 @@ int bench_share(const dlx_view *view, int first, int times) {
     dlx_error err;
     for (int i = 0; i < times; i++) {
         dlx_tensor share;
-        __asm__ __volatile__("" : : "r"(&tensor) : "memory");
         check(dlx_share(&share, &tensor, NULL, &err), &err);
         __asm__ __volatile__("" : : "r"(&share) : "memory");
         dlx_release(&share);
+        __asm__ __volatile__("" : "+m"(tensor) : : "memory");
         if (!first) continue;
         tensor.owner.release(tensor.owner.context);
         tensor.owner = owner;

@@ -8,6 +8,9 @@
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 typedef struct ledger {
     bool refuse;
@@ -117,6 +120,9 @@ TEST(test_untouched_allocations_are_not_resident) {
                             strstr(mode, "[madvise]") != NULL;
     if (setting != NULL) fclose(setting);
     if (!on_request || getenv("DLX_TEST_THINNING") != NULL) skip();
+#ifdef __GLIBC__
+    mallopt(M_PERTURB, 0); /* Meson makes malloc fill each block */
+#endif
     /* Above 32 MiB, malloc maps new memory for each block. */
     for (int64_t bytes = (34 << 20) - 72; bytes <= (34 << 20) + 8; bytes += 8) {
         static unsigned char pages[(34 << 20) / 4096];

@@ -93,7 +93,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, 
         dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
         __m256i v[16];
         DLXI_UNROLL
-        for (int i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
+        for (int64_t i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
         DLXI_UNROLL
         for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load(b.in + (b.rows[i] + at));
         dlxi_avx2_interleave(v, height, size);
@@ -144,9 +144,9 @@ DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
 /* As dlxi_avx2_squares, between widening and narrowing. A load takes 16 bytes for 12, so the last
  * one of a row starts earlier. Two stores of 16 bytes overlap to write exactly 24. */
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
-    const int side = DLXI_TRIPLES / size;
-    const __m256i widen = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_widen[size / 6]));
-    const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_narrow[size / 6]));
+    const int side = (int)DLXI_TRIPLES / size;
+    const __m256i widen = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_widening(size)));
+    const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_sse2_load(dlxi_narrowing(size)));
     const __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 2, 4, 5, 6);
     for (int64_t next_row = 0; next_row < b.height; next_row += side + side) {
         const int64_t row = dlxi_min(next_row, b.height - side - side);

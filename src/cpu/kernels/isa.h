@@ -30,17 +30,25 @@ typedef struct dlxi_block {
 } dlxi_block;
 
 /* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
- * third more room, which makes a segment of elements whose size is a power of two. These shuffles
- * do that for each size, and undo it. */
-#define DLXI_TRIPLES 12
-static const dlxi_byte dlxi_widen[3][DLXI_SEGMENT] = {
-    {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
-    {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
-    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
-static const dlxi_byte dlxi_narrow[3][DLXI_SEGMENT] = {
-    {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
-    {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
-    {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+ * third more room, which makes a segment of elements whose size is a power of two. These two give
+ * the shuffles that do that, and undo it. */
+#define DLXI_TRIPLES INT64_C(12)
+
+DLXI_INLINE const dlxi_byte *dlxi_widening(int size) {
+    static const dlxi_byte picks[3][DLXI_SEGMENT] = {
+        {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
+        {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
+        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+    return picks[size / 6];
+}
+
+DLXI_INLINE const dlxi_byte *dlxi_narrowing(int size) {
+    static const dlxi_byte picks[3][DLXI_SEGMENT] = {
+        {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
+        {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
+        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+    return picks[size / 6];
+}
 
 /* A rearrangement of bytes that repeats, such as BGR to RGB. One repeat writes some segments, in
  * groups. For each group, a kernel loads `loads` segments of the source, and shuffles their bytes

@@ -79,9 +79,9 @@ static void dlxi_neon_zip_rows(const dlxi_block *block) {
 
 /* A load takes 16 bytes for 12, so the last one of a row starts earlier. */
 DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
-    const int side = DLXI_TRIPLES / size;
-    const uint8x16_t widen = vld1q_u8(dlxi_widen[size / 6]);
-    const uint8x16_t narrow = vld1q_u8(dlxi_narrow[size / 6]);
+    const int side = (int)DLXI_TRIPLES / size;
+    const uint8x16_t widen = vld1q_u8(dlxi_widening(size));
+    const uint8x16_t narrow = vld1q_u8(dlxi_narrowing(size));
     for (int64_t next_row = 0; next_row < b.height; next_row += side) {
         const int64_t row = dlxi_min(next_row, b.height - side);
         for (int64_t next = 0; next < b.width; next += side) {

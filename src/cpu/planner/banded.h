@@ -187,6 +187,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
         NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
     sweep->kernel = dlxi_choose_kernel(&block);
     const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
+    DLX_ASSERT(run > 0);
     sweep->batch =
         dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * DLXI_DRAIN_COLUMNS) * DLXI_DRAIN_COLUMNS,
                  DLXI_BUFFER_BYTES / run);

@@ -122,7 +122,9 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
     if (stream) return plan->kernel != DLXI_KERNEL_ELEMENTS || tile->size > 2;
     switch (plan->kernel) {
     case DLXI_KERNEL_ELEMENTS: return false;
-    case DLXI_KERNEL_WIDE: return direct && plan->block.height * plan->steps >= DLXI_MIN_SQUARE;
+    case DLXI_KERNEL_WIDE:
+        return direct && (plan->block.height * plan->steps >= DLXI_MIN_SQUARE ||
+                          tile->size >= DLXI_SHORT_RUN);
     case DLXI_KERNEL_GATHER:
         return direct && (tile->size == 4 || tile->size == 8) &&
                DLXI_AT_LEAST(plan->steps, DLXI_LONG_TILE);
