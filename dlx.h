@@ -55,7 +55,7 @@
  *   DLX_IMPLEMENTATION     Compiles the implementation into this source file.
  *   DLX_STATIC             Makes every function static. Use it if dlx goes into a static archive.
  *   DLX_API                Your own linkage for the functions, in place of hidden visibility.
- *   DLX_NO_SIMD            Copies in portable C, without the SSE2, AVX2 and NEON kernels.
+ *   DLX_NO_SIMD            Copies in portable C, without the vector kernels for x86 and Arm.
  *   DLX_SMALL              Copies with plain loops: no vector kernels, tiles or threads. The API
  *                          and the results are the same. The code is smaller, and copies slower.
  *   DLX_ASSERT(condition)  Checks dlx's internal invariants: define it as assert(condition), for
@@ -3869,8 +3869,8 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* ---- src/cpu/tuning.h ------------------------------------------------------------------------ */
 
 /* Every number that steers a copy on the CPU, with its reason. Sizes are in bytes. They were
- * measured on AMD Zen 3 for streamed copies, and on an Intel Skylake Xeon for those that stay in
- * the cache. docs/architecture.md explains the words.
+ * measured on AMD Zen 3 for streamed copies, on an Intel Skylake Xeon for those that stay in the
+ * cache, and on Zen 4 for AVX-512. docs/architecture.md explains the words.
  *
  * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an
  * assertion at the end of this file stops the build. */
@@ -3926,12 +3926,16 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 #define DLXI_MAX_CACHED_BYTES (32 << 20)
 
 /* Tiles read a large transpose in many short runs, so the banded route, which always streams, wins
- * from a size that is so many times smaller. */
+ * from a size that is so many times smaller. That does not hold against the wide tiles of elements
+ * of 4 bytes and more. */
 #define DLXI_BANDED_EARLIER 2
 
 /* A tile with fewer elements and fewer bytes than these does not repay the calls of its kernel. */
 #define DLXI_MIN_TILE_ELEMENTS 64
 #define DLXI_MIN_TILE_BYTES 1024
+
+/* Nor does a transposed block of fewer bytes than this. */
+#define DLXI_MIN_BLOCK_BYTES 128
 
 /* A kernel that moves few elements with each instruction needs tiles of so many. */
 #define DLXI_LONG_TILE 256
@@ -3956,6 +3960,10 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 
 /* A loop with fewer steps than this spends more time starting and ending than moving. */
 #define DLXI_SHORT_LOOP 48
+
+/* But two loops that have as many together need no list, if the inner one has so many. Elements of
+ * fewer than 8 bytes need twice that. */
+#define DLXI_PLAIN_STEPS 4
 
 /* ---- Threads */
 
@@ -3999,9 +4007,18 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* With ordinary stores, elements of this size are simply copied in the destination's order. */
 #define DLXI_STRIPLESS_ELEMENT (2 * DLXI_LINE)
 
+/* Runs of which at least so many fit in the cache do not collide. */
+#define DLXI_FREE_RUNS 16
+
+/* Without prefetches, a transpose reads this much of each source row in one go. */
+#define DLXI_WIDE_ROW_BYTES 4096
+
 /* A store that crosses from one line to the next costs two. A transpose of at least so many vectors
  * in each column spends one more to align the others. */
 #define DLXI_ALIGNED_VECTORS 6
+
+/* The same for a plain run of so many lines. */
+#define DLXI_ALIGNED_LINES 3
 
 /* Columns of a block that lie this far apart are separate runs to the CPU's prefetcher. */
 #define DLXI_OWN_RUN 256
@@ -4029,8 +4046,16 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* A call of a kernel should move at least this much of each row, to repay the call. */
 #define DLXI_CALL_BYTES 256
 
-/* A copy of fewer elements does not repay the search for a shuffle pattern. */
+/* A copy of fewer elements does not repay the search for a pattern or a permutation. Nor does it
+ * repay planning tiles, if it has more than two loops and elements of 4 bytes or more. */
 #define DLXI_PATTERN_ELEMENTS 4096
+
+/* One repeat of a permutation has to move at least so many elements. */
+#define DLXI_MIN_PERMUTED 8
+
+/* A permutation that streams by itself writes both ends of a run with ordinary stores, and waits
+ * for those lines. Runs shorter than this go through the buffer. */
+#define DLXI_SELF_STREAMED_RUN 65536
 
 /* With `read_gaps`, a pattern reads gaps up to this size. They have to be shorter than a line on
  * every CPU, so that no line is read that holds no element. */
@@ -4046,14 +4071,15 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 
 /* An ordinary store waits for its line, and holds up all later stores. So kernels prefetch the
  * destination: this far ahead in one run, and less far in each of a transpose's many runs. That
- * gains 30 to 100% in the second-level cache and beyond. */
+ * gains 30 to 100% on Intel's CPUs, in the second-level cache and beyond. On AMD's it loses. */
 #define DLXI_STORES_AHEAD INT64_C(1024)
 #define DLXI_STORES_AHEAD_IN_RUNS DLXI_LINE
 
 /* The kernel for wide elements prefetches its source so many elements ahead. */
 #define DLXI_ELEMENTS_AHEAD 4
 
-/* A shuffle prefetches its source so many repeats ahead, and a slide twice as many. */
+/* A shuffle or a permutation prefetches its source so many repeats ahead, and a slide twice as
+ * many. */
 #define DLXI_REPEATS_AHEAD INT64_C(32)
 
 /* Memory delivers about this much in the time that it takes to answer one request. */
@@ -4266,6 +4292,29 @@ static void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byt
     }
 }
 
+/* The addresses are integers, since the last step may lead outside the memory. */
+DLXI_INLINE void dlxi_move_rows(uintptr_t out, uintptr_t in, dlxi_loop inner, dlxi_loop outer,
+                                int size) {
+    const uintptr_t to_next = (uintptr_t)inner.dst_stride;
+    const uintptr_t from_next = (uintptr_t)inner.src_stride;
+    for (int64_t row = 0; row < outer.count; row++) {
+        uintptr_t to = out + (uintptr_t)(row * outer.dst_stride);
+        uintptr_t from = in + (uintptr_t)(row * outer.src_stride);
+        for (int64_t left = inner.count; left >= 2; left -= 2) {
+            memcpy(dlxi_pointer(to), dlxi_pointer(from), (size_t)size);
+            memcpy(dlxi_pointer(to + to_next), dlxi_pointer(from + from_next), (size_t)size);
+            to += 2 * to_next;
+            from += 2 * from_next;
+        }
+        if (inner.count % 2 != 0) memcpy(dlxi_pointer(to), dlxi_pointer(from), (size_t)size);
+    }
+}
+
+/* Runs two nested loops, for elements whose size has kernels. */
+static void dlxi_move_plane(uintptr_t out, uintptr_t in, const dlxi_loop *loops, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_move_rows, out, in, loops[0], loops[1])
+}
+
 /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
 static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);
@@ -4419,14 +4468,20 @@ DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, co
 
 /* The plain route: the loops of the nest as they are. Under DLX_SMALL it takes every copy. */
 
-DLXI_INLINE void dlxi_copy_plain(const dlxi_nest *nest) {
+static void dlxi_copy_plain(const dlxi_nest *nest) {
     const dlxi_loop inner = dlxi_inner_loop(nest);
+    /* The loops that each call of a kernel takes. */
+    const int taken = nest->depth > 1 && !nest->bools && dlxi_has_kernels_for(nest->size) ? 2 : 1;
     dlxi_cursor at;
-    dlxi_rewind(&at, nest->depth - 1);
+    dlxi_rewind(&at, nest->depth - taken);
     do {
-        dlxi_move_loop(dlxi_pointer(nest->dst) + at.dst, dlxi_pointer(nest->src) + at.src, &inner,
-                       nest->size, nest->bools);
-    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+        dlxi_byte *out = dlxi_pointer(nest->dst) + at.dst;
+        const dlxi_byte *in = dlxi_pointer(nest->src) + at.src;
+        if (taken == 2)
+            dlxi_move_plane((uintptr_t)out, (uintptr_t)in, nest->loops, nest->size);
+        else
+            dlxi_move_loop(out, in, &inner, nest->size, nest->bools);
+    } while (dlxi_advance(&at, nest->loops + taken, nest->depth - taken));
 }
 
 #ifdef DLX_SMALL
@@ -4592,6 +4647,23 @@ typedef struct dlxi_slide {
     dlxi_byte picks[DLXI_SEGMENT];
 } dlxi_slide;
 
+/* What replaces a pattern or a slide where loads and stores have a mask for each byte. One repeat
+ * makes up to four loads of 64 bytes, and permutes them into up to four stores. The masks have only
+ * the bytes of elements, so no gap is read. */
+typedef struct dlxi_permutation {
+    int64_t steps;      /* the units in a repeat */
+    int64_t src_stride; /* from one unit to the next */
+    int64_t dst_stride;
+    int64_t loads;
+    int64_t load_at[DLXI_MAX_STORES]; /* from the repeat's first element */
+    int64_t stores;
+    int64_t store_bytes;
+    int64_t store_pitch; /* from one store to the next */
+    bool stream;         /* stores that fill an aligned line go past the cache */
+    dlxi_byte loaded[DLXI_MAX_STORES * DLXI_LINE]; /* the masks: 0xff for each byte to load */
+    dlxi_byte picks[DLXI_MAX_STORES * DLXI_LINE];  /* for each stored byte: its index in `loaded` */
+} dlxi_permutation;
+
 /* The source lines that a streaming kernel prefetches, one for each line that it writes. They are
  * at base + lines[i], or one after the other from `base` if `lines` is NULL. */
 typedef struct dlxi_ahead {
@@ -4607,14 +4679,16 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
 #define DLXI_CPU_SSE2 1U
 #define DLXI_CPU_AVX2 2U
 #define DLXI_CPU_NEON 4U
-#define DLXI_CPU_SLOW_STREAMS 8U /* see dlxi_resources */
+#define DLXI_CPU_AVX512 8U        /* its parts F, BW and VBMI */
+#define DLXI_CPU_SLOW_STREAMS 16U /* see dlxi_resources for these two */
+#define DLXI_CPU_EAGER_STORES 32U
 
 /* The kernels take whole vectors only. calls.h covers the edges, and asserts the conditions stated
  * here. No pointer needs any alignment, except the destination of `stream`. */
 typedef struct dlxi_isa {
     const char *name;
     unsigned needs;                  /* the DLXI_CPU_* that its kernels use */
-    int64_t vector;                  /* bytes: one segment or two */
+    int64_t vector;                  /* bytes that the kernels take at a time: one segment or two */
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
 
     /* The block passes dlxi_can_transpose. Its columns are whole vectors, and its rows are whole
@@ -4640,6 +4714,12 @@ typedef struct dlxi_isa {
                     int64_t repeats);
     /* Loads and stores a whole segment for each repeat. NULL where the ISA cannot shuffle bytes. */
     void (*slide)(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide, int64_t repeats);
+    /* The next two are NULL where the ISA has no masks, and both cover their edges themselves.
+     * To `permute`, a block is `height` rows of `width` units, and at least one repeat wide. Its
+     * `stride` and `pitch` lead from one row to the next, and its `rows` is not read. */
+    void (*permute)(const dlxi_block *block, const dlxi_permutation *permutation);
+    /* The block passes dlxi_can_transpose_lines. */
+    void (*transpose_lines)(const dlxi_block *block);
     /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
     /* Whether every byte is 0 or 1. */
@@ -4700,13 +4780,21 @@ typedef enum dlxi_kernel {
     DLXI_KERNEL_FILL,      /* each column is one element, repeated */
     DLXI_KERNEL_ZIP,       /* a few contiguous rows, interleaved into one run */
     DLXI_KERNEL_TRANSPOSE, /* contiguous rows, in squares of a segment */
+    DLXI_KERNEL_LINES,     /* the same, with a store for each line */
     DLXI_KERNEL_TRIPLES,   /* the same, for elements of 3, 6 and 12 bytes */
     DLXI_KERNEL_SLIDE,     /* a dlxi_slide, and then the last few columns one at a time */
-    DLXI_KERNEL_SHUFFLE    /* a dlxi_pattern, in place of a block */
+    DLXI_KERNEL_SHUFFLE,   /* a dlxi_pattern, in place of a block */
+    DLXI_KERNEL_PERMUTE    /* a dlxi_permutation, in place of a block */
 } dlxi_kernel;
+
+DLXI_INLINE bool dlxi_takes_a_block(dlxi_kernel kernel) { return kernel < DLXI_KERNEL_SHUFFLE; }
 
 DLXI_INLINE bool dlxi_interleaves_rows(dlxi_kernel kernel) {
     return kernel >= DLXI_KERNEL_ZIP && kernel <= DLXI_KERNEL_TRIPLES;
+}
+
+DLXI_INLINE bool dlxi_moves_squares(dlxi_kernel kernel) {
+    return kernel >= DLXI_KERNEL_TRANSPOSE && kernel <= DLXI_KERNEL_TRIPLES;
 }
 
 DLXI_INLINE bool dlxi_rows_fill_a_segment(const dlxi_block *block) {
@@ -4726,6 +4814,11 @@ DLXI_INLINE bool dlxi_can_zip(const dlxi_block *block) {
 DLXI_INLINE bool dlxi_can_transpose(const dlxi_block *block) {
     return block->stride == block->size && block->height * block->size >= DLXI_SEGMENT &&
            dlxi_rows_fill_a_segment(block);
+}
+
+DLXI_INLINE bool dlxi_can_transpose_lines(const dlxi_block *block) {
+    return dlxi_can_transpose(block) && block->size >= 4 &&
+           block->width * block->size >= DLXI_LINE / 2;
 }
 
 DLXI_INLINE bool dlxi_can_transpose_triples(const dlxi_block *block) {
@@ -4807,6 +4900,8 @@ static const dlxi_isa dlxi_scalar = {"scalar",
                                      dlxi_scalar_fill,
                                      dlxi_scalar_reverse,
                                      dlxi_scalar_gather,
+                                     NULL,
+                                     NULL,
                                      NULL,
                                      NULL,
                                      dlxi_scalar_normalise,
@@ -4898,10 +4993,13 @@ DLXI_INLINE void dlxi_fill(const dlxi_isa *isa, const dlxi_block *block) {
 /* Moves a block with the kernel that the plan chose. The plan is made for whole blocks, so a
  * smaller one at an edge may not suit that kernel, and then goes element by element. */
 static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block) {
-    DLX_ASSERT(kernel != DLXI_KERNEL_SHUFFLE && block->height >= 0 && block->width > 0);
+    DLX_ASSERT(dlxi_takes_a_block(kernel) && block->height >= 0 && block->width > 0);
     DLX_ASSERT(kernel != DLXI_KERNEL_WIDE || block->size >= DLXI_MAX_VECTOR);
     const bool gathers = kernel == DLXI_KERNEL_GATHER || kernel == DLXI_KERNEL_REVERSE;
-    if (kernel == DLXI_KERNEL_TRANSPOSE && dlxi_can_transpose(block))
+    const bool squares = kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES;
+    if (kernel == DLXI_KERNEL_LINES && dlxi_can_transpose_lines(block))
+        isa->transpose_lines(block);
+    else if (squares && dlxi_can_transpose(block))
         dlxi_transpose(isa, block);
     else if (kernel == DLXI_KERNEL_ZIP && dlxi_can_zip(block))
         dlxi_zip(isa, block);
@@ -4925,6 +5023,13 @@ DLXI_INLINE void dlxi_shuffle(const dlxi_isa *isa, dlxi_byte *out, const dlxi_by
                    ? pattern->loads <= DLXI_MAX_LOADS
                    : pattern->stores == pattern->loads && pattern->stores <= DLXI_MAX_STORES);
     isa->shuffle(out, in, pattern, repeats);
+}
+
+DLXI_INLINE void dlxi_permute(const dlxi_isa *isa, const dlxi_block *block,
+                              const dlxi_permutation *permutation) {
+    DLX_ASSERT(isa->permute != NULL && block->width >= permutation->steps);
+    DLX_ASSERT(permutation->loads <= DLXI_MAX_STORES && permutation->stores <= DLXI_MAX_STORES);
+    isa->permute(block, permutation);
 }
 
 /* Slides over as many of `steps` units as it can without reaching beyond them, and returns how many
@@ -5185,6 +5290,8 @@ static const dlxi_isa dlxi_sse2 = {"sse2",
                                    dlxi_sse2_gather,
                                    NULL,
                                    NULL,
+                                   NULL,
+                                   NULL,
                                    dlxi_sse2_normalise,
                                    dlxi_sse2_scan,
                                    dlxi_sse2_stream,
@@ -5370,10 +5477,15 @@ DLXI_AVX2 static void dlxi_avx2_fill(const dlxi_block *block) {
         const __m256i v =
             _mm256_broadcastsi128_si256(dlxi_sse2_repeat(b.in + column * b.stride, b.size));
         dlxi_byte *out = b.out + column * b.pitch;
-        for (int64_t at = 0; at < last; at += 32) {
-            dlxi_prefetch(out, at + b.ahead);
+        dlxi_avx2_store(out, v);
+        /* After the first store, the others are aligned, if the elements are. */
+        int64_t at = 32 - (dlxi_line_offset(out) % 32 & -b.size);
+        for (; at + 32 < last; at += 64) {
+            if (b.ahead != 0) dlxi_prefetch(out, at + b.ahead);
             dlxi_avx2_store(out + at, v);
+            dlxi_avx2_store(out + at + 32, v);
         }
+        if (at < last) dlxi_avx2_store(out + at, v);
         dlxi_avx2_store(out + last, v);
     }
 }
@@ -5541,11 +5653,266 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
                                    dlxi_sse2_gather,
                                    dlxi_avx2_shuffle,
                                    dlxi_avx2_slide,
+                                   NULL,
+                                   NULL,
                                    dlxi_avx2_normalise,
                                    dlxi_avx2_scan,
                                    dlxi_avx2_stream,
                                    dlxi_avx2_stream_columns,
                                    dlxi_sse2_fence};
+#endif
+
+/* ---- src/cpu/kernels/avx512.h ---------------------------------------------------------------- */
+
+/* AVX-512 kernels, for the CPUs that can permute the bytes of a whole line (VBMI): Intel's from Ice
+ * Lake on, and AMD's from Zen 4 on. The rest of the table is AVX2's. */
+
+/* The compilers that are known to have the instructions. */
+#if defined(DLXI_HAS_AVX2) && defined(__x86_64__) && DLXI_GNU && !defined(__CUDACC__) &&           \
+    (defined(__clang__) ? __clang_major__ >= 7 : __GNUC__ >= 8)
+#define DLXI_HAS_AVX512
+#include <immintrin.h>
+
+#define DLXI_AVX512 DLXI_TARGET("avx2,avx512f,avx512bw,avx512vbmi")
+
+/* dlxi_sse2_interleave, in each segment, for elements of 4 bytes or more. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_interleave(__m512i *v, int size) {
+    const int count = DLXI_SEGMENT / size;
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        __m512i next[4];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i += 2) {
+            const __m512i a = v[i / 2];
+            const __m512i b = v[(i + count) / 2];
+            next[i] = size == 4 ? _mm512_unpacklo_epi32(a, b) : _mm512_unpacklo_epi64(a, b);
+            next[i + 1] = size == 4 ? _mm512_unpackhi_epi32(a, b) : _mm512_unpackhi_epi64(a, b);
+        }
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Takes half a line from each of a line's worth of rows, and gives a line for each column: 16 rows
+ * and 8 columns of float32. Each half of a vector holds two squares, which are transposed in place
+ * and then sorted by column. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte *in,
+                                                 const int64_t *rows, int size) {
+    const int side = DLXI_SEGMENT / size;
+    const __m512i left = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+    const __m512i right = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+    __m512i v[8];
+    DLXI_UNROLL
+    for (int i = 0; i < 2 * side; i++)
+        v[i] = _mm512_inserti64x4(_mm512_castsi256_si512(dlxi_avx2_load(in + rows[i])),
+                                  dlxi_avx2_load(in + rows[2 * side + i]), 1);
+    dlxi_avx512_interleave(v, size);
+    dlxi_avx512_interleave(v + side, size);
+    DLXI_UNROLL
+    for (int i = 0; i < side; i++) {
+        lines[i] = _mm512_permutex2var_epi64(v[i], left, v[side + i]);
+        lines[side + i] = _mm512_permutex2var_epi64(v[i], right, v[side + i]);
+    }
+}
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(const dlxi_block *block, int size) {
+    const dlxi_block b = *block;
+    const int64_t most = DLXI_LINE / size;
+    const int64_t columns = most / 2;
+    const int64_t last = b.width - columns;
+    /* In a large block, the first step each way is shorter, so that the others are aligned. */
+    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
+    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
+    const int64_t second = columns - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 / size : 0);
+    int64_t count = most - (tall ? dlxi_line_offset(b.out) / size : 0);
+    for (int64_t row = 0; row < b.height; row += count, count = most) {
+        count = dlxi_min(count, b.height - row);
+        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - count * size);
+        const int64_t *rows = b.rows + row;
+        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
+        if (count < most) {
+            for (int64_t i = 0; i < most; i++) padded[i] = rows[i < count ? i : 0];
+            rows = padded;
+        }
+        for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
+            dlxi_byte *out = b.out + column * b.pitch + row * size;
+            for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
+                dlxi_prefetch(out, i * b.pitch + b.ahead);
+            __m512i lines[8];
+            dlxi_avx512_squares(lines, b.in + column * size, rows, size);
+            DLXI_UNROLL
+            for (int i = 0; i < columns; i++)
+                _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+            if (column == last) break;
+        }
+    }
+}
+
+DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
+    switch (block->size) {
+    case 4: dlxi_avx512_lines(block, 4); break;
+    case 8: dlxi_avx512_lines(block, 8); break;
+    default: dlxi_avx512_lines(block, 16); break;
+    }
+}
+
+/* Where the stores of a run of `bytes` go on after the first. In a long run they are aligned, in
+ * steps of `size` bytes. */
+DLXI_INLINE int64_t dlxi_second_store(const dlxi_byte *out, int64_t bytes, int64_t size) {
+    return DLXI_LINE -
+           (bytes >= DLXI_ALIGNED_LINES * DLXI_LINE ? dlxi_line_offset(out) & -size : 0);
+}
+
+/* This kernel and the next do not prefetch the destination, and leave that case to AVX2. */
+DLXI_AVX512 static void dlxi_avx512_transpose_wide(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.size - DLXI_LINE;
+    if (last <= 0 || b.ahead != 0) {
+        dlxi_avx2_transpose_wide(block);
+        return;
+    }
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t row = 0; row < b.height; row++, out += b.size) {
+            const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
+            dlxi_prefetch(in, DLXI_ELEMENTS_AHEAD * b.stride);
+            _mm512_storeu_si512(out, _mm512_loadu_si512(in));
+            for (int64_t at = dlxi_second_store(out, b.size, 1); at < last; at += DLXI_LINE)
+                _mm512_storeu_si512(out + at, _mm512_loadu_si512(in + at));
+            _mm512_storeu_si512(out + last, _mm512_loadu_si512(in + last));
+        }
+    }
+}
+
+DLXI_AVX512 static void dlxi_avx512_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t bytes = b.height * b.size;
+    if (bytes <= DLXI_LINE || b.ahead != 0) {
+        dlxi_avx2_fill(block);
+        return;
+    }
+    const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m512i picks =
+        _mm512_broadcast_i32x4(_mm_and_si128(index, _mm_set1_epi8((char)(b.size - 1))));
+    const __mmask64 element = (UINT64_C(1) << b.size) - 1;
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        const __m512i v = _mm512_permutexvar_epi8(
+            picks, _mm512_maskz_loadu_epi8(element, b.in + column * b.stride));
+        _mm512_storeu_si512(out, v);
+        for (int64_t at = dlxi_second_store(out, bytes, b.size); at < bytes - DLXI_LINE;
+             at += DLXI_LINE)
+            _mm512_storeu_si512(out + at, v);
+        _mm512_storeu_si512(out + bytes - DLXI_LINE, v);
+    }
+}
+
+/* The steps of `unit` bytes that lead from `out` to the start of a line, if any do: from 1 to
+ * `most`, which is the least number that makes whole lines. */
+DLXI_INLINE int64_t dlxi_steps_to_line(const dlxi_byte *out, int64_t unit, int64_t most) {
+    const int64_t odd = unit * most / DLXI_LINE;   /* unit is this times a power of two */
+    const int64_t inverse = odd * (2 - odd * odd); /* odd * inverse is 1, modulo 64 */
+    const int64_t distance = (DLXI_LINE - dlxi_line_offset(out)) * most / DLXI_LINE;
+    return ((distance * inverse - 1) & (most - 1)) + 1;
+}
+
+/* An instruction picks from one vector or two. With more loads, two results are blended, and
+ * `later` marks the bytes of the second. */
+DLXI_AVX512 DLXI_INLINE __m512i dlxi_avx512_pick(const __m512i *v, __m512i picks, __m512i later,
+                                                 int loads) {
+    if (loads == 1) return _mm512_permutexvar_epi8(picks, v[0]);
+    const __m512i low = _mm512_permutex2var_epi8(v[0], picks, v[1]);
+    if (loads == 2) return low;
+    const __m512i high = loads == 3 ? _mm512_permutexvar_epi8(picks, v[2])
+                                    : _mm512_permutex2var_epi8(v[2], picks, v[3]);
+    return _mm512_ternarylogic_epi32(low, high, later, 0xd8); /* later ? high : low */
+}
+
+/* Only if `distant` does it prefetch, and stream where the permutation asks for that. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_permutation *permutation,
+                                                 int loads, bool distant) {
+    const int64_t steps = permutation->steps;
+    const int64_t src_stride = permutation->src_stride;
+    const int64_t dst_stride = permutation->dst_stride;
+    const int64_t stores = permutation->stores;
+    const int64_t store_pitch = permutation->store_pitch;
+    const bool stream = distant && permutation->stream;
+    const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - permutation->store_bytes);
+    __mmask64 loaded[DLXI_MAX_STORES];
+    int64_t load_at[DLXI_MAX_STORES];
+    __m512i picks[DLXI_MAX_STORES];
+    __m512i later[DLXI_MAX_STORES];
+    DLXI_UNROLL
+    for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
+        loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
+        load_at[i] = permutation->load_at[i];
+        picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
+        later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(picks[i]));
+    }
+    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
+    const bool aligns = stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * steps;
+    const int64_t last = b.width - steps;
+    for (int64_t row = 0; row < b.height; row++) {
+        dlxi_byte *out = b.out + row * b.pitch;
+        const dlxi_byte *in = b.in + row * b.stride;
+        int64_t next = aligns ? dlxi_steps_to_line(out, dst_stride, steps) : steps;
+        for (int64_t step = 0;; step = dlxi_min(next, last), next += steps) {
+            __m512i v[DLXI_MAX_STORES];
+            DLXI_UNROLL
+            for (int i = 0; i < loads; i++) {
+                const dlxi_byte *from = in + (step * src_stride + load_at[i]);
+                if (distant) dlxi_prefetch(from, DLXI_REPEATS_AHEAD * steps * src_stride);
+                v[i] = _mm512_maskz_loadu_epi8(loaded[i], from);
+            }
+            DLXI_UNROLL
+            for (int i = 0; i < DLXI_MAX_STORES; i++) {
+                dlxi_byte *to = out + (step * dst_stride + i * store_pitch);
+                const __m512i line = dlxi_avx512_pick(v, picks[i], later[i], loads);
+                if (stream && dlxi_line_offset(to) == 0) {
+                    _mm512_stream_si512((__m512i *)(void *)to, line);
+                } else {
+                    if (distant) dlxi_prefetch(to, b.ahead);
+                    _mm512_mask_storeu_epi8(to, stored, line);
+                }
+                if (i + 1 == stores) break;
+            }
+            if (step == last) break;
+        }
+    }
+}
+
+/* A copy that waits for memory has time for four loads. The masks of the spare ones are empty. */
+DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
+                                            const dlxi_permutation *permutation) {
+    switch (permutation->stream || block->ahead != 0 ? 0 : permutation->loads) {
+    case 1: dlxi_avx512_repeats(*block, permutation, 1, false); break;
+    case 2: dlxi_avx512_repeats(*block, permutation, 2, false); break;
+    case 3: dlxi_avx512_repeats(*block, permutation, 3, false); break;
+    case 4: dlxi_avx512_repeats(*block, permutation, 4, false); break;
+    default: dlxi_avx512_repeats(*block, permutation, 4, true); break;
+    }
+}
+
+static const dlxi_isa dlxi_avx512 = {"avx512",
+                                     DLXI_CPU_SSE2 | DLXI_CPU_AVX2 | DLXI_CPU_AVX512,
+                                     32,
+                                     &dlxi_sse2,
+                                     dlxi_avx2_transpose,
+                                     dlxi_avx2_zip,
+                                     dlxi_avx512_transpose_wide,
+                                     dlxi_avx2_transpose_triples,
+                                     dlxi_avx512_fill,
+                                     dlxi_avx2_reverse,
+                                     dlxi_sse2_gather,
+                                     dlxi_avx2_shuffle,
+                                     dlxi_avx2_slide,
+                                     dlxi_avx512_permute,
+                                     dlxi_avx512_transpose_lines,
+                                     dlxi_avx2_normalise,
+                                     dlxi_avx2_scan,
+                                     dlxi_avx2_stream,
+                                     dlxi_avx2_stream_columns,
+                                     dlxi_sse2_fence};
 #endif
 
 /* ---- src/cpu/kernels/machine.h --------------------------------------------------------------- */
@@ -5569,32 +5936,42 @@ static void dlxi_cpuid(unsigned registers[4], unsigned leaf, unsigned part) {
 #endif
 }
 
-/* Whether the operating system keeps the upper halves of the vectors when it switches threads. */
-static bool dlxi_system_saves_avx(void) {
+/* Whether the operating system keeps these kinds of register when it switches threads. */
+static bool dlxi_system_saves(unsigned kinds) {
 #if DLXI_GNU
     unsigned saved = 0;
     __asm__ __volatile__("xgetbv" : "=a"(saved) : "c"(0) : "edx");
 #else
     const unsigned saved = (unsigned)_xgetbv(0);
 #endif
-    return (saved & 6) == 6;
+    return (saved & kinds) == kinds;
 }
 
 static unsigned dlxi_detect_features(void) {
     const unsigned sse2 = 1U << 26;
     const unsigned avx_and_xsave = 3U << 27;
     const unsigned avx2 = 1U << 5;
+    const unsigned avx512_f_and_bw = 1U << 16 | 1U << 30;
+    const unsigned avx512_vbmi = 1U << 1;
+    const unsigned avx_registers = 0x06;
+    const unsigned avx512_registers = 0xe0;
     unsigned registers[4];
     dlxi_cpuid(registers, 0, 0);
     const unsigned leaves = registers[0];
+    const bool amd = registers[1] == 0x68747541; /* "Auth", from "AuthenticAMD" */
     dlxi_cpuid(registers, 1, 0);
     unsigned features = (registers[3] & sse2) != 0 ? DLXI_CPU_SSE2 : 0;
+    if (amd) features |= DLXI_CPU_EAGER_STORES;
     /* Intel's family 6, model 85: the Xeons from Skylake to Cooper Lake. */
     if ((registers[0] & 0xfff0ff0) == 0x50650) features |= DLXI_CPU_SLOW_STREAMS;
-    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave || !dlxi_system_saves_avx())
+    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave ||
+        !dlxi_system_saves(avx_registers))
         return features;
     dlxi_cpuid(registers, 7, 0);
     if ((registers[1] & avx2) != 0) features |= DLXI_CPU_AVX2;
+    if ((registers[1] & avx512_f_and_bw) == avx512_f_and_bw && (registers[2] & avx512_vbmi) != 0 &&
+        dlxi_system_saves(avx512_registers))
+        features |= DLXI_CPU_AVX512;
     return features;
 }
 
@@ -5846,6 +6223,8 @@ static const dlxi_isa dlxi_neon = {"neon",
                                    dlxi_scalar_gather,
                                    dlxi_neon_shuffle,
                                    dlxi_neon_slide,
+                                   NULL,
+                                   NULL,
                                    dlxi_neon_normalise,
                                    dlxi_neon_scan,
                                    dlxi_neon_stream,
@@ -5861,6 +6240,9 @@ static const dlxi_isa *const dlxi_isas[] = {
 #endif
 #ifdef DLXI_HAS_AVX2
     &dlxi_avx2,
+#endif
+#ifdef DLXI_HAS_AVX512
+    &dlxi_avx512,
 #endif
 #ifdef DLXI_NEON
     &dlxi_neon,
@@ -5968,12 +6350,13 @@ typedef struct dlxi_resources {
     size_t threads;
     int64_t stream_bytes; /* a result of this size would not stay in the cache */
     bool slow_streams;    /* ordinary stores are faster even then, if they are prefetched */
+    bool eager_stores;    /* stores fetch their lines early enough, so prefetching only costs */
     bool scratch;         /* the plan may ask for scratch memory */
     bool read_gaps;       /* as in dlx_env */
 } dlxi_resources;
 
 typedef enum dlxi_route {
-    DLXI_ROUTE_PLAIN,  /* a few elements: plain loops */
+    DLXI_ROUTE_PLAIN,  /* a few elements, or what nothing else speeds up: plain loops */
     DLXI_ROUTE_BITS,   /* sub-byte elements that have to move within their bytes */
     DLXI_ROUTE_RUNS,   /* long contiguous runs, straight from source to destination */
     DLXI_ROUTE_LISTED, /* what no vector kernel suits: element by element, from a list */
@@ -6050,6 +6433,7 @@ typedef struct dlxi_tiled_plan {
     bool across_strips;
     union {
         dlxi_pattern pattern;              /* for DLXI_KERNEL_SHUFFLE */
+        dlxi_permutation permutation;      /* for DLXI_KERNEL_PERMUTE */
         int64_t offsets[DLXI_MAX_OFFSETS]; /* for the others: the block's rows */
     } source;
     dlxi_slide slide; /* for DLXI_KERNEL_SLIDE */
@@ -6370,8 +6754,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
     const dlxi_block block = {
         NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
     sweep->kernel = dlxi_choose_kernel(&block);
-    const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
-    DLX_ASSERT(run > 0);
+    const int64_t run = (plan->slots * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
     sweep->batch =
         dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * DLXI_DRAIN_COLUMNS) * DLXI_DRAIN_COLUMNS,
                  DLXI_BUFFER_BYTES / run);
@@ -6393,7 +6776,8 @@ DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
     dlxi_chain rows = {1, 0, plan->row_loops};
     dlxi_chain columns = {1, 0, column_loops};
     dlxi_choose_chains(&rows, &columns, &outer);
-    if (columns.count * outer.size < DLXI_LINE) return false; /* bands would read too little */
+    /* Bands would read too little, or find no whole line to stream. */
+    if (columns.count * outer.size < DLXI_LINE || rows.count * outer.size < DLXI_LINE) return false;
 
     plan->size = outer.size;
     plan->cell = DLXI_BAND_ROWS * outer.size;
@@ -6451,6 +6835,16 @@ static void dlxi_follow_source(dlxi_nest *nest) {
     }
 }
 
+/* Whether the two innermost loops are long enough as they are, and in a good order. Then a list
+ * would only add its offsets to load. */
+static bool dlxi_needs_no_list(const dlxi_nest *nest) {
+    if (nest->bools || !dlxi_has_kernels_for(nest->size)) return false;
+    const int64_t steps = nest->loops[0].count;
+    return nest->depth == 1 ||
+           (steps >= (nest->size >= 8 ? DLXI_PLAIN_STEPS : 2 * DLXI_PLAIN_STEPS) &&
+            steps * nest->loops[1].count >= DLXI_SHORT_LOOP && !dlxi_loses_source_lines(nest, 1));
+}
+
 DLXI_NOINLINE void dlxi_plan_listed(dlxi_copy_plan *copy) {
     dlxi_listed_plan *plan = &copy->by.listed;
     dlxi_nest *nest = &copy->nest;
@@ -6458,8 +6852,9 @@ DLXI_NOINLINE void dlxi_plan_listed(dlxi_copy_plan *copy) {
         dlxi_min(dlxi_steps(nest->loops, nest->depth) / DLXI_USES_PER_PLACE, DLXI_MAX_PLACES);
     const dlxi_place origin = {0, 0};
     dlxi_loop cut = {1, 0, 0};
-    copy->route = DLXI_ROUTE_LISTED;
+    copy->route = dlxi_needs_no_list(nest) ? DLXI_ROUTE_PLAIN : DLXI_ROUTE_LISTED;
     copy->stream = false;
+    if (copy->route == DLXI_ROUTE_PLAIN) return;
     plan->places[0] = origin;
     int64_t listed = 1;
     while (nest->depth > 1 && nest->loops[0].count < DLXI_SHORT_LOOP &&
@@ -6552,15 +6947,9 @@ static void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
 
 /* Planning the tiled route: the tile's output and its length. */
 
-/* ---- src/cpu/planner/kernel.h ---------------------------------------------------------------- */
+/* ---- src/cpu/planner/enlarge.h --------------------------------------------------------------- */
 
-/* Choosing the kernel that moves a tile. */
-
-/* ---- src/cpu/planner/pattern.h --------------------------------------------------------------- */
-
-/* Looking for a shuffle pattern: a way to move a tile of short loops with a few loads and byte
- * shuffles for each segment. No load may reach into a gap of the source, unless the caller allows
- * it. */
+/* Making a tile larger, where it goes straight to the destination and so needs no room. */
 
 /* ---- src/cpu/planner/tile.h ------------------------------------------------------------------ */
 
@@ -6703,6 +7092,57 @@ static void dlxi_find_runs(dlxi_source_runs *runs, const dlxi_tile *tile, int64_
     }
 }
 
+/* Starting a permutation takes as long as several of its repeats, so each call should do many. A
+ * tile takes all of main, and if that is short, some steps of the next loop as its strips. */
+static void dlxi_enlarge_permuted_tile(dlxi_tiled_plan *plan, dlxi_nest *nest, bool stream) {
+    dlxi_permutation *permutation = &plan->source.permutation;
+    const int64_t run = nest->loops[0].count * plan->tile.unit;
+    /* The kernel can stream by itself, which is faster than through the buffer. */
+    if (stream && !nest->bools && plan->block.height == 1 &&
+        plan->strips_per_pass == plan->tile.strips && permutation->store_bytes == DLXI_LINE &&
+        DLXI_AT_LEAST(run, DLXI_SELF_STREAMED_RUN)) {
+        plan->output = DLXI_OUTPUT_DIRECT;
+        permutation->stream = true;
+        if (plan->tile.strips > 1) permutation->store_pitch = plan->strip_dst[1];
+    }
+    if (plan->output != DLXI_OUTPUT_DIRECT) return;
+    if (plan->block.height == 1) plan->steps = nest->loops[0].count;
+    if (plan->tile.strips > 1 || nest->depth < 3 || 2 * run > DLXI_DIRECT_TILE_BYTES) return;
+    const dlxi_loop rows = dlxi_remove_loop(nest, 1);
+    nest->loops[nest->depth - 1] = rows;
+    plan->block.height = plan->tile.strips = plan->strips_per_pass =
+        dlxi_even_part(rows.count, dlxi_divide(DLXI_DIRECT_TILE_BYTES, run));
+    plan->block.stride = rows.src_stride;
+    plan->block.pitch = rows.dst_stride;
+}
+
+/* If no line of the destination has to be prefetched, a transpose may write any number of runs at
+ * once. So it takes more columns, and reads the source in longer runs. A kernel that stores less
+ * than a line comes back to each, so its columns must not collide in the cache. */
+static void dlxi_widen_transposed_tile(dlxi_tiled_plan *plan, const dlxi_nest *nest) {
+    dlxi_tile *tile = &plan->tile;
+    if (plan->output != DLXI_OUTPUT_DIRECT || !dlxi_moves_squares(plan->kernel) ||
+        (plan->kernel != DLXI_KERNEL_LINES &&
+         dlxi_runs_that_fit(plan->block.pitch) < DLXI_FREE_RUNS))
+        return;
+    const int64_t columns = dlxi_divide(DLXI_WIDE_ROW_BYTES, tile->size);
+    if (!plan->across_strips && tile->unit >= DLXI_OWN_RUN)
+        plan->steps = columns;
+    else if (plan->across_strips && tile->depth == tile->unit_depth + 2)
+        plan->block.width = tile->strips = plan->strips_per_pass =
+            dlxi_even_part(nest->loops[nest->depth - 1].count, columns);
+}
+
+/* ---- src/cpu/planner/kernel.h ---------------------------------------------------------------- */
+
+/* Choosing the kernel that moves a tile. */
+
+/* ---- src/cpu/planner/pattern.h --------------------------------------------------------------- */
+
+/* Looking for a shuffle pattern: a way to move a tile of short loops with a few loads and byte
+ * shuffles for each segment. No load may reach into a gap of the source, unless the caller allows
+ * it. */
+
 /* For each byte that one group stores: where it is in the source, and where its run ends. */
 typedef struct dlxi_group_bytes {
     int64_t src[DLXI_MAX_STORES * DLXI_SEGMENT];
@@ -6796,6 +7236,91 @@ static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, i
     return steps;
 }
 
+/* ---- src/cpu/planner/permutation.h ----------------------------------------------------------- */
+
+/* Looking for a permutation: a way to move several steps of a tile with a few masked loads and
+ * stores of a line each. */
+
+#include <string.h>
+
+/* Places the loads for a tile of `steps` steps, one after the other along each of its runs. Returns
+ * false if that takes too many. Afterwards, the src_stride of each of runs->loops is a distance
+ * among the loaded bytes. */
+static bool dlxi_cover_runs(dlxi_permutation *permutation, dlxi_source_runs *runs,
+                            const dlxi_tile *tile, int64_t steps) {
+    dlxi_find_runs(runs, tile, steps, DLXI_LINE - 1);
+    int64_t loads = (runs->high - runs->low + DLXI_LINE - 1) / DLXI_LINE;
+    if (loads > DLXI_MAX_STORES) return false;
+    for (int64_t i = 0; i < loads; i++) permutation->load_at[i] = runs->low + i * DLXI_LINE;
+    for (int i = 0; i < tile->depth; i++) {
+        dlxi_loop *loop = &runs->loops[i];
+        if (loop->dst_stride == 0) continue;
+        if (loads * loop->count > DLXI_MAX_STORES) return false;
+        for (int64_t load = loads; load < loads * loop->count; load++)
+            permutation->load_at[load] = permutation->load_at[load - loads] + loop->src_stride;
+        loop->src_stride = loads * DLXI_LINE;
+        loads *= loop->count;
+    }
+    permutation->loads = loads;
+    for (; loads < DLXI_MAX_STORES; loads++) permutation->load_at[loads] = runs->low;
+    return true;
+}
+
+/* Says where each stored byte is among the loaded ones, and marks it as one to load. */
+static void dlxi_list_picks(dlxi_permutation *permutation, const dlxi_source_runs *runs,
+                            const dlxi_tile *tile) {
+    dlxi_byte *picks = permutation->picks;
+    int64_t listed = tile->size;
+    memset(picks, 0, sizeof permutation->picks);
+    memset(permutation->loaded, 0, sizeof permutation->loaded);
+    for (int64_t byte = 0; byte < listed; byte++) picks[byte] = (dlxi_byte)(byte - runs->low);
+    /* Each loop repeats what the loops inside it have listed. */
+    for (int i = 0; i < tile->depth; i++) {
+        const int64_t all = listed * runs->loops[i].count;
+        const int64_t stride = runs->loops[i].src_stride;
+        for (int64_t first = 0; first < listed; first++)
+            for (int64_t at = first, pick = picks[first]; at < all; at += listed, pick += stride)
+                picks[at] = (dlxi_byte)pick;
+        listed = all;
+    }
+    for (int64_t at = 0; at < listed; at++) permutation->loaded[picks[at]] = 0xff;
+}
+
+/* Tries to fill in a permutation whose repeat has so many steps. */
+static bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
+                                 int64_t pitch, int64_t steps) {
+    const int64_t bytes = steps * tile->unit; /* of each strip */
+    dlxi_source_runs runs;
+    DLX_ASSERT(bytes <= DLXI_LINE || (tile->strips == 1 && bytes % DLXI_LINE == 0));
+    permutation->stores = (bytes + DLXI_LINE - 1) / DLXI_LINE * tile->strips;
+    if (permutation->stores > DLXI_MAX_STORES || !dlxi_cover_runs(permutation, &runs, tile, steps))
+        return false;
+    dlxi_list_picks(permutation, &runs, tile);
+    permutation->store_bytes = dlxi_min(bytes, DLXI_LINE);
+    permutation->store_pitch = tile->strips > 1 ? pitch : DLXI_LINE;
+    permutation->src_stride = dlxi_main_loop(tile)->src_stride;
+    permutation->dst_stride = tile->unit;
+    permutation->steps = steps;
+    permutation->stream = false;
+    return true;
+}
+
+/* Returns whether the tile has a permutation that pays, with at most `most` steps in a repeat. The
+ * strips are written `pitch` apart. */
+DLXI_NOINLINE bool dlxi_find_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
+                                         int64_t pitch, int64_t most) {
+    DLX_ASSERT(tile->unit <= DLXI_LINE);
+    /* Best are the steps that make whole lines: 64 for a unit of 3 bytes. Failing that, each strip
+     * gets one store, which is halved until four loads are enough. */
+    const int64_t fitting = dlxi_min(dlxi_divide(DLXI_LINE, tile->unit), most);
+    const int64_t whole = dlxi_divide(DLXI_LINE, tile->unit & -tile->unit);
+    for (int64_t steps = tile->strips == 1 && whole <= most ? whole : fitting;
+         steps * tile->elements * tile->strips >= DLXI_MIN_PERMUTED;
+         steps = steps > fitting ? fitting : steps / 2)
+        if (dlxi_try_permutation(permutation, tile, pitch, steps)) return true;
+    return false;
+}
+
 /* ---- src/cpu/planner/slide.h ----------------------------------------------------------------- */
 
 /* Looking for a slide: a way to move several short units with each load and store. */
@@ -6882,15 +7407,65 @@ static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even
     plan->kernel = kernel;
 }
 
+/* Replaces the transposing kernel with the one that stores whole lines, where that is faster. It
+ * reads more rows at once, which is slower if those collide in the cache and the columns do not. */
+static void dlxi_prefer_lines(dlxi_tiled_plan *plan, const dlxi_isa *isa) {
+    const dlxi_block *block = &plan->block;
+    if (isa->transpose_lines == NULL || plan->kernel != DLXI_KERNEL_TRANSPOSE ||
+        !dlxi_can_transpose_lines(block) || block->height * block->size <= isa->vector)
+        return;
+    const bool rows_collide = block->size == 4 && block->height > DLXI_WAYS &&
+                              dlxi_runs_that_fit(plan->tile.loops[0].src_stride) < DLXI_WAYS;
+    if (!rows_collide || dlxi_runs_that_fit(block->pitch) < DLXI_FREE_RUNS)
+        plan->kernel = DLXI_KERNEL_LINES;
+}
+
 /* The steps that fill the kernel's vectors. */
 static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
     if (!dlxi_interleaves_rows(plan->kernel)) return 1;
     const bool triples = plan->kernel == DLXI_KERNEL_TRIPLES;
+    const bool lines = plan->kernel == DLXI_KERNEL_LINES;
     if (plan->across_strips)
-        return dlxi_divide_up(triples ? 2 * DLXI_TRIPLES : isa->vector, plan->tile.unit);
+        return dlxi_divide_up(triples ? 2 * DLXI_TRIPLES
+                              : lines ? DLXI_LINE
+                                      : isa->vector,
+                              plan->tile.unit);
     if (triples) return 2 * DLXI_TRIPLES / plan->tile.size;
-    return dlxi_divide(plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT,
+    return dlxi_divide(plan->kernel == DLXI_KERNEL_TRANSPOSE ? DLXI_SEGMENT : isa->vector,
                        plan->tile.size);
+}
+
+/* Replaces the kernel with a permutation, if the tile has one that pays, and says whether it did.
+ * The copy has so many `elements` in all. */
+static bool dlxi_prefer_permuting(dlxi_tiled_plan *plan, const dlxi_isa *isa, int64_t room,
+                                  int64_t elements) {
+    const dlxi_tile *tile = &plan->tile;
+    dlxi_permutation *permutation = &plan->source.permutation;
+    if (isa->permute == NULL || dlxi_strips_have_gaps(tile) || plan->kernel == DLXI_KERNEL_FILL ||
+        tile->size >= DLXI_SEGMENT || tile->unit > DLXI_LINE ||
+        !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS))
+        return false;
+    const int64_t most = dlxi_min(dlxi_main_loop(tile)->count, room / 2);
+    int64_t rows = 1;
+    if (tile->strips > DLXI_MAX_STORES ||
+        !dlxi_find_permutation(permutation, tile, plan->pitch, most)) {
+        /* Then each strip may be permuted by itself, as a row of the block. */
+        if (tile->depth != tile->unit_depth + 2 ||
+            (dlxi_interleaves_rows(plan->kernel) && tile->unit >= isa->vector))
+            return false;
+        dlxi_tile strip = *tile;
+        strip.depth--;
+        strip.strips = 1;
+        if (!dlxi_find_permutation(permutation, &strip, 0, most)) return false;
+        rows = tile->strips;
+    }
+    plan->kernel = DLXI_KERNEL_PERMUTE;
+    plan->across_strips = false;
+    plan->granule = permutation->steps;
+    plan->block.height = rows;
+    plan->block.stride = plan->strip_src[rows > 1];
+    plan->block.pitch = plan->pitch;
+    return true;
 }
 
 /* Replaces the kernel with a slide or a shuffle, if the tile has one that is faster. The copy has
@@ -6905,8 +7480,7 @@ static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *r
         plan->kernel = DLXI_KERNEL_SLIDE;
         return;
     }
-    const bool transposes =
-        plan->kernel == DLXI_KERNEL_TRANSPOSE || plan->kernel == DLXI_KERNEL_TRIPLES;
+    const bool transposes = dlxi_moves_squares(plan->kernel);
     const bool one_by_one =
         plan->kernel == DLXI_KERNEL_ELEMENTS || plan->kernel == DLXI_KERNEL_GATHER;
     const bool may_gain = transposes ? tile->elements * tile->strips <= DLXI_MAX_STORES
@@ -6925,8 +7499,7 @@ static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *r
 /* How far beyond its stores the kernel should prefetch the destination. */
 static int64_t dlxi_stores_ahead(const dlxi_tiled_plan *plan) {
     if (plan->output != DLXI_OUTPUT_DIRECT) return 0;
-    if (plan->kernel != DLXI_KERNEL_TRANSPOSE && plan->kernel != DLXI_KERNEL_TRIPLES)
-        return DLXI_STORES_AHEAD;
+    if (!dlxi_moves_squares(plan->kernel)) return DLXI_STORES_AHEAD;
     const bool one_run = plan->block.pitch > 0 && plan->block.pitch < DLXI_OWN_RUN;
     return one_run ? 2 * DLXI_STORES_AHEAD : DLXI_STORES_AHEAD_IN_RUNS;
 }
@@ -6945,8 +7518,9 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
     switch (plan->kernel) {
     case DLXI_KERNEL_ELEMENTS: return false;
     case DLXI_KERNEL_WIDE:
+        if (plan->block.height * tile->strips == 1 && tile->size < DLXI_LINE) return false;
         return direct && (plan->block.height * plan->steps >= DLXI_MIN_SQUARE ||
-                          tile->size >= DLXI_SHORT_RUN);
+                          tile->size >= DLXI_STRIPLESS_ELEMENT);
     case DLXI_KERNEL_GATHER:
         return direct && (tile->size == 4 || tile->size == 8) &&
                DLXI_AT_LEAST(plan->steps, DLXI_LONG_TILE);
@@ -6955,8 +7529,12 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
                (tile->size < 8 && plan->steps >= DLXI_MIN_TILE_ELEMENTS);
     default: break;
     }
-    if (tile->size < 8) return true;
     const int64_t columns = plan->across_strips ? plan->block.width : plan->steps;
+    const int64_t rows = tile->elements * (plan->across_strips ? plan->steps : 1);
+    if (dlxi_interleaves_rows(plan->kernel) &&
+        !DLXI_AT_LEAST(columns * rows * tile->size, DLXI_MIN_BLOCK_BYTES))
+        return false;
+    if (tile->size < 8) return true;
     return direct && DLXI_AT_LEAST(elements, DLXI_LONG_TILE) &&
            (tile->size < DLXI_SEGMENT ||
             DLXI_AT_LEAST(dlxi_min(columns, plan->block.height), DLXI_MIN_SQUARE));
@@ -7060,11 +7638,13 @@ static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room, bool
     if (plan->across_strips && plan->kernel != DLXI_KERNEL_FILL) {
         room = dlxi_min(room, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
         if (!stream) wanted = room;
+    } else if (plan->kernel == DLXI_KERNEL_FILL && plan->output == DLXI_OUTPUT_DIRECT) {
+        wanted = room; /* it reads next to nothing */
     } else if (dlxi_interleaves_rows(plan->kernel)) {
         if (plan->output == DLXI_OUTPUT_DIRECT && tile->unit >= DLXI_OWN_RUN)
             wanted = dlxi_runs_at_once(dlxi_main_loop(tile)->dst_stride, tile->size);
         if (tile->strips > 1) wanted = room; /* there is a call for each strip */
-    } else if (plan->kernel != DLXI_KERNEL_SHUFFLE) {
+    } else if (dlxi_takes_a_block(plan->kernel)) {
         wanted = dlxi_max(wanted, DLXI_CALL_BYTES / tile->size);
     }
     const int64_t steps =
@@ -7108,6 +7688,9 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
         return false; /* each element needs a store of its own */
     if (size >= DLXI_SEGMENT && !DLXI_AT_LEAST(elements * size, DLXI_WIDE_TILED_BYTES))
         return false;
+    if (size >= 4 && size < DLXI_SEGMENT && copy->nest.depth > 2 &&
+        !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS))
+        return false;
 
     dlxi_nest nest;
     dlxi_assign_nest(&nest, &copy->nest);
@@ -7119,24 +7702,29 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
     if (room == 0) return false;
 
     dlxi_choose_block(plan, dlxi_min(main_count, room), even_strips);
+    dlxi_prefer_lines(plan, copy->isa);
     plan->granule = dlxi_kernel_granule(plan, copy->isa);
     if (2 * plan->granule > room) plan->granule = 1;
-    dlxi_prefer_shuffling(plan, resources, room, elements);
+    if (!dlxi_prefer_permuting(plan, copy->isa, room, elements))
+        dlxi_prefer_shuffling(plan, resources, room, elements);
     plan->steps = dlxi_choose_steps(plan, room, stream);
+    if (plan->kernel == DLXI_KERNEL_PERMUTE) dlxi_enlarge_permuted_tile(plan, &nest, stream);
+    if (resources->eager_stores) dlxi_widen_transposed_tile(plan, &nest);
     if (main_count < plan->steps + plan->granule) plan->steps = main_count;
     if (!dlxi_kernel_pays(plan, stream)) return false;
 
     const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
-    if (plan->kernel != DLXI_KERNEL_SHUFFLE && plan->kernel != DLXI_KERNEL_FILL)
+    if (dlxi_takes_a_block(plan->kernel) && plan->kernel != DLXI_KERNEL_FILL)
         dlxi_list_offsets(plan, longest);
     /* A buffer that is not yet due to be flushed must have room for one more tile. */
     plan->flush_bytes =
         plan->output == DLXI_OUTPUT_DIRECT
             ? 0
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
-    plan->block.ahead = dlxi_stores_ahead(plan);
+    plan->block.ahead = resources->eager_stores || stream ? 0 : dlxi_stores_ahead(plan);
     plan->prefetch.count = 0;
-    if (stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+    if (stream && plan->output == DLXI_OUTPUT_BUFFERED)
+        dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
     copy->route = DLXI_ROUTE_TILED;
     copy->stream = stream;
     dlxi_assign_nest(&copy->nest, &nest);
@@ -7151,6 +7739,15 @@ static int64_t dlxi_source_bytes(const dlxi_nest *nest) {
     return bytes;
 }
 
+/* The length of the destination's runs. If they are short, few of their lines can be streamed. */
+static int64_t dlxi_destination_run(const dlxi_nest *nest) {
+    int64_t run = nest->size;
+    for (int i = 0; i < nest->depth && (int64_t)dlxi_magnitude(nest->loops[i].dst_stride) == run;
+         i++)
+        run *= nest->loops[i].count;
+    return run;
+}
+
 static void dlxi_plan_runs(dlxi_copy_plan *plan) {
     const dlxi_loop bytes = {plan->nest.size, 1, 1};
     plan->route = DLXI_ROUTE_RUNS;
@@ -7161,9 +7758,11 @@ static void dlxi_plan_runs(dlxi_copy_plan *plan) {
 DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
                                         const dlxi_resources *resources) {
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
-    plan->stream = bytes >= resources->stream_bytes;
-    const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >=
-                                                    resources->stream_bytes / DLXI_BANDED_EARLIER;
+    plan->stream = bytes >= resources->stream_bytes &&
+                   DLXI_AT_LEAST(dlxi_destination_run(&plan->nest), DLXI_WRITE_RUN);
+    const bool wide_tiles = resources->eager_stores && plan->nest.size >= 4;
+    const int64_t banded_bytes = resources->stream_bytes / (wide_tiles ? 1 : DLXI_BANDED_EARLIER);
+    const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >= banded_bytes;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_ELEMENT)
         dlxi_plan_runs(plan);
     else if (!(may_band && dlxi_plan_banded(plan)) && !dlxi_plan_tiled(plan, resources))
@@ -7200,8 +7799,9 @@ DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, c
  * so it adds no code to a program. */
 
 static const char *dlxi_kernel_name(dlxi_kernel kernel) {
-    static const char *const names[] = {"elements", "wide",      "gather",  "reverse", "fill",
-                                        "zip",      "transpose", "triples", "slide",   "shuffle"};
+    static const char *const names[] = {"elements", "wide",  "gather",    "reverse",
+                                        "fill",     "zip",   "transpose", "lines",
+                                        "triples",  "slide", "shuffle",   "permute"};
     return names[kernel];
 }
 
@@ -7237,7 +7837,7 @@ DLXI_MAYBE_UNUSED size_t dlxi_describe_plan(char *buffer, size_t size, const dlx
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append(&text, "route=%s", routes[plan->route]);
     switch (plan->route) {
-    case DLXI_ROUTE_PLAIN:
+    case DLXI_ROUTE_PLAIN: break;
     case DLXI_ROUTE_BITS: return text.length;
     case DLXI_ROUTE_RUNS: dlxi_append_field(&text, "run", plan->nest.loops[0].count); break;
     case DLXI_ROUTE_LISTED:
@@ -7800,6 +8400,14 @@ DLXI_INLINE void dlxi_shuffle_tile(const dlxi_tiled_plan *plan, const dlxi_isa *
 /* Writes exactly `steps` units to each strip. The strips are plan->pitch apart, from `out` on. */
 static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlxi_byte *out,
                            const dlxi_byte *in, int64_t steps) {
+    if (plan->kernel == DLXI_KERNEL_PERMUTE) {
+        dlxi_block rows = plan->block;
+        rows.out = out;
+        rows.in = in;
+        rows.width = steps;
+        dlxi_permute(isa, &rows, &plan->source.permutation);
+        return;
+    }
     if (plan->kernel == DLXI_KERNEL_SHUFFLE) {
         dlxi_shuffle_tile(plan, isa, out, in, steps);
         return;
@@ -7914,6 +8522,10 @@ DLXI_NOINLINE void dlxi_copy_tiled(const dlxi_tiled_plan *plan, dlxi_writer *wri
 
 /* Copies `nest`, which is the plan's own or one task's share of it. */
 static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dlxi_byte *scratch) {
+    if (plan->route == DLXI_ROUTE_PLAIN) {
+        dlxi_copy_plain(nest);
+        return;
+    }
     if (plan->route == DLXI_ROUTE_LISTED) {
         dlxi_copy_listed(&plan->by.listed, nest);
         return;
@@ -7974,7 +8586,7 @@ DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env
  * cannot be allocated. */
 DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
                               const dlx_env *env) {
-    if (plan->route == DLXI_ROUTE_PLAIN)
+    if (plan->route == DLXI_ROUTE_PLAIN && plan->split.tasks == 1)
         dlxi_copy_plain(&plan->nest);
     else if (plan->route == DLXI_ROUTE_BITS)
         dlxi_copy_bits(&plan->nest, dst, src);
@@ -7990,14 +8602,15 @@ DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, c
 
 DLXI_INLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
     const size_t threads = env->executor.run != NULL ? env->executor.threads : 1;
+    const unsigned features = dlxi_cpu_features() & DLXI_ALLOWED_FEATURES;
     /* Several threads share the memory's bandwidth, of which streaming stores use less. */
-    const bool slow_streams =
-        threads < 2 && (dlxi_cpu_features() & DLXI_ALLOWED_FEATURES & DLXI_CPU_SLOW_STREAMS) != 0;
+    const bool slow_streams = threads < 2 && (features & DLXI_CPU_SLOW_STREAMS) != 0;
     const dlxi_resources resources = {
         dlxi_best_isa(),
         threads,
         dlxi_min(DLXI_CACHE_BYTES / DLXI_CACHE_SHARE, DLXI_MAX_CACHED_BYTES),
         slow_streams,
+        (features & DLXI_CPU_EAGER_STORES) != 0,
         true,
         env->read_gaps};
     return resources;

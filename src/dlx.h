@@ -54,7 +54,7 @@
  *   DLX_IMPLEMENTATION     Compiles the implementation into this source file.
  *   DLX_STATIC             Makes every function static. Use it if dlx goes into a static archive.
  *   DLX_API                Your own linkage for the functions, in place of hidden visibility.
- *   DLX_NO_SIMD            Copies in portable C, without the SSE2, AVX2 and NEON kernels.
+ *   DLX_NO_SIMD            Copies in portable C, without the vector kernels for x86 and Arm.
  *   DLX_SMALL              Copies with plain loops: no vector kernels, tiles or threads. The API
  *                          and the results are the same. The code is smaller, and copies slower.
  *   DLX_ASSERT(condition)  Checks dlx's internal invariants: define it as assert(condition), for

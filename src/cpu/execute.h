@@ -17,6 +17,10 @@
 
 /* Copies `nest`, which is the plan's own or one task's share of it. */
 static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dlxi_byte *scratch) {
+    if (plan->route == DLXI_ROUTE_PLAIN) {
+        dlxi_copy_plain(nest);
+        return;
+    }
     if (plan->route == DLXI_ROUTE_LISTED) {
         dlxi_copy_listed(&plan->by.listed, nest);
         return;
@@ -77,7 +81,7 @@ DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env
  * cannot be allocated. */
 DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
                               const dlx_env *env) {
-    if (plan->route == DLXI_ROUTE_PLAIN)
+    if (plan->route == DLXI_ROUTE_PLAIN && plan->split.tasks == 1)
         dlxi_copy_plain(&plan->nest);
     else if (plan->route == DLXI_ROUTE_BITS)
         dlxi_copy_bits(&plan->nest, dst, src);

@@ -15,12 +15,13 @@ typedef struct dlxi_resources {
     size_t threads;
     int64_t stream_bytes; /* a result of this size would not stay in the cache */
     bool slow_streams;    /* ordinary stores are faster even then, if they are prefetched */
+    bool eager_stores;    /* stores fetch their lines early enough, so prefetching only costs */
     bool scratch;         /* the plan may ask for scratch memory */
     bool read_gaps;       /* as in dlx_env */
 } dlxi_resources;
 
 typedef enum dlxi_route {
-    DLXI_ROUTE_PLAIN,  /* a few elements: plain loops */
+    DLXI_ROUTE_PLAIN,  /* a few elements, or what nothing else speeds up: plain loops */
     DLXI_ROUTE_BITS,   /* sub-byte elements that have to move within their bytes */
     DLXI_ROUTE_RUNS,   /* long contiguous runs, straight from source to destination */
     DLXI_ROUTE_LISTED, /* what no vector kernel suits: element by element, from a list */
@@ -97,6 +98,7 @@ typedef struct dlxi_tiled_plan {
     bool across_strips;
     union {
         dlxi_pattern pattern;              /* for DLXI_KERNEL_SHUFFLE */
+        dlxi_permutation permutation;      /* for DLXI_KERNEL_PERMUTE */
         int64_t offsets[DLXI_MAX_OFFSETS]; /* for the others: the block's rows */
     } source;
     dlxi_slide slide; /* for DLXI_KERNEL_SLIDE */

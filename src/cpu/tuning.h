@@ -1,6 +1,6 @@
 /* Every number that steers a copy on the CPU, with its reason. Sizes are in bytes. They were
- * measured on AMD Zen 3 for streamed copies, and on an Intel Skylake Xeon for those that stay in
- * the cache. docs/architecture.md explains the words.
+ * measured on AMD Zen 3 for streamed copies, on an Intel Skylake Xeon for those that stay in the
+ * cache, and on Zen 4 for AVX-512. docs/architecture.md explains the words.
  *
  * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an
  * assertion at the end of this file stops the build. */
@@ -58,12 +58,16 @@
 #define DLXI_MAX_CACHED_BYTES (32 << 20)
 
 /* Tiles read a large transpose in many short runs, so the banded route, which always streams, wins
- * from a size that is so many times smaller. */
+ * from a size that is so many times smaller. That does not hold against the wide tiles of elements
+ * of 4 bytes and more. */
 #define DLXI_BANDED_EARLIER 2
 
 /* A tile with fewer elements and fewer bytes than these does not repay the calls of its kernel. */
 #define DLXI_MIN_TILE_ELEMENTS 64
 #define DLXI_MIN_TILE_BYTES 1024
+
+/* Nor does a transposed block of fewer bytes than this. */
+#define DLXI_MIN_BLOCK_BYTES 128
 
 /* A kernel that moves few elements with each instruction needs tiles of so many. */
 #define DLXI_LONG_TILE 256
@@ -88,6 +92,10 @@
 
 /* A loop with fewer steps than this spends more time starting and ending than moving. */
 #define DLXI_SHORT_LOOP 48
+
+/* But two loops that have as many together need no list, if the inner one has so many. Elements of
+ * fewer than 8 bytes need twice that. */
+#define DLXI_PLAIN_STEPS 4
 
 /* ---- Threads */
 
@@ -131,9 +139,18 @@
 /* With ordinary stores, elements of this size are simply copied in the destination's order. */
 #define DLXI_STRIPLESS_ELEMENT (2 * DLXI_LINE)
 
+/* Runs of which at least so many fit in the cache do not collide. */
+#define DLXI_FREE_RUNS 16
+
+/* Without prefetches, a transpose reads this much of each source row in one go. */
+#define DLXI_WIDE_ROW_BYTES 4096
+
 /* A store that crosses from one line to the next costs two. A transpose of at least so many vectors
  * in each column spends one more to align the others. */
 #define DLXI_ALIGNED_VECTORS 6
+
+/* The same for a plain run of so many lines. */
+#define DLXI_ALIGNED_LINES 3
 
 /* Columns of a block that lie this far apart are separate runs to the CPU's prefetcher. */
 #define DLXI_OWN_RUN 256
@@ -161,8 +178,16 @@
 /* A call of a kernel should move at least this much of each row, to repay the call. */
 #define DLXI_CALL_BYTES 256
 
-/* A copy of fewer elements does not repay the search for a shuffle pattern. */
+/* A copy of fewer elements does not repay the search for a pattern or a permutation. Nor does it
+ * repay planning tiles, if it has more than two loops and elements of 4 bytes or more. */
 #define DLXI_PATTERN_ELEMENTS 4096
+
+/* One repeat of a permutation has to move at least so many elements. */
+#define DLXI_MIN_PERMUTED 8
+
+/* A permutation that streams by itself writes both ends of a run with ordinary stores, and waits
+ * for those lines. Runs shorter than this go through the buffer. */
+#define DLXI_SELF_STREAMED_RUN 65536
 
 /* With `read_gaps`, a pattern reads gaps up to this size. They have to be shorter than a line on
  * every CPU, so that no line is read that holds no element. */
@@ -178,14 +203,15 @@
 
 /* An ordinary store waits for its line, and holds up all later stores. So kernels prefetch the
  * destination: this far ahead in one run, and less far in each of a transpose's many runs. That
- * gains 30 to 100% in the second-level cache and beyond. */
+ * gains 30 to 100% on Intel's CPUs, in the second-level cache and beyond. On AMD's it loses. */
 #define DLXI_STORES_AHEAD INT64_C(1024)
 #define DLXI_STORES_AHEAD_IN_RUNS DLXI_LINE
 
 /* The kernel for wide elements prefetches its source so many elements ahead. */
 #define DLXI_ELEMENTS_AHEAD 4
 
-/* A shuffle prefetches its source so many repeats ahead, and a slide twice as many. */
+/* A shuffle or a permutation prefetches its source so many repeats ahead, and a slide twice as
+ * many. */
 #define DLXI_REPEATS_AHEAD INT64_C(32)
 
 /* Memory delivers about this much in the time that it takes to answer one request. */

@@ -4,7 +4,6 @@ import ctypes
 import importlib
 import importlib.util
 import os
-import timeit
 import warnings
 import weakref
 from collections.abc import Callable
@@ -33,30 +32,21 @@ if dnnl is not None:
     dnnl.onednn_free.argtypes = [pointer]
 
 
-least_costs: dict[str, float] = {}
-
-
-def call_cost(peer: str) -> float:
-    """The seconds of a call that copies one element. A C program would not pay most of that. It is
-    the least in the whole run so far, since the machine may be slow just now."""
+def tiny_call(peer: str) -> Call:
+    """Copies one element. A C program would not pay for most of that call."""
     a, b = np.zeros((1, 1), np.float32), np.zeros((1, 1), np.float32)
-    call: Call = partial(np.copyto, a, b)
     if peer == "PyTorch":
-        call = partial(torch.from_numpy(a).copy_, torch.from_numpy(b))
-    if peer == "OpenCV":
-        call = partial(cv2.transpose, a, b)
-    cost = min(timeit.repeat(call, number=200, repeat=10)) / 200
-    least_costs[peer] = min(cost, least_costs.get(peer, cost))
-    return least_costs[peer]
+        return partial(torch.from_numpy(a).copy_, torch.from_numpy(b))
+    return partial(cv2.transpose if peer == "OpenCV" else np.copyto, a, b)
 
 
 def from_python(peer: str, call: Call, allocates: bool = False) -> Subject:
-    def run(times: int) -> object:
+    def repeat(what: Call, times: int) -> object:
         for _ in range(times):
-            result = call()
+            result = what()
         return result if allocates else None
 
-    return Subject(run, call_cost(peer))
+    return Subject(partial(repeat, call), partial(repeat, tiny_call(peer)))
 
 
 def numpy(case: Case, allocating: bool = False) -> Subject:

@@ -1,6 +1,7 @@
 """subjects.c as calls that can be checked and timed."""
 
 import ctypes
+import math
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -16,7 +17,8 @@ CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
 @dataclass(frozen=True)
 class Subject:
     run: Callable[[int], object]  # does its work so many times; returns a result that it allocated
-    overhead: float = 0  # the seconds of each time that do not count
+    # The same calls with next to no work. Their time does not count.
+    idle: Callable[[int], object] | None = None
 
 
 def load(path: str) -> ctypes.CDLL:
@@ -43,15 +45,22 @@ def best_times(
 ) -> dict[str, float]:
     """The least seconds that each subject takes once. They take turns, so that all meet the same
     noise. If `warm`, each first runs untimed, so it finds the cache as it leaves it itself."""
-    best = dict.fromkeys(subjects, float("inf"))
+
+    def seconds(run: Callable[[int], object]) -> float:
+        if warm:
+            run(2)
+        start = time.perf_counter()
+        run(times)
+        return (time.perf_counter() - start) / times
+
+    busy, idle = dict.fromkeys(subjects, math.inf), dict.fromkeys(subjects, math.inf)
     for _ in range(rounds):
         for name, subject in subjects.items():
-            if warm:
-                subject.run(2)
-            start = time.perf_counter()
-            subject.run(times)
-            best[name] = min(best[name], (time.perf_counter() - start) / times - subject.overhead)
-    return best
+            busy[name] = min(busy[name], seconds(subject.run))
+            if subject.idle is not None:
+                subject.idle(20)
+            idle[name] = min(idle[name], seconds(subject.idle) if subject.idle else 0)
+    return {name: busy[name] - idle[name] for name in subjects}
 
 
 class Case:

@@ -106,11 +106,14 @@ TEST(test_short_axes_are_right_for_every_number_of_channels) {
 
 TEST(test_every_misalignment_of_either_side_is_right) {
     const trial kinds[] = {
-        transpose_trial(4, 20, 64),        transpose_trial(4, 66, 272),
-        transpose_trial(1, 66, 1088),      transpose_trial(8, 67, 131),
-        transpose_trial(2, 9, 700),        {2, 1, {900}, .from = {-1}},
-        {1, 2, {700, 3}, .from = {3, -1}}, {1, 1, {5000}, .from = {1}},
-        {1, 1, {300}, {1}, .bools = true},
+        transpose_trial(4, 20, 64),          transpose_trial(4, 66, 272),
+        transpose_trial(1, 66, 1088),        transpose_trial(8, 67, 131),
+        transpose_trial(2, 9, 700),          {2, 1, {900}, .from = {-1}},
+        {1, 2, {700, 3}, .from = {3, -1}},   {1, 1, {5000}, .from = {1}},
+        {1, 1, {300}, {1}, .bools = true},   transpose_trial(4, 131, 112),
+        transpose_trial(16, 29, 28),         transpose_trial(1, 3, 704),
+        {6, 2, {5, 230}, .from = {230, -1}}, {4, 2, {9, 70}, .from = {1, 0}},
+        transpose_trial(200, 9, 3),
     };
     for (int i = 0; i < COUNT_OF(kinds); i++) {
         for (int offset = 0; offset < 64; offset++) {

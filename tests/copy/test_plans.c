@@ -10,6 +10,7 @@ enum { TEXT_SIZE = 256 };
 #define M (INT64_C(1) << 20)
 
 static const library_machine avx2 = {.isa = "avx2"};
+static const library_machine zen4 = {.isa = "avx512", .eager_stores = true};
 static const library_machine scalar = {.isa = "scalar"};
 
 /* Each word of `expected`, such as "route=tiled", must be a word of the plan. */
@@ -96,13 +97,88 @@ TEST(test_the_pitch_chooses_the_strips_and_the_buffer) {
 }
 
 TEST(test_what_no_kernel_suits_is_listed) {
-    assert_plan((trial){4, 1, {5000}, {1}, .to = {2}}, scalar, "route=listed places=1 main=5000");
     assert_plan((trial){4, 2, {4 * M, 2}, {2, 1}, .to = {5, 2}}, scalar,
                 "route=listed places=2 main=4194304 stores=cached");
     assert_plan((trial){4, 2, {300, 9000}, {1, 300}, .to = {18000, 2}}, scalar,
                 "route=listed places=127 main=300");
     assert_plan(transpose_trial(5, 300, 300), scalar, "route=listed");
-    assert_plan(transpose_trial(16, 30, 30), scalar, "route=listed");
+    assert_plan((trial){16, 2, {300, 3}, .from = {1, 300}}, scalar, "route=listed places=3");
+}
+
+TEST(test_loops_that_are_long_enough_need_no_list) {
+    assert_plan((trial){4, 1, {5000}, {1}, .to = {2}}, scalar, "route=plain");
+    assert_plan(transpose_trial(16, 30, 30), scalar, "route=plain");
+    assert_plan((trial){2, 2, {500, 8}, {8, 1}, .to = {17, 2}}, scalar, "route=plain");
+    assert_plan((trial){2, 2, {500, 7}, {7, 1}, .to = {17, 2}}, scalar, "route=listed");
+}
+
+TEST(test_short_runs_of_the_destination_are_not_streamed) {
+    assert_plan((trial){4, 2, {M, 127}, {127, -1}, .to = {130, 1}}, scalar, "stores=cached");
+    assert_plan((trial){4, 2, {M, 128}, {128, -1}, .to = {130, 1}}, scalar, "stores=streaming");
+    assert_plan((trial){2, 3, {5, M, 3}, {1, 5, 15 * M}, .to = {5 * M, 5, 1}}, scalar,
+                "stores=cached");
+}
+
+TEST(test_avx512_permutes_short_axes_and_steps) {
+    assert_plan((trial){1, 2, {50000, 3}, .from = {4, 1}}, zen4, "kernel=permute steps=50000");
+    assert_plan((trial){1, 1, {50000}, .from = {3}}, zen4, "kernel=permute");
+    assert_plan(transpose_trial(4, 3, 50000), zen4, "kernel=permute strips=3");
+    assert_plan((trial){3, 2, {200, 200}, .from = {200, -1}}, zen4, "kernel=permute strips=25");
+    assert_plan((trial){8, 1, {50000}, .from = {8}}, zen4, "kernel=gather");
+    assert_plan(transpose_trial(1, 3, 4 * M), zen4,
+                "kernel=permute output=direct stores=streaming");
+    assert_plan((trial){3, 2, {2000, 2000}, .from = {2000, -1}}, zen4,
+                "kernel=permute output=buffered");
+}
+
+TEST(test_avx512_stores_whole_lines_unless_only_the_rows_collide) {
+    assert_plan(transpose_trial(4, 300, 300), zen4, "kernel=lines");
+    assert_plan(transpose_trial(4, 1024, 26), zen4, "kernel=transpose");
+    assert_plan(transpose_trial(4, 1024, 512), zen4, "kernel=lines");
+    assert_plan(transpose_trial(2, 300, 300), zen4, "kernel=transpose");
+}
+
+TEST(test_eager_stores_allow_wide_tiles) {
+    const library_machine zen3 = {.isa = "avx2", .eager_stores = true};
+    assert_plan(transpose_trial(4, 900, 900), zen3, "route=tiled strips=900");
+    assert_plan(transpose_trial(4, 320, 1024), zen3, "strips=16");
+    assert_plan(transpose_trial(4, 320, 1024), zen4, "strips=320");
+}
+
+/* Marks the bytes of a view's elements, in a map of the memory from address(0) on. */
+static void mark_elements(bool *map, const dlx_view *view) {
+    const int64_t size = dlx_itemsize(view);
+    for (int64_t index = 0, count = dlx_numel(view); index < count; index++) {
+        int64_t at = (int64_t)((uintptr_t)view->data - (uintptr_t)address(0));
+        for (int64_t axis = 0, rest = index; axis < view->ndim; rest /= view->shape[axis++])
+            at += rest % view->shape[axis] * view->strides[axis] * size;
+        memset(map + at, true, (size_t)size);
+    }
+}
+
+/* Valgrind proves this for the other kernels, but cannot run AVX-512. */
+TEST(test_the_masks_of_a_permutation_leave_out_every_gap) {
+    enum { MIDDLE = 1 << 21 };
+    static bool map[2 * MIDDLE];
+    int permuted = 0;
+    assert_plan(transpose_trial(1, 3, 50000), zen4, "kernel=permute");
+    for (int i = 0; i < 1000; i++) {
+        const int64_t step = 2 + i % 9;
+        const trial stepped = {
+            1 + i % 8, 2, {2500, 1 + i % 5}, .from = {-step * (1 + i % 7), step / 3}};
+        dlx_view dst;
+        dlx_view src;
+        uintptr_t loaded[256];
+        trial_views(&dst, address(8 * MIDDLE), &src, address(MIDDLE),
+                    i % 2 ? stepped : random_trial(20000));
+        const int count = thinned_out() ? 0 : library_permuted_bytes(loaded, &dst, &src);
+        if (count == 0) continue;
+        memset(map, false, sizeof map);
+        mark_elements(map, &src);
+        for (int j = 0; j < count; j++) assert_true(map[loaded[j] - (uintptr_t)address(0)]);
+        permuted++;
+    }
+    assert_true(permuted > 0);
 }
 
 TEST(test_gaps_are_shuffled_only_if_they_may_be_read) {
@@ -111,7 +187,7 @@ TEST(test_gaps_are_shuffled_only_if_they_may_be_read) {
     const trial one_of_three = {1, 1, {50000}, .from = {3}};
     assert_plan(rgba_to_rgb, avx2, "route=listed");
     assert_plan(rgba_to_rgb, reading, "kernel=slide");
-    assert_plan(one_of_three, avx2, "route=listed");
+    assert_plan(one_of_three, avx2, "route=plain");
     assert_plan(one_of_three, reading, "kernel=shuffle");
     assert_plan((trial){8, 1, {50000}, .from = {5}}, reading, "kernel=gather");
 }
@@ -188,9 +264,10 @@ TEST(test_the_documented_copy_has_the_documented_plan) {
 TEST(test_no_table_is_picked_that_needs_a_missing_feature) {
     const unsigned sse2 = 1;
     const unsigned with_avx2 = 2;
+    const unsigned with_avx512 = 8;
     assert_string_equal(library_isa_without(~0U), "scalar");
     assert_string_equal(library_isa_without(0), library_isa_name(library_isa_count() - 1));
-    if (strcmp(library_isa_without(0), "avx2") != 0) return;
+    if (strcmp(library_isa_without(with_avx512), "avx2") != 0) return;
     assert_string_equal(library_isa_without(with_avx2), "sse2");
     assert_string_equal(library_isa_without(sse2), "scalar"); /* AVX2's table has SSE2 kernels */
 }
@@ -221,6 +298,12 @@ int run_plan_tests(void) {
         cmocka_unit_test(test_bools_go_through_the_buffer),
         cmocka_unit_test(test_the_pitch_chooses_the_strips_and_the_buffer),
         cmocka_unit_test(test_what_no_kernel_suits_is_listed),
+        cmocka_unit_test(test_loops_that_are_long_enough_need_no_list),
+        cmocka_unit_test(test_short_runs_of_the_destination_are_not_streamed),
+        cmocka_unit_test(test_avx512_permutes_short_axes_and_steps),
+        cmocka_unit_test(test_avx512_stores_whole_lines_unless_only_the_rows_collide),
+        cmocka_unit_test(test_eager_stores_allow_wide_tiles),
+        cmocka_unit_test(test_the_masks_of_a_permutation_leave_out_every_gap),
         cmocka_unit_test(test_gaps_are_shuffled_only_if_they_may_be_read),
         cmocka_unit_test(test_each_structure_gets_its_kernel),
         cmocka_unit_test(test_short_axes_are_shuffled_if_the_search_can_pay),

@@ -21,6 +21,8 @@ CPU_SECONDS = 60
 # The folders of tests, each with what runs it. CMOCKA_TEST_ABORT stops at the first failure.
 SUITES = {"unit": 'exec "$0"', "copy": 'DLX_TEST_THINNING=4 exec "$0" plans large threads edges'}
 SETUP = f"ulimit -c 0 -t {CPU_SECONDS}; export CMOCKA_TEST_ABORT=1"
+# What the code in a file needs from the CPU, as Linux names it.
+CPU_FLAGS = {"sse2": "sse2", "avx2": "avx2", "avx512": "avx512vbmi", "enlarge": "avx512vbmi"}
 
 
 @dataclass
@@ -41,8 +43,8 @@ class Break:
 
     def can_run(self) -> bool:
         """A kernel runs only on a CPU that has its instructions."""
-        isa = Path(self.file).stem
-        return isa not in ("sse2", "avx2") or isa in Path("/proc/cpuinfo").read_text().split()
+        flag = CPU_FLAGS.get(Path(self.file).stem)
+        return flag is None or flag in Path("/proc/cpuinfo").read_text().split()
 
 
 def read_breaks() -> list[Break]:

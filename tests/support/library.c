@@ -43,7 +43,11 @@ int library_isa_count(void) {
 }
 
 const char *library_isa_name(int index) { return usable_isa(index)->name; }
-void library_force_isa(int index) { allowed_features = index < 0 ? ~0U : usable_isa(index)->needs; }
+
+/* The best table also keeps the CPU's other traits, so that the plans for those are run too. */
+void library_force_isa(int index) {
+    allowed_features = index < 0 || usable_isa(index + 1) == NULL ? ~0U : usable_isa(index)->needs;
+}
 
 int64_t library_cache_bytes(void) { return dlxi_cache_bytes(); }
 
@@ -59,13 +63,28 @@ bool library_describe_plan(char *text, size_t size, const dlx_view *dst, const d
     for (size_t i = 0; i < DLXI_COUNT(dlxi_isas); i++) {
         if (strcmp(dlxi_isas[i]->name, machine.isa) != 0) continue;
         const dlxi_resources resources = {
-            dlxi_isas[i],         machine.threads,     4 << 20,
-            machine.slow_streams, !machine.no_scratch, machine.read_gaps};
+            dlxi_isas[i],         machine.threads,     4 << 20,          machine.slow_streams,
+            machine.eager_stores, !machine.no_scratch, machine.read_gaps};
         dlxi_copy_plan plan;
         dlxi_plan_cpu_copy(&plan, dst, src, &resources);
         (void)dlxi_describe_plan(text, size, &plan);
         return true;
     }
     return false;
+}
+
+int library_permuted_bytes(uintptr_t *addresses, const dlx_view *dst, const dlx_view *src) {
+    const dlxi_isa *best = dlxi_isas[DLXI_COUNT(dlxi_isas) - 1];
+    const dlxi_resources resources = {best, 1, 4 << 20, false, false, false, false};
+    dlxi_copy_plan plan;
+    dlxi_plan_cpu_copy(&plan, dst, src, &resources);
+    if (plan.route != DLXI_ROUTE_TILED || plan.by.tiled.kernel != DLXI_KERNEL_PERMUTE) return 0;
+    const dlxi_permutation *permutation = &plan.by.tiled.source.permutation;
+    int count = 0;
+    for (int64_t i = 0; i < (int64_t)sizeof permutation->loaded; i++)
+        if (permutation->loaded[i] != 0)
+            addresses[count++] = (uintptr_t)plan.nest.src +
+                                 (uintptr_t)(permutation->load_at[i / DLXI_LINE] + i % DLXI_LINE);
+    return count;
 }
 #endif

@@ -35,11 +35,16 @@ typedef struct library_machine {
     bool no_scratch;
     bool read_gaps;
     bool slow_streams;
+    bool eager_stores;
 } library_machine;
 
 /* Writes the plan for a copy on such a machine, which streams from 4 MiB on. False if this build
  * lacks the set. */
 bool library_describe_plan(char *text, size_t size, const dlx_view *dst, const dlx_view *src,
                            library_machine machine);
+
+/* If AVX-512 would permute this copy, writes the address of each byte that the masks let its first
+ * repeat load, and returns how many there are: at most 256. Otherwise returns 0. */
+int library_permuted_bytes(uintptr_t *addresses, const dlx_view *dst, const dlx_view *src);
 
 #endif

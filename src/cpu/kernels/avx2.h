@@ -186,10 +186,15 @@ DLXI_AVX2 static void dlxi_avx2_fill(const dlxi_block *block) {
         const __m256i v =
             _mm256_broadcastsi128_si256(dlxi_sse2_repeat(b.in + column * b.stride, b.size));
         dlxi_byte *out = b.out + column * b.pitch;
-        for (int64_t at = 0; at < last; at += 32) {
-            dlxi_prefetch(out, at + b.ahead);
+        dlxi_avx2_store(out, v);
+        /* After the first store, the others are aligned, if the elements are. */
+        int64_t at = 32 - (dlxi_line_offset(out) % 32 & -b.size);
+        for (; at + 32 < last; at += 64) {
+            if (b.ahead != 0) dlxi_prefetch(out, at + b.ahead);
             dlxi_avx2_store(out + at, v);
+            dlxi_avx2_store(out + at + 32, v);
         }
+        if (at < last) dlxi_avx2_store(out + at, v);
         dlxi_avx2_store(out + last, v);
     }
 }
@@ -357,6 +362,8 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
                                    dlxi_sse2_gather,
                                    dlxi_avx2_shuffle,
                                    dlxi_avx2_slide,
+                                   NULL,
+                                   NULL,
                                    dlxi_avx2_normalise,
                                    dlxi_avx2_scan,
                                    dlxi_avx2_stream,

@@ -99,10 +99,13 @@ DLXI_INLINE void dlxi_fill(const dlxi_isa *isa, const dlxi_block *block) {
 /* Moves a block with the kernel that the plan chose. The plan is made for whole blocks, so a
  * smaller one at an edge may not suit that kernel, and then goes element by element. */
 static void dlxi_move_block(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block) {
-    DLX_ASSERT(kernel != DLXI_KERNEL_SHUFFLE && block->height >= 0 && block->width > 0);
+    DLX_ASSERT(dlxi_takes_a_block(kernel) && block->height >= 0 && block->width > 0);
     DLX_ASSERT(kernel != DLXI_KERNEL_WIDE || block->size >= DLXI_MAX_VECTOR);
     const bool gathers = kernel == DLXI_KERNEL_GATHER || kernel == DLXI_KERNEL_REVERSE;
-    if (kernel == DLXI_KERNEL_TRANSPOSE && dlxi_can_transpose(block))
+    const bool squares = kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES;
+    if (kernel == DLXI_KERNEL_LINES && dlxi_can_transpose_lines(block))
+        isa->transpose_lines(block);
+    else if (squares && dlxi_can_transpose(block))
         dlxi_transpose(isa, block);
     else if (kernel == DLXI_KERNEL_ZIP && dlxi_can_zip(block))
         dlxi_zip(isa, block);
@@ -126,6 +129,13 @@ DLXI_INLINE void dlxi_shuffle(const dlxi_isa *isa, dlxi_byte *out, const dlxi_by
                    ? pattern->loads <= DLXI_MAX_LOADS
                    : pattern->stores == pattern->loads && pattern->stores <= DLXI_MAX_STORES);
     isa->shuffle(out, in, pattern, repeats);
+}
+
+DLXI_INLINE void dlxi_permute(const dlxi_isa *isa, const dlxi_block *block,
+                              const dlxi_permutation *permutation) {
+    DLX_ASSERT(isa->permute != NULL && block->width >= permutation->steps);
+    DLX_ASSERT(permutation->loads <= DLXI_MAX_STORES && permutation->stores <= DLXI_MAX_STORES);
+    isa->permute(block, permutation);
 }
 
 /* Slides over as many of `steps` units as it can without reaching beyond them, and returns how many

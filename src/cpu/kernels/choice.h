@@ -12,13 +12,21 @@ typedef enum dlxi_kernel {
     DLXI_KERNEL_FILL,      /* each column is one element, repeated */
     DLXI_KERNEL_ZIP,       /* a few contiguous rows, interleaved into one run */
     DLXI_KERNEL_TRANSPOSE, /* contiguous rows, in squares of a segment */
+    DLXI_KERNEL_LINES,     /* the same, with a store for each line */
     DLXI_KERNEL_TRIPLES,   /* the same, for elements of 3, 6 and 12 bytes */
     DLXI_KERNEL_SLIDE,     /* a dlxi_slide, and then the last few columns one at a time */
-    DLXI_KERNEL_SHUFFLE    /* a dlxi_pattern, in place of a block */
+    DLXI_KERNEL_SHUFFLE,   /* a dlxi_pattern, in place of a block */
+    DLXI_KERNEL_PERMUTE    /* a dlxi_permutation, in place of a block */
 } dlxi_kernel;
+
+DLXI_INLINE bool dlxi_takes_a_block(dlxi_kernel kernel) { return kernel < DLXI_KERNEL_SHUFFLE; }
 
 DLXI_INLINE bool dlxi_interleaves_rows(dlxi_kernel kernel) {
     return kernel >= DLXI_KERNEL_ZIP && kernel <= DLXI_KERNEL_TRIPLES;
+}
+
+DLXI_INLINE bool dlxi_moves_squares(dlxi_kernel kernel) {
+    return kernel >= DLXI_KERNEL_TRANSPOSE && kernel <= DLXI_KERNEL_TRIPLES;
 }
 
 DLXI_INLINE bool dlxi_rows_fill_a_segment(const dlxi_block *block) {
@@ -38,6 +46,11 @@ DLXI_INLINE bool dlxi_can_zip(const dlxi_block *block) {
 DLXI_INLINE bool dlxi_can_transpose(const dlxi_block *block) {
     return block->stride == block->size && block->height * block->size >= DLXI_SEGMENT &&
            dlxi_rows_fill_a_segment(block);
+}
+
+DLXI_INLINE bool dlxi_can_transpose_lines(const dlxi_block *block) {
+    return dlxi_can_transpose(block) && block->size >= 4 &&
+           block->width * block->size >= DLXI_LINE / 2;
 }
 
 DLXI_INLINE bool dlxi_can_transpose_triples(const dlxi_block *block) {

@@ -2,6 +2,7 @@
 #pragma once
 #include "../../base/compiler.h"
 #include "avx2.h"
+#include "avx512.h"
 #include "isa.h"
 #include "machine.h"
 #include "neon.h"
@@ -17,6 +18,9 @@ static const dlxi_isa *const dlxi_isas[] = {
 #endif
 #ifdef DLXI_HAS_AVX2
     &dlxi_avx2,
+#endif
+#ifdef DLXI_HAS_AVX512
+    &dlxi_avx512,
 #endif
 #ifdef DLXI_NEON
     &dlxi_neon,

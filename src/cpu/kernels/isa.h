@@ -88,6 +88,23 @@ typedef struct dlxi_slide {
     dlxi_byte picks[DLXI_SEGMENT];
 } dlxi_slide;
 
+/* What replaces a pattern or a slide where loads and stores have a mask for each byte. One repeat
+ * makes up to four loads of 64 bytes, and permutes them into up to four stores. The masks have only
+ * the bytes of elements, so no gap is read. */
+typedef struct dlxi_permutation {
+    int64_t steps;      /* the units in a repeat */
+    int64_t src_stride; /* from one unit to the next */
+    int64_t dst_stride;
+    int64_t loads;
+    int64_t load_at[DLXI_MAX_STORES]; /* from the repeat's first element */
+    int64_t stores;
+    int64_t store_bytes;
+    int64_t store_pitch; /* from one store to the next */
+    bool stream;         /* stores that fill an aligned line go past the cache */
+    dlxi_byte loaded[DLXI_MAX_STORES * DLXI_LINE]; /* the masks: 0xff for each byte to load */
+    dlxi_byte picks[DLXI_MAX_STORES * DLXI_LINE];  /* for each stored byte: its index in `loaded` */
+} dlxi_permutation;
+
 /* The source lines that a streaming kernel prefetches, one for each line that it writes. They are
  * at base + lines[i], or one after the other from `base` if `lines` is NULL. */
 typedef struct dlxi_ahead {
@@ -103,14 +120,16 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
 #define DLXI_CPU_SSE2 1U
 #define DLXI_CPU_AVX2 2U
 #define DLXI_CPU_NEON 4U
-#define DLXI_CPU_SLOW_STREAMS 8U /* see dlxi_resources */
+#define DLXI_CPU_AVX512 8U        /* its parts F, BW and VBMI */
+#define DLXI_CPU_SLOW_STREAMS 16U /* see dlxi_resources for these two */
+#define DLXI_CPU_EAGER_STORES 32U
 
 /* The kernels take whole vectors only. calls.h covers the edges, and asserts the conditions stated
  * here. No pointer needs any alignment, except the destination of `stream`. */
 typedef struct dlxi_isa {
     const char *name;
     unsigned needs;                  /* the DLXI_CPU_* that its kernels use */
-    int64_t vector;                  /* bytes: one segment or two */
+    int64_t vector;                  /* bytes that the kernels take at a time: one segment or two */
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
 
     /* The block passes dlxi_can_transpose. Its columns are whole vectors, and its rows are whole
@@ -136,6 +155,12 @@ typedef struct dlxi_isa {
                     int64_t repeats);
     /* Loads and stores a whole segment for each repeat. NULL where the ISA cannot shuffle bytes. */
     void (*slide)(dlxi_byte *out, const dlxi_byte *in, const dlxi_slide *slide, int64_t repeats);
+    /* The next two are NULL where the ISA has no masks, and both cover their edges themselves.
+     * To `permute`, a block is `height` rows of `width` units, and at least one repeat wide. Its
+     * `stride` and `pitch` lead from one row to the next, and its `rows` is not read. */
+    void (*permute)(const dlxi_block *block, const dlxi_permutation *permutation);
+    /* The block passes dlxi_can_transpose_lines. */
+    void (*transpose_lines)(const dlxi_block *block);
     /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
     /* Whether every byte is 0 or 1. */

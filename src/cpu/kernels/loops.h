@@ -96,6 +96,29 @@ static void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byt
     }
 }
 
+/* The addresses are integers, since the last step may lead outside the memory. */
+DLXI_INLINE void dlxi_move_rows(uintptr_t out, uintptr_t in, dlxi_loop inner, dlxi_loop outer,
+                                int size) {
+    const uintptr_t to_next = (uintptr_t)inner.dst_stride;
+    const uintptr_t from_next = (uintptr_t)inner.src_stride;
+    for (int64_t row = 0; row < outer.count; row++) {
+        uintptr_t to = out + (uintptr_t)(row * outer.dst_stride);
+        uintptr_t from = in + (uintptr_t)(row * outer.src_stride);
+        for (int64_t left = inner.count; left >= 2; left -= 2) {
+            memcpy(dlxi_pointer(to), dlxi_pointer(from), (size_t)size);
+            memcpy(dlxi_pointer(to + to_next), dlxi_pointer(from + from_next), (size_t)size);
+            to += 2 * to_next;
+            from += 2 * from_next;
+        }
+        if (inner.count % 2 != 0) memcpy(dlxi_pointer(to), dlxi_pointer(from), (size_t)size);
+    }
+}
+
+/* Runs two nested loops, for elements whose size has kernels. */
+static void dlxi_move_plane(uintptr_t out, uintptr_t in, const dlxi_loop *loops, int64_t size) {
+    DLXI_FOR_SIZE(size, dlxi_move_rows, out, in, loops[0], loops[1])
+}
+
 /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
 static void dlxi_scalar_normalise(dlxi_byte *out, const dlxi_byte *in, int64_t bytes) {
     const uint64_t low = UINT64_C(0x7f7f7f7f7f7f7f7f);

@@ -23,32 +23,42 @@ static void dlxi_cpuid(unsigned registers[4], unsigned leaf, unsigned part) {
 #endif
 }
 
-/* Whether the operating system keeps the upper halves of the vectors when it switches threads. */
-static bool dlxi_system_saves_avx(void) {
+/* Whether the operating system keeps these kinds of register when it switches threads. */
+static bool dlxi_system_saves(unsigned kinds) {
 #if DLXI_GNU
     unsigned saved = 0;
     __asm__ __volatile__("xgetbv" : "=a"(saved) : "c"(0) : "edx");
 #else
     const unsigned saved = (unsigned)_xgetbv(0);
 #endif
-    return (saved & 6) == 6;
+    return (saved & kinds) == kinds;
 }
 
 static unsigned dlxi_detect_features(void) {
     const unsigned sse2 = 1U << 26;
     const unsigned avx_and_xsave = 3U << 27;
     const unsigned avx2 = 1U << 5;
+    const unsigned avx512_f_and_bw = 1U << 16 | 1U << 30;
+    const unsigned avx512_vbmi = 1U << 1;
+    const unsigned avx_registers = 0x06;
+    const unsigned avx512_registers = 0xe0;
     unsigned registers[4];
     dlxi_cpuid(registers, 0, 0);
     const unsigned leaves = registers[0];
+    const bool amd = registers[1] == 0x68747541; /* "Auth", from "AuthenticAMD" */
     dlxi_cpuid(registers, 1, 0);
     unsigned features = (registers[3] & sse2) != 0 ? DLXI_CPU_SSE2 : 0;
+    if (amd) features |= DLXI_CPU_EAGER_STORES;
     /* Intel's family 6, model 85: the Xeons from Skylake to Cooper Lake. */
     if ((registers[0] & 0xfff0ff0) == 0x50650) features |= DLXI_CPU_SLOW_STREAMS;
-    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave || !dlxi_system_saves_avx())
+    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave ||
+        !dlxi_system_saves(avx_registers))
         return features;
     dlxi_cpuid(registers, 7, 0);
     if ((registers[1] & avx2) != 0) features |= DLXI_CPU_AVX2;
+    if ((registers[1] & avx512_f_and_bw) == avx512_f_and_bw && (registers[2] & avx512_vbmi) != 0 &&
+        dlxi_system_saves(avx512_registers))
+        features |= DLXI_CPU_AVX512;
     return features;
 }
 

@@ -186,8 +186,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
     const dlxi_block block = {
         NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
     sweep->kernel = dlxi_choose_kernel(&block);
-    const int64_t run = dlxi_divide_up(plan->slots * plan->cell, DLXI_LINE) * DLXI_LINE;
-    DLX_ASSERT(run > 0);
+    const int64_t run = (plan->slots * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
     sweep->batch =
         dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * DLXI_DRAIN_COLUMNS) * DLXI_DRAIN_COLUMNS,
                  DLXI_BUFFER_BYTES / run);
@@ -209,7 +208,8 @@ DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
     dlxi_chain rows = {1, 0, plan->row_loops};
     dlxi_chain columns = {1, 0, column_loops};
     dlxi_choose_chains(&rows, &columns, &outer);
-    if (columns.count * outer.size < DLXI_LINE) return false; /* bands would read too little */
+    /* Bands would read too little, or find no whole line to stream. */
+    if (columns.count * outer.size < DLXI_LINE || rows.count * outer.size < DLXI_LINE) return false;
 
     plan->size = outer.size;
     plan->cell = DLXI_BAND_ROWS * outer.size;

@@ -8,8 +8,9 @@
 #include "../plan.h"
 
 static const char *dlxi_kernel_name(dlxi_kernel kernel) {
-    static const char *const names[] = {"elements", "wide",      "gather",  "reverse", "fill",
-                                        "zip",      "transpose", "triples", "slide",   "shuffle"};
+    static const char *const names[] = {"elements", "wide",  "gather",    "reverse",
+                                        "fill",     "zip",   "transpose", "lines",
+                                        "triples",  "slide", "shuffle",   "permute"};
     return names[kernel];
 }
 
@@ -45,7 +46,7 @@ DLXI_MAYBE_UNUSED size_t dlxi_describe_plan(char *buffer, size_t size, const dlx
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append(&text, "route=%s", routes[plan->route]);
     switch (plan->route) {
-    case DLXI_ROUTE_PLAIN:
+    case DLXI_ROUTE_PLAIN: break;
     case DLXI_ROUTE_BITS: return text.length;
     case DLXI_ROUTE_RUNS: dlxi_append_field(&text, "run", plan->nest.loops[0].count); break;
     case DLXI_ROUTE_LISTED:

@@ -9,6 +9,7 @@
 #include "../plan.h"
 #include "../tuning.h"
 #include "pattern.h"
+#include "permutation.h"
 #include "slide.h"
 #include "tile.h"
 
@@ -60,15 +61,65 @@ static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even
     plan->kernel = kernel;
 }
 
+/* Replaces the transposing kernel with the one that stores whole lines, where that is faster. It
+ * reads more rows at once, which is slower if those collide in the cache and the columns do not. */
+static void dlxi_prefer_lines(dlxi_tiled_plan *plan, const dlxi_isa *isa) {
+    const dlxi_block *block = &plan->block;
+    if (isa->transpose_lines == NULL || plan->kernel != DLXI_KERNEL_TRANSPOSE ||
+        !dlxi_can_transpose_lines(block) || block->height * block->size <= isa->vector)
+        return;
+    const bool rows_collide = block->size == 4 && block->height > DLXI_WAYS &&
+                              dlxi_runs_that_fit(plan->tile.loops[0].src_stride) < DLXI_WAYS;
+    if (!rows_collide || dlxi_runs_that_fit(block->pitch) < DLXI_FREE_RUNS)
+        plan->kernel = DLXI_KERNEL_LINES;
+}
+
 /* The steps that fill the kernel's vectors. */
 static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *isa) {
     if (!dlxi_interleaves_rows(plan->kernel)) return 1;
     const bool triples = plan->kernel == DLXI_KERNEL_TRIPLES;
+    const bool lines = plan->kernel == DLXI_KERNEL_LINES;
     if (plan->across_strips)
-        return dlxi_divide_up(triples ? 2 * DLXI_TRIPLES : isa->vector, plan->tile.unit);
+        return dlxi_divide_up(triples ? 2 * DLXI_TRIPLES
+                              : lines ? DLXI_LINE
+                                      : isa->vector,
+                              plan->tile.unit);
     if (triples) return 2 * DLXI_TRIPLES / plan->tile.size;
-    return dlxi_divide(plan->kernel == DLXI_KERNEL_ZIP ? isa->vector : DLXI_SEGMENT,
+    return dlxi_divide(plan->kernel == DLXI_KERNEL_TRANSPOSE ? DLXI_SEGMENT : isa->vector,
                        plan->tile.size);
+}
+
+/* Replaces the kernel with a permutation, if the tile has one that pays, and says whether it did.
+ * The copy has so many `elements` in all. */
+static bool dlxi_prefer_permuting(dlxi_tiled_plan *plan, const dlxi_isa *isa, int64_t room,
+                                  int64_t elements) {
+    const dlxi_tile *tile = &plan->tile;
+    dlxi_permutation *permutation = &plan->source.permutation;
+    if (isa->permute == NULL || dlxi_strips_have_gaps(tile) || plan->kernel == DLXI_KERNEL_FILL ||
+        tile->size >= DLXI_SEGMENT || tile->unit > DLXI_LINE ||
+        !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS))
+        return false;
+    const int64_t most = dlxi_min(dlxi_main_loop(tile)->count, room / 2);
+    int64_t rows = 1;
+    if (tile->strips > DLXI_MAX_STORES ||
+        !dlxi_find_permutation(permutation, tile, plan->pitch, most)) {
+        /* Then each strip may be permuted by itself, as a row of the block. */
+        if (tile->depth != tile->unit_depth + 2 ||
+            (dlxi_interleaves_rows(plan->kernel) && tile->unit >= isa->vector))
+            return false;
+        dlxi_tile strip = *tile;
+        strip.depth--;
+        strip.strips = 1;
+        if (!dlxi_find_permutation(permutation, &strip, 0, most)) return false;
+        rows = tile->strips;
+    }
+    plan->kernel = DLXI_KERNEL_PERMUTE;
+    plan->across_strips = false;
+    plan->granule = permutation->steps;
+    plan->block.height = rows;
+    plan->block.stride = plan->strip_src[rows > 1];
+    plan->block.pitch = plan->pitch;
+    return true;
 }
 
 /* Replaces the kernel with a slide or a shuffle, if the tile has one that is faster. The copy has
@@ -83,8 +134,7 @@ static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *r
         plan->kernel = DLXI_KERNEL_SLIDE;
         return;
     }
-    const bool transposes =
-        plan->kernel == DLXI_KERNEL_TRANSPOSE || plan->kernel == DLXI_KERNEL_TRIPLES;
+    const bool transposes = dlxi_moves_squares(plan->kernel);
     const bool one_by_one =
         plan->kernel == DLXI_KERNEL_ELEMENTS || plan->kernel == DLXI_KERNEL_GATHER;
     const bool may_gain = transposes ? tile->elements * tile->strips <= DLXI_MAX_STORES
@@ -103,8 +153,7 @@ static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *r
 /* How far beyond its stores the kernel should prefetch the destination. */
 static int64_t dlxi_stores_ahead(const dlxi_tiled_plan *plan) {
     if (plan->output != DLXI_OUTPUT_DIRECT) return 0;
-    if (plan->kernel != DLXI_KERNEL_TRANSPOSE && plan->kernel != DLXI_KERNEL_TRIPLES)
-        return DLXI_STORES_AHEAD;
+    if (!dlxi_moves_squares(plan->kernel)) return DLXI_STORES_AHEAD;
     const bool one_run = plan->block.pitch > 0 && plan->block.pitch < DLXI_OWN_RUN;
     return one_run ? 2 * DLXI_STORES_AHEAD : DLXI_STORES_AHEAD_IN_RUNS;
 }
@@ -123,8 +172,9 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
     switch (plan->kernel) {
     case DLXI_KERNEL_ELEMENTS: return false;
     case DLXI_KERNEL_WIDE:
+        if (plan->block.height * tile->strips == 1 && tile->size < DLXI_LINE) return false;
         return direct && (plan->block.height * plan->steps >= DLXI_MIN_SQUARE ||
-                          tile->size >= DLXI_SHORT_RUN);
+                          tile->size >= DLXI_STRIPLESS_ELEMENT);
     case DLXI_KERNEL_GATHER:
         return direct && (tile->size == 4 || tile->size == 8) &&
                DLXI_AT_LEAST(plan->steps, DLXI_LONG_TILE);
@@ -133,8 +183,12 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
                (tile->size < 8 && plan->steps >= DLXI_MIN_TILE_ELEMENTS);
     default: break;
     }
-    if (tile->size < 8) return true;
     const int64_t columns = plan->across_strips ? plan->block.width : plan->steps;
+    const int64_t rows = tile->elements * (plan->across_strips ? plan->steps : 1);
+    if (dlxi_interleaves_rows(plan->kernel) &&
+        !DLXI_AT_LEAST(columns * rows * tile->size, DLXI_MIN_BLOCK_BYTES))
+        return false;
+    if (tile->size < 8) return true;
     return direct && DLXI_AT_LEAST(elements, DLXI_LONG_TILE) &&
            (tile->size < DLXI_SEGMENT ||
             DLXI_AT_LEAST(dlxi_min(columns, plan->block.height), DLXI_MIN_SQUARE));

@@ -44,6 +44,16 @@ static void dlxi_follow_source(dlxi_nest *nest) {
     }
 }
 
+/* Whether the two innermost loops are long enough as they are, and in a good order. Then a list
+ * would only add its offsets to load. */
+static bool dlxi_needs_no_list(const dlxi_nest *nest) {
+    if (nest->bools || !dlxi_has_kernels_for(nest->size)) return false;
+    const int64_t steps = nest->loops[0].count;
+    return nest->depth == 1 ||
+           (steps >= (nest->size >= 8 ? DLXI_PLAIN_STEPS : 2 * DLXI_PLAIN_STEPS) &&
+            steps * nest->loops[1].count >= DLXI_SHORT_LOOP && !dlxi_loses_source_lines(nest, 1));
+}
+
 DLXI_NOINLINE void dlxi_plan_listed(dlxi_copy_plan *copy) {
     dlxi_listed_plan *plan = &copy->by.listed;
     dlxi_nest *nest = &copy->nest;
@@ -51,8 +61,9 @@ DLXI_NOINLINE void dlxi_plan_listed(dlxi_copy_plan *copy) {
         dlxi_min(dlxi_steps(nest->loops, nest->depth) / DLXI_USES_PER_PLACE, DLXI_MAX_PLACES);
     const dlxi_place origin = {0, 0};
     dlxi_loop cut = {1, 0, 0};
-    copy->route = DLXI_ROUTE_LISTED;
+    copy->route = dlxi_needs_no_list(nest) ? DLXI_ROUTE_PLAIN : DLXI_ROUTE_LISTED;
     copy->stream = false;
+    if (copy->route == DLXI_ROUTE_PLAIN) return;
     plan->places[0] = origin;
     int64_t listed = 1;
     while (nest->depth > 1 && nest->loops[0].count < DLXI_SHORT_LOOP &&

@@ -21,6 +21,15 @@ static int64_t dlxi_source_bytes(const dlxi_nest *nest) {
     return bytes;
 }
 
+/* The length of the destination's runs. If they are short, few of their lines can be streamed. */
+static int64_t dlxi_destination_run(const dlxi_nest *nest) {
+    int64_t run = nest->size;
+    for (int i = 0; i < nest->depth && (int64_t)dlxi_magnitude(nest->loops[i].dst_stride) == run;
+         i++)
+        run *= nest->loops[i].count;
+    return run;
+}
+
 static void dlxi_plan_runs(dlxi_copy_plan *plan) {
     const dlxi_loop bytes = {plan->nest.size, 1, 1};
     plan->route = DLXI_ROUTE_RUNS;
@@ -31,9 +40,11 @@ static void dlxi_plan_runs(dlxi_copy_plan *plan) {
 DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
                                         const dlxi_resources *resources) {
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
-    plan->stream = bytes >= resources->stream_bytes;
-    const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >=
-                                                    resources->stream_bytes / DLXI_BANDED_EARLIER;
+    plan->stream = bytes >= resources->stream_bytes &&
+                   DLXI_AT_LEAST(dlxi_destination_run(&plan->nest), DLXI_WRITE_RUN);
+    const bool wide_tiles = resources->eager_stores && plan->nest.size >= 4;
+    const int64_t banded_bytes = resources->stream_bytes / (wide_tiles ? 1 : DLXI_BANDED_EARLIER);
+    const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >= banded_bytes;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_ELEMENT)
         dlxi_plan_runs(plan);
     else if (!(may_band && dlxi_plan_banded(plan)) && !dlxi_plan_tiled(plan, resources))

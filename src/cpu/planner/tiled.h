@@ -9,6 +9,7 @@
 #include "../kernels/loops.h"
 #include "../plan.h"
 #include "../tuning.h"
+#include "enlarge.h"
 #include "kernel.h"
 #include "loops.h"
 #include "prefetch.h"
@@ -72,11 +73,13 @@ static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t room, bool
     if (plan->across_strips && plan->kernel != DLXI_KERNEL_FILL) {
         room = dlxi_min(room, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
         if (!stream) wanted = room;
+    } else if (plan->kernel == DLXI_KERNEL_FILL && plan->output == DLXI_OUTPUT_DIRECT) {
+        wanted = room; /* it reads next to nothing */
     } else if (dlxi_interleaves_rows(plan->kernel)) {
         if (plan->output == DLXI_OUTPUT_DIRECT && tile->unit >= DLXI_OWN_RUN)
             wanted = dlxi_runs_at_once(dlxi_main_loop(tile)->dst_stride, tile->size);
         if (tile->strips > 1) wanted = room; /* there is a call for each strip */
-    } else if (plan->kernel != DLXI_KERNEL_SHUFFLE) {
+    } else if (dlxi_takes_a_block(plan->kernel)) {
         wanted = dlxi_max(wanted, DLXI_CALL_BYTES / tile->size);
     }
     const int64_t steps =
@@ -120,6 +123,9 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
         return false; /* each element needs a store of its own */
     if (size >= DLXI_SEGMENT && !DLXI_AT_LEAST(elements * size, DLXI_WIDE_TILED_BYTES))
         return false;
+    if (size >= 4 && size < DLXI_SEGMENT && copy->nest.depth > 2 &&
+        !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS))
+        return false;
 
     dlxi_nest nest;
     dlxi_assign_nest(&nest, &copy->nest);
@@ -131,24 +137,29 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
     if (room == 0) return false;
 
     dlxi_choose_block(plan, dlxi_min(main_count, room), even_strips);
+    dlxi_prefer_lines(plan, copy->isa);
     plan->granule = dlxi_kernel_granule(plan, copy->isa);
     if (2 * plan->granule > room) plan->granule = 1;
-    dlxi_prefer_shuffling(plan, resources, room, elements);
+    if (!dlxi_prefer_permuting(plan, copy->isa, room, elements))
+        dlxi_prefer_shuffling(plan, resources, room, elements);
     plan->steps = dlxi_choose_steps(plan, room, stream);
+    if (plan->kernel == DLXI_KERNEL_PERMUTE) dlxi_enlarge_permuted_tile(plan, &nest, stream);
+    if (resources->eager_stores) dlxi_widen_transposed_tile(plan, &nest);
     if (main_count < plan->steps + plan->granule) plan->steps = main_count;
     if (!dlxi_kernel_pays(plan, stream)) return false;
 
     const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
-    if (plan->kernel != DLXI_KERNEL_SHUFFLE && plan->kernel != DLXI_KERNEL_FILL)
+    if (dlxi_takes_a_block(plan->kernel) && plan->kernel != DLXI_KERNEL_FILL)
         dlxi_list_offsets(plan, longest);
     /* A buffer that is not yet due to be flushed must have room for one more tile. */
     plan->flush_bytes =
         plan->output == DLXI_OUTPUT_DIRECT
             ? 0
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
-    plan->block.ahead = dlxi_stores_ahead(plan);
+    plan->block.ahead = resources->eager_stores || stream ? 0 : dlxi_stores_ahead(plan);
     plan->prefetch.count = 0;
-    if (stream) dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
+    if (stream && plan->output == DLXI_OUTPUT_BUFFERED)
+        dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
     copy->route = DLXI_ROUTE_TILED;
     copy->stream = stream;
     dlxi_assign_nest(&copy->nest, &nest);

@@ -6,12 +6,18 @@
 #include "../cursor.h"
 #include "../kernels/loops.h"
 
-DLXI_INLINE void dlxi_copy_plain(const dlxi_nest *nest) {
+static void dlxi_copy_plain(const dlxi_nest *nest) {
     const dlxi_loop inner = dlxi_inner_loop(nest);
+    /* The loops that each call of a kernel takes. */
+    const int taken = nest->depth > 1 && !nest->bools && dlxi_has_kernels_for(nest->size) ? 2 : 1;
     dlxi_cursor at;
-    dlxi_rewind(&at, nest->depth - 1);
+    dlxi_rewind(&at, nest->depth - taken);
     do {
-        dlxi_move_loop(dlxi_pointer(nest->dst) + at.dst, dlxi_pointer(nest->src) + at.src, &inner,
-                       nest->size, nest->bools);
-    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+        dlxi_byte *out = dlxi_pointer(nest->dst) + at.dst;
+        const dlxi_byte *in = dlxi_pointer(nest->src) + at.src;
+        if (taken == 2)
+            dlxi_move_plane((uintptr_t)out, (uintptr_t)in, nest->loops, nest->size);
+        else
+            dlxi_move_loop(out, in, &inner, nest->size, nest->bools);
+    } while (dlxi_advance(&at, nest->loops + taken, nest->depth - taken));
 }

@@ -33,6 +33,14 @@ DLXI_INLINE void dlxi_shuffle_tile(const dlxi_tiled_plan *plan, const dlxi_isa *
 /* Writes exactly `steps` units to each strip. The strips are plan->pitch apart, from `out` on. */
 static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlxi_byte *out,
                            const dlxi_byte *in, int64_t steps) {
+    if (plan->kernel == DLXI_KERNEL_PERMUTE) {
+        dlxi_block rows = plan->block;
+        rows.out = out;
+        rows.in = in;
+        rows.width = steps;
+        dlxi_permute(isa, &rows, &plan->source.permutation);
+        return;
+    }
     if (plan->kernel == DLXI_KERNEL_SHUFFLE) {
         dlxi_shuffle_tile(plan, isa, out, in, steps);
         return;

@@ -1,0 +1,257 @@
+/* AVX-512 kernels, for the CPUs that can permute the bytes of a whole line (VBMI): Intel's from Ice
+ * Lake on, and AMD's from Zen 4 on. The rest of the table is AVX2's. */
+#pragma once
+#include "../../base/compiler.h"
+#include "../tuning.h"
+#include "avx2.h"
+#include "isa.h"
+#include "sse2.h"
+#include "target.h"
+
+/* The compilers that are known to have the instructions. */
+#if defined(DLXI_HAS_AVX2) && defined(__x86_64__) && DLXI_GNU && !defined(__CUDACC__) &&           \
+    (defined(__clang__) ? __clang_major__ >= 7 : __GNUC__ >= 8)
+#define DLXI_HAS_AVX512
+#include <immintrin.h>
+
+#define DLXI_AVX512 DLXI_TARGET("avx2,avx512f,avx512bw,avx512vbmi")
+
+/* dlxi_sse2_interleave, in each segment, for elements of 4 bytes or more. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_interleave(__m512i *v, int size) {
+    const int count = DLXI_SEGMENT / size;
+    DLXI_UNROLL
+    for (int round = 1; round < count; round *= 2) {
+        __m512i next[4];
+        DLXI_UNROLL
+        for (int i = 0; i < count; i += 2) {
+            const __m512i a = v[i / 2];
+            const __m512i b = v[(i + count) / 2];
+            next[i] = size == 4 ? _mm512_unpacklo_epi32(a, b) : _mm512_unpacklo_epi64(a, b);
+            next[i + 1] = size == 4 ? _mm512_unpackhi_epi32(a, b) : _mm512_unpackhi_epi64(a, b);
+        }
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) v[i] = next[i];
+    }
+}
+
+/* Takes half a line from each of a line's worth of rows, and gives a line for each column: 16 rows
+ * and 8 columns of float32. Each half of a vector holds two squares, which are transposed in place
+ * and then sorted by column. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte *in,
+                                                 const int64_t *rows, int size) {
+    const int side = DLXI_SEGMENT / size;
+    const __m512i left = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
+    const __m512i right = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
+    __m512i v[8];
+    DLXI_UNROLL
+    for (int i = 0; i < 2 * side; i++)
+        v[i] = _mm512_inserti64x4(_mm512_castsi256_si512(dlxi_avx2_load(in + rows[i])),
+                                  dlxi_avx2_load(in + rows[2 * side + i]), 1);
+    dlxi_avx512_interleave(v, size);
+    dlxi_avx512_interleave(v + side, size);
+    DLXI_UNROLL
+    for (int i = 0; i < side; i++) {
+        lines[i] = _mm512_permutex2var_epi64(v[i], left, v[side + i]);
+        lines[side + i] = _mm512_permutex2var_epi64(v[i], right, v[side + i]);
+    }
+}
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(const dlxi_block *block, int size) {
+    const dlxi_block b = *block;
+    const int64_t most = DLXI_LINE / size;
+    const int64_t columns = most / 2;
+    const int64_t last = b.width - columns;
+    /* In a large block, the first step each way is shorter, so that the others are aligned. */
+    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
+    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
+    const int64_t second = columns - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 / size : 0);
+    int64_t count = most - (tall ? dlxi_line_offset(b.out) / size : 0);
+    for (int64_t row = 0; row < b.height; row += count, count = most) {
+        count = dlxi_min(count, b.height - row);
+        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - count * size);
+        const int64_t *rows = b.rows + row;
+        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
+        if (count < most) {
+            for (int64_t i = 0; i < most; i++) padded[i] = rows[i < count ? i : 0];
+            rows = padded;
+        }
+        for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
+            dlxi_byte *out = b.out + column * b.pitch + row * size;
+            for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
+                dlxi_prefetch(out, i * b.pitch + b.ahead);
+            __m512i lines[8];
+            dlxi_avx512_squares(lines, b.in + column * size, rows, size);
+            DLXI_UNROLL
+            for (int i = 0; i < columns; i++)
+                _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+            if (column == last) break;
+        }
+    }
+}
+
+DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
+    switch (block->size) {
+    case 4: dlxi_avx512_lines(block, 4); break;
+    case 8: dlxi_avx512_lines(block, 8); break;
+    default: dlxi_avx512_lines(block, 16); break;
+    }
+}
+
+/* Where the stores of a run of `bytes` go on after the first. In a long run they are aligned, in
+ * steps of `size` bytes. */
+DLXI_INLINE int64_t dlxi_second_store(const dlxi_byte *out, int64_t bytes, int64_t size) {
+    return DLXI_LINE -
+           (bytes >= DLXI_ALIGNED_LINES * DLXI_LINE ? dlxi_line_offset(out) & -size : 0);
+}
+
+/* This kernel and the next do not prefetch the destination, and leave that case to AVX2. */
+DLXI_AVX512 static void dlxi_avx512_transpose_wide(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t last = b.size - DLXI_LINE;
+    if (last <= 0 || b.ahead != 0) {
+        dlxi_avx2_transpose_wide(block);
+        return;
+    }
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t row = 0; row < b.height; row++, out += b.size) {
+            const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
+            dlxi_prefetch(in, DLXI_ELEMENTS_AHEAD * b.stride);
+            _mm512_storeu_si512(out, _mm512_loadu_si512(in));
+            for (int64_t at = dlxi_second_store(out, b.size, 1); at < last; at += DLXI_LINE)
+                _mm512_storeu_si512(out + at, _mm512_loadu_si512(in + at));
+            _mm512_storeu_si512(out + last, _mm512_loadu_si512(in + last));
+        }
+    }
+}
+
+DLXI_AVX512 static void dlxi_avx512_fill(const dlxi_block *block) {
+    const dlxi_block b = *block;
+    const int64_t bytes = b.height * b.size;
+    if (bytes <= DLXI_LINE || b.ahead != 0) {
+        dlxi_avx2_fill(block);
+        return;
+    }
+    const __m128i index = _mm_setr_epi8(0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15);
+    const __m512i picks =
+        _mm512_broadcast_i32x4(_mm_and_si128(index, _mm_set1_epi8((char)(b.size - 1))));
+    const __mmask64 element = (UINT64_C(1) << b.size) - 1;
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        const __m512i v = _mm512_permutexvar_epi8(
+            picks, _mm512_maskz_loadu_epi8(element, b.in + column * b.stride));
+        _mm512_storeu_si512(out, v);
+        for (int64_t at = dlxi_second_store(out, bytes, b.size); at < bytes - DLXI_LINE;
+             at += DLXI_LINE)
+            _mm512_storeu_si512(out + at, v);
+        _mm512_storeu_si512(out + bytes - DLXI_LINE, v);
+    }
+}
+
+/* The steps of `unit` bytes that lead from `out` to the start of a line, if any do: from 1 to
+ * `most`, which is the least number that makes whole lines. */
+DLXI_INLINE int64_t dlxi_steps_to_line(const dlxi_byte *out, int64_t unit, int64_t most) {
+    const int64_t odd = unit * most / DLXI_LINE;   /* unit is this times a power of two */
+    const int64_t inverse = odd * (2 - odd * odd); /* odd * inverse is 1, modulo 64 */
+    const int64_t distance = (DLXI_LINE - dlxi_line_offset(out)) * most / DLXI_LINE;
+    return ((distance * inverse - 1) & (most - 1)) + 1;
+}
+
+/* An instruction picks from one vector or two. With more loads, two results are blended, and
+ * `later` marks the bytes of the second. */
+DLXI_AVX512 DLXI_INLINE __m512i dlxi_avx512_pick(const __m512i *v, __m512i picks, __m512i later,
+                                                 int loads) {
+    if (loads == 1) return _mm512_permutexvar_epi8(picks, v[0]);
+    const __m512i low = _mm512_permutex2var_epi8(v[0], picks, v[1]);
+    if (loads == 2) return low;
+    const __m512i high = loads == 3 ? _mm512_permutexvar_epi8(picks, v[2])
+                                    : _mm512_permutex2var_epi8(v[2], picks, v[3]);
+    return _mm512_ternarylogic_epi32(low, high, later, 0xd8); /* later ? high : low */
+}
+
+/* Only if `distant` does it prefetch, and stream where the permutation asks for that. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_permutation *permutation,
+                                                 int loads, bool distant) {
+    const int64_t steps = permutation->steps;
+    const int64_t src_stride = permutation->src_stride;
+    const int64_t dst_stride = permutation->dst_stride;
+    const int64_t stores = permutation->stores;
+    const int64_t store_pitch = permutation->store_pitch;
+    const bool stream = distant && permutation->stream;
+    const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - permutation->store_bytes);
+    __mmask64 loaded[DLXI_MAX_STORES];
+    int64_t load_at[DLXI_MAX_STORES];
+    __m512i picks[DLXI_MAX_STORES];
+    __m512i later[DLXI_MAX_STORES];
+    DLXI_UNROLL
+    for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
+        loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
+        load_at[i] = permutation->load_at[i];
+        picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
+        later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(picks[i]));
+    }
+    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
+    const bool aligns = stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * steps;
+    const int64_t last = b.width - steps;
+    for (int64_t row = 0; row < b.height; row++) {
+        dlxi_byte *out = b.out + row * b.pitch;
+        const dlxi_byte *in = b.in + row * b.stride;
+        int64_t next = aligns ? dlxi_steps_to_line(out, dst_stride, steps) : steps;
+        for (int64_t step = 0;; step = dlxi_min(next, last), next += steps) {
+            __m512i v[DLXI_MAX_STORES];
+            DLXI_UNROLL
+            for (int i = 0; i < loads; i++) {
+                const dlxi_byte *from = in + (step * src_stride + load_at[i]);
+                if (distant) dlxi_prefetch(from, DLXI_REPEATS_AHEAD * steps * src_stride);
+                v[i] = _mm512_maskz_loadu_epi8(loaded[i], from);
+            }
+            DLXI_UNROLL
+            for (int i = 0; i < DLXI_MAX_STORES; i++) {
+                dlxi_byte *to = out + (step * dst_stride + i * store_pitch);
+                const __m512i line = dlxi_avx512_pick(v, picks[i], later[i], loads);
+                if (stream && dlxi_line_offset(to) == 0) {
+                    _mm512_stream_si512((__m512i *)(void *)to, line);
+                } else {
+                    if (distant) dlxi_prefetch(to, b.ahead);
+                    _mm512_mask_storeu_epi8(to, stored, line);
+                }
+                if (i + 1 == stores) break;
+            }
+            if (step == last) break;
+        }
+    }
+}
+
+/* A copy that waits for memory has time for four loads. The masks of the spare ones are empty. */
+DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
+                                            const dlxi_permutation *permutation) {
+    switch (permutation->stream || block->ahead != 0 ? 0 : permutation->loads) {
+    case 1: dlxi_avx512_repeats(*block, permutation, 1, false); break;
+    case 2: dlxi_avx512_repeats(*block, permutation, 2, false); break;
+    case 3: dlxi_avx512_repeats(*block, permutation, 3, false); break;
+    case 4: dlxi_avx512_repeats(*block, permutation, 4, false); break;
+    default: dlxi_avx512_repeats(*block, permutation, 4, true); break;
+    }
+}
+
+static const dlxi_isa dlxi_avx512 = {"avx512",
+                                     DLXI_CPU_SSE2 | DLXI_CPU_AVX2 | DLXI_CPU_AVX512,
+                                     32,
+                                     &dlxi_sse2,
+                                     dlxi_avx2_transpose,
+                                     dlxi_avx2_zip,
+                                     dlxi_avx512_transpose_wide,
+                                     dlxi_avx2_transpose_triples,
+                                     dlxi_avx512_fill,
+                                     dlxi_avx2_reverse,
+                                     dlxi_sse2_gather,
+                                     dlxi_avx2_shuffle,
+                                     dlxi_avx2_slide,
+                                     dlxi_avx512_permute,
+                                     dlxi_avx512_transpose_lines,
+                                     dlxi_avx2_normalise,
+                                     dlxi_avx2_scan,
+                                     dlxi_avx2_stream,
+                                     dlxi_avx2_stream_columns,
+                                     dlxi_sse2_fence};
+#endif
