@@ -1126,6 +1126,8 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 #define DLXI_BASE_COMPILER_H
 /* What compilers spell differently, and assertions. */
 
+/* DLXI_COLD is for a function that is rarely called, or whose time does not count beside the copy
+ * that follows. Compilers make it small instead of fast. */
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
 #define DLXI_INLINE static inline __attribute__((always_inline))
@@ -1461,8 +1463,8 @@ static void dlxi_append_device(dlxi_text *text, dlx_device device) {
 
 /* Appends the numbers with commas between them. If there are more than `most`, it leaves out some
  * before the last: "1,2,...,9". */
-static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
-                                int32_t most) {
+DLXI_COLD void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
+                                   int32_t most) {
     for (int32_t i = 0; i < count; i++) {
         if (count > most && i == most - 1) {
             dlxi_append(text, "...,");
@@ -1473,8 +1475,8 @@ static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t
 }
 
 /* `unit` goes before the word "strides": "" or "byte ". */
-static void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
-                             int32_t most) {
+DLXI_COLD void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
+                                int32_t most) {
     dlxi_append_dtype(text, view->dtype);
     if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
         dlxi_append(text, "[?]");
@@ -1598,7 +1600,7 @@ DLX_API const char *dlx_status_name(dlx_status status) {
 
 #include <string.h>
 
-static bool dlxi_read_word(const char **at, const char *word) {
+DLXI_COLD bool dlxi_read_word(const char **at, const char *word) {
     const size_t length = strlen(word);
     if (strncmp(*at, word, length) != 0) return false;
     *at += length;
@@ -1607,7 +1609,7 @@ static bool dlxi_read_word(const char **at, const char *word) {
 
 /* Reads a decimal number from `least` to `most`. A plus sign, a space or a leading zero is refused,
  * so that each number has only one spelling. */
-static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
+DLXI_COLD bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
     const char *next = *at;
     const bool negative = dlxi_read_word(&next, "-");
     const char *first = next;
@@ -1623,7 +1625,7 @@ static bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64
 }
 
 /* Reads the end of a dtype's name: nothing, or the lanes, as in "x4". */
-static bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
+DLXI_COLD bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
     int64_t lanes = 1;
     if ((dlxi_read_word(&at, "x") || dlxi_read_word(&at, "_x")) &&
         !dlxi_read_number(&lanes, &at, 1, UINT16_MAX))
@@ -1658,7 +1660,7 @@ DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *
 }
 
 /* Reads the end of a device's name: nothing, or the id, as in ":1". */
-static bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
+DLXI_COLD bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
     int64_t id = 0;
     if (dlxi_read_word(&at, ":") && !dlxi_read_number(&id, &at, INT32_MIN, INT32_MAX)) return false;
     if (*at != '\0') return false;
@@ -2725,7 +2727,8 @@ DLXI_COLD void dlxi_report_bitcast(dlx_error *err, const dlx_view *view, dlx_dty
 
 /* `result` is `view` with elements of another size. This rescales its last extent and its strides.
  */
-static dlx_status dlxi_rescale(dlx_view *result, const dlx_view *view, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_rescale(dlx_view *result, const dlx_view *view, bool empty,
+                                  dlx_error *err) {
     /* So many old elements make so many new ones: 2 float32 make 1 complex64. */
     const int64_t common = (int64_t)dlxi_gcd(dlxi_stride_bits(view), dlxi_stride_bits(result));
     const int64_t olds = dlxi_stride_bits(result) / common;
@@ -2879,8 +2882,8 @@ static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *vie
 
 /* `dtype` has other lanes than `view`. Gives `out`, which starts as a copy of `view`, the shape and
  * strides for those lanes. Clears *in_place if the elements have to be copied. */
-static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
-                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
+                                       dlx_dtype dtype, bool empty, dlx_error *err) {
     out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
     if (dtype.lanes == 1)
         return dlxi_is_pairing(view, dtype) ? dlxi_unpair(out, in_place, view, empty, err)
@@ -3052,7 +3055,7 @@ static bool dlxi_search_footprint(const dlxi_footprint *footprint, const uint64_
 
 /* For views whose address ranges overlap. `distance` is from the lowest byte of `a` to the highest
  * byte of `b`. */
-DLXI_NOINLINE bool dlxi_elements_may_meet(const dlx_view *a, const dlx_view *b, uint64_t distance) {
+DLXI_COLD bool dlxi_elements_may_meet(const dlx_view *a, const dlx_view *b, uint64_t distance) {
     dlxi_footprint footprint;
     dlxi_start_footprint(&footprint);
     (void)dlxi_add_to_footprint(&footprint, a);
@@ -3262,7 +3265,7 @@ static void dlxi_explain_alignment(dlxi_text *text, const dlx_view *view, const 
                     (unsigned long long)needs->pitch_alignment);
 }
 
-static bool dlxi_canonical_form_fits(const dlx_view *view, const dlx_needs *needs) {
+DLXI_COLD bool dlxi_canonical_form_fits(const dlx_view *view, const dlx_needs *needs) {
     dlx_view canonical;
     dlxi_assign(&canonical, view);
     return dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&
@@ -5888,7 +5891,6 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     case 1: dlxi_avx512_repeats(*block, permutation, 1, false); break;
     case 2: dlxi_avx512_repeats(*block, permutation, 2, false); break;
     case 3: dlxi_avx512_repeats(*block, permutation, 3, false); break;
-    case 4: dlxi_avx512_repeats(*block, permutation, 4, false); break;
     default: dlxi_avx512_repeats(*block, permutation, 4, true); break;
     }
 }
@@ -6768,7 +6770,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
 }
 
 /* Returns false, with the plan's nest unchanged, if the copy is better off in tiles. */
-DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
+DLXI_COLD bool dlxi_plan_banded(dlxi_copy_plan *copy) {
     if (!dlxi_defeats_tiles(&copy->nest)) return false;
     dlxi_banded_plan *plan = &copy->by.banded;
     dlxi_nest outer = copy->nest;
@@ -6929,7 +6931,7 @@ static int64_t dlxi_split_speed(const dlxi_loop *loop, const dlxi_split *split) 
 }
 
 /* Picks the loop whose split is fastest. Among equals, the outermost wins. */
-static void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
+DLXI_COLD void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
     int64_t best = 0;
     for (int i = 0; i < plan->nest.depth; i++) {
         const dlxi_loop *loop = &plan->nest.loops[i];
@@ -7568,7 +7570,7 @@ static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile, int
         plan->lines[i] = plan->lines[i - 1];
 }
 
-static void dlxi_plan_prefetch(dlxi_prefetch_plan *plan, dlxi_tile tile, int64_t steps) {
+DLXI_COLD void dlxi_plan_prefetch(dlxi_prefetch_plan *plan, dlxi_tile tile, int64_t steps) {
     dlxi_loop *main_loop = &tile.loops[tile.unit_depth];
     const int64_t reach = main_loop->src_stride * (main_loop->count - 1);
     plan->lead = 1 + DLXI_PREFETCH_DISTANCE / (steps * tile.unit * tile.strips);
@@ -8631,9 +8633,9 @@ DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
 }
 #endif
 
-DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
-                                                     uint64_t count, const dlx_env *env,
-                                                     dlx_error *err) {
+DLXI_COLD dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
+                                                 uint64_t count, const dlx_env *env,
+                                                 dlx_error *err) {
     dlx_view temporary;
     dlx_owner owner;
     uint64_t bytes = 0;
@@ -9094,9 +9096,8 @@ static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_need
 
 /* Conforms the view by flipping and reordering it, if that saves a copy, and then sets *done. The
  * lanes change before the axes do, so that `undo` applies to the result. */
-DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
-                                         const dlx_needs *needs, const dlx_env *env,
-                                         dlx_error *err) {
+DLXI_COLD dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
+                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
     dlxi_span span;
     dlx_plan plan;
     DLXI_TRY(dlxi_validate(&span, view, err));
@@ -9156,8 +9157,8 @@ static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
 /* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
  * last axis. The first `given` axes take their strides from `byte_strides`. Axes of extent 1 are
  * dropped, which makes room for the new one. Returns false if the result is not valid. */
-static bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
-                            const int64_t *byte_strides, bool bits) {
+DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
+                               const int64_t *byte_strides, bool bits) {
     const int64_t unit = bits ? 1 : 8;
     dlxi_assign(out, view);
     out->dtype =
@@ -9212,8 +9213,8 @@ DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
 }
 
 /* Makes the plan copy from the buffer's real strides. Packed results are copied bit by bit. */
-DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *view,
-                                             const dlx_buffer *buffer, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *view,
+                                         const dlx_buffer *buffer, dlx_error *err) {
     const bool bits = dlxi_is_packed(&plan->copy_to) || dlxi_is_packed(&plan->copy_from);
     dlx_view whole;
     dlxi_assign(&whole, &plan->copy_from);
@@ -9228,9 +9229,9 @@ DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *vie
 }
 
 /* dlxi_make_result for a buffer that is not empty and has `repairs`. */
-DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
-                                     const dlx_buffer *buffer, uint32_t repairs,
-                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
+                                 const dlx_buffer *buffer, uint32_t repairs, const dlx_needs *needs,
+                                 const dlx_env *env, dlx_error *err) {
     dlx_plan *plan = &result->plan;
     const bool stand_in = (repairs & DLX_REASON_LAYOUT) != 0;
     dlxi_span span;
@@ -9389,8 +9390,8 @@ DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
 }
 
 /* For any tensor. It builds the view apart, so that a failure leaves *out as it was. */
-DLXI_NOINLINE dlx_status dlxi_import_with_care(dlx_view *out, const void *dltensor, uint64_t flags,
-                                               dlx_error *err) {
+DLXI_COLD dlx_status dlxi_import_with_care(dlx_view *out, const void *dltensor, uint64_t flags,
+                                           dlx_error *err) {
     dlxi_dltensor in;
     dlx_view view;
     dlxi_span span;

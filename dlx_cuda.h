@@ -204,6 +204,8 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
 #define DLXI_BASE_COMPILER_H
 /* What compilers spell differently, and assertions. */
 
+/* DLXI_COLD is for a function that is rarely called, or whose time does not count beside the copy
+ * that follows. Compilers make it small instead of fast. */
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
 #define DLXI_INLINE static inline __attribute__((always_inline))
@@ -510,8 +512,8 @@ static void dlxi_append_device(dlxi_text *text, dlx_device device) {
 
 /* Appends the numbers with commas between them. If there are more than `most`, it leaves out some
  * before the last: "1,2,...,9". */
-static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
-                                int32_t most) {
+DLXI_COLD void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
+                                   int32_t most) {
     for (int32_t i = 0; i < count; i++) {
         if (count > most && i == most - 1) {
             dlxi_append(text, "...,");
@@ -522,8 +524,8 @@ static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t
 }
 
 /* `unit` goes before the word "strides": "" or "byte ". */
-static void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
-                             int32_t most) {
+DLXI_COLD void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
+                                int32_t most) {
     dlxi_append_dtype(text, view->dtype);
     if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
         dlxi_append(text, "[?]");

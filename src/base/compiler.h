@@ -2,6 +2,8 @@
 #pragma once
 #include "../api/config.h"
 
+/* DLXI_COLD is for a function that is rarely called, or whose time does not count beside the copy
+ * that follows. Compilers make it small instead of fast. */
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
 #define DLXI_INLINE static inline __attribute__((always_inline))

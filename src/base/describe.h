@@ -1,6 +1,7 @@
 /* Describing a view as text. This is used for error messages, so the view may be malformed. */
 #pragma once
 #include "../api/types.h"
+#include "compiler.h"
 #include "device.h"
 #include "dtype.h"
 #include "text.h"
@@ -10,8 +11,8 @@
 
 /* Appends the numbers with commas between them. If there are more than `most`, it leaves out some
  * before the last: "1,2,...,9". */
-static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
-                                int32_t most) {
+DLXI_COLD void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t count,
+                                   int32_t most) {
     for (int32_t i = 0; i < count; i++) {
         if (count > most && i == most - 1) {
             dlxi_append(text, "...,");
@@ -22,8 +23,8 @@ static void dlxi_append_numbers(dlxi_text *text, const int64_t *numbers, int32_t
 }
 
 /* `unit` goes before the word "strides": "" or "byte ". */
-static void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
-                             int32_t most) {
+DLXI_COLD void dlxi_append_view(dlxi_text *text, const dlx_view *view, const char *unit,
+                                int32_t most) {
     dlxi_append_dtype(text, view->dtype);
     if (view->ndim < 0 || view->ndim > DLX_MAX_NDIM) {
         dlxi_append(text, "[?]");

@@ -13,9 +13,9 @@
 #include "../plan/copy_checks.h"
 #include "engine.h"
 
-DLXI_NOINLINE dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
-                                                     uint64_t count, const dlx_env *env,
-                                                     dlx_error *err) {
+DLXI_COLD dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
+                                                 uint64_t count, const dlx_env *env,
+                                                 dlx_error *err) {
     dlx_view temporary;
     dlx_owner owner;
     uint64_t bytes = 0;

@@ -48,7 +48,7 @@ static void dlxi_explain_alignment(dlxi_text *text, const dlx_view *view, const 
                     (unsigned long long)needs->pitch_alignment);
 }
 
-static bool dlxi_canonical_form_fits(const dlx_view *view, const dlx_needs *needs) {
+DLXI_COLD bool dlxi_canonical_form_fits(const dlx_view *view, const dlx_needs *needs) {
     dlx_view canonical;
     dlxi_assign(&canonical, view);
     return dlx_canonicalize(&canonical, NULL, NULL) == DLX_OK &&

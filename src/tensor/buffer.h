@@ -37,8 +37,8 @@ static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
 /* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
  * last axis. The first `given` axes take their strides from `byte_strides`. Axes of extent 1 are
  * dropped, which makes room for the new one. Returns false if the result is not valid. */
-static bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
-                            const int64_t *byte_strides, bool bits) {
+DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
+                               const int64_t *byte_strides, bool bits) {
     const int64_t unit = bits ? 1 : 8;
     dlxi_assign(out, view);
     out->dtype =
@@ -93,8 +93,8 @@ DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
 }
 
 /* Makes the plan copy from the buffer's real strides. Packed results are copied bit by bit. */
-DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *view,
-                                             const dlx_buffer *buffer, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *view,
+                                         const dlx_buffer *buffer, dlx_error *err) {
     const bool bits = dlxi_is_packed(&plan->copy_to) || dlxi_is_packed(&plan->copy_from);
     dlx_view whole;
     dlxi_assign(&whole, &plan->copy_from);
@@ -109,9 +109,9 @@ DLXI_NOINLINE dlx_status dlxi_plan_byte_copy(dlx_plan *plan, const dlx_view *vie
 }
 
 /* dlxi_make_result for a buffer that is not empty and has `repairs`. */
-DLXI_NOINLINE dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
-                                     const dlx_buffer *buffer, uint32_t repairs,
-                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
+                                 const dlx_buffer *buffer, uint32_t repairs, const dlx_needs *needs,
+                                 const dlx_env *env, dlx_error *err) {
     dlx_plan *plan = &result->plan;
     const bool stand_in = (repairs & DLX_REASON_LAYOUT) != 0;
     dlxi_span span;

@@ -28,8 +28,8 @@ DLXI_INLINE void dlxi_repair_strides(dlx_view *view) {
 }
 
 /* For any tensor. It builds the view apart, so that a failure leaves *out as it was. */
-DLXI_NOINLINE dlx_status dlxi_import_with_care(dlx_view *out, const void *dltensor, uint64_t flags,
-                                               dlx_error *err) {
+DLXI_COLD dlx_status dlxi_import_with_care(dlx_view *out, const void *dltensor, uint64_t flags,
+                                           dlx_error *err) {
     dlxi_dltensor in;
     dlx_view view;
     dlxi_span span;

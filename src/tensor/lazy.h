@@ -78,9 +78,8 @@ static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_need
 
 /* Conforms the view by flipping and reordering it, if that saves a copy, and then sets *done. The
  * lanes change before the axes do, so that `undo` applies to the result. */
-DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
-                                         const dlx_needs *needs, const dlx_env *env,
-                                         dlx_error *err) {
+DLXI_COLD dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
+                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
     dlxi_span span;
     dlx_plan plan;
     DLXI_TRY(dlxi_validate(&span, view, err));

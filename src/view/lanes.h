@@ -7,6 +7,7 @@
 #pragma once
 #include "../api/types.h"
 #include "../base/arithmetic.h"
+#include "../base/compiler.h"
 #include "../base/error.h"
 #include "validate.h"
 #include "view.h"
@@ -105,8 +106,8 @@ static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *vie
 
 /* `dtype` has other lanes than `view`. Gives `out`, which starts as a copy of `view`, the shape and
  * strides for those lanes. Clears *in_place if the elements have to be copied. */
-static dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
-                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_change_lanes(dlx_view *out, bool *in_place, const dlx_view *view,
+                                       dlx_dtype dtype, bool empty, dlx_error *err) {
     out->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
     if (dtype.lanes == 1)
         return dlxi_is_pairing(view, dtype) ? dlxi_unpair(out, in_place, view, empty, err)

@@ -69,7 +69,7 @@ static bool dlxi_search_footprint(const dlxi_footprint *footprint, const uint64_
 
 /* For views whose address ranges overlap. `distance` is from the lowest byte of `a` to the highest
  * byte of `b`. */
-DLXI_NOINLINE bool dlxi_elements_may_meet(const dlx_view *a, const dlx_view *b, uint64_t distance) {
+DLXI_COLD bool dlxi_elements_may_meet(const dlx_view *a, const dlx_view *b, uint64_t distance) {
     dlxi_footprint footprint;
     dlxi_start_footprint(&footprint);
     (void)dlxi_add_to_footprint(&footprint, a);

@@ -229,7 +229,6 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     case 1: dlxi_avx512_repeats(*block, permutation, 1, false); break;
     case 2: dlxi_avx512_repeats(*block, permutation, 2, false); break;
     case 3: dlxi_avx512_repeats(*block, permutation, 3, false); break;
-    case 4: dlxi_avx512_repeats(*block, permutation, 4, false); break;
     default: dlxi_avx512_repeats(*block, permutation, 4, true); break;
     }
 }

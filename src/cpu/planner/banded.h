@@ -200,7 +200,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
 }
 
 /* Returns false, with the plan's nest unchanged, if the copy is better off in tiles. */
-DLXI_NOINLINE bool dlxi_plan_banded(dlxi_copy_plan *copy) {
+DLXI_COLD bool dlxi_plan_banded(dlxi_copy_plan *copy) {
     if (!dlxi_defeats_tiles(&copy->nest)) return false;
     dlxi_banded_plan *plan = &copy->by.banded;
     dlxi_nest outer = copy->nest;

@@ -1,6 +1,7 @@
 /* Choosing which lines of the source the tiled route prefetches, and how far ahead. */
 #pragma once
 #include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
 #include "../../plan/nest.h"
 #include "../cursor.h"
 #include "../plan.h"
@@ -31,7 +32,7 @@ static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile, int
         plan->lines[i] = plan->lines[i - 1];
 }
 
-static void dlxi_plan_prefetch(dlxi_prefetch_plan *plan, dlxi_tile tile, int64_t steps) {
+DLXI_COLD void dlxi_plan_prefetch(dlxi_prefetch_plan *plan, dlxi_tile tile, int64_t steps) {
     dlxi_loop *main_loop = &tile.loops[tile.unit_depth];
     const int64_t reach = main_loop->src_stride * (main_loop->count - 1);
     plan->lead = 1 + DLXI_PREFETCH_DISTANCE / (steps * tile.unit * tile.strips);

@@ -1,6 +1,7 @@
 /* Dividing a planned copy among tasks. */
 #pragma once
 #include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
 #include "../../plan/nest.h"
 #include "../plan.h"
 #include "../tuning.h"
@@ -51,7 +52,7 @@ static int64_t dlxi_split_speed(const dlxi_loop *loop, const dlxi_split *split) 
 }
 
 /* Picks the loop whose split is fastest. Among equals, the outermost wins. */
-static void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
+DLXI_COLD void dlxi_choose_split(dlxi_copy_plan *plan, int64_t threads) {
     int64_t best = 0;
     for (int i = 0; i < plan->nest.depth; i++) {
         const dlxi_loop *loop = &plan->nest.loops[i];
