@@ -5676,6 +5676,13 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
 #define DLXI_HAS_AVX512
 #include <immintrin.h>
 
+/* g++ 12 warns about the undefined vectors in its own intrinsics (GCC bug 105593). */
+#if defined(__cplusplus) && !defined(__clang__) && __GNUC__ == 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #define DLXI_AVX512 DLXI_TARGET("avx2,avx512f,avx512bw,avx512vbmi")
 
 /* dlxi_sse2_interleave, in each segment, for elements of 4 bytes or more. */
@@ -5915,6 +5922,10 @@ static const dlxi_isa dlxi_avx512 = {"avx512",
                                      dlxi_avx2_stream,
                                      dlxi_avx2_stream_columns,
                                      dlxi_sse2_fence};
+
+#if defined(__cplusplus) && !defined(__clang__) && __GNUC__ == 12
+#pragma GCC diagnostic pop
+#endif
 #endif
 
 /* ---- src/cpu/kernels/machine.h --------------------------------------------------------------- */
@@ -6251,13 +6262,13 @@ static const dlxi_isa *const dlxi_isas[] = {
 #endif
 };
 
-/* The tests define this, to hide features and so run each table in turn. */
-#ifndef DLXI_ALLOWED_FEATURES
-#define DLXI_ALLOWED_FEATURES (~0U)
+/* The tests define this, to run each table in turn, and the plans for other CPUs. */
+#ifndef DLXI_FEATURES
+#define DLXI_FEATURES dlxi_cpu_features()
 #endif
 
 DLXI_INLINE const dlxi_isa *dlxi_best_isa(void) {
-    const unsigned features = dlxi_cpu_features() & DLXI_ALLOWED_FEATURES;
+    const unsigned features = DLXI_FEATURES;
     size_t best = DLXI_COUNT(dlxi_isas) - 1;
     while (best > 0 && (dlxi_isas[best]->needs & ~features) != 0) best--;
     return dlxi_isas[best];
@@ -7127,7 +7138,7 @@ static void dlxi_widen_transposed_tile(dlxi_tiled_plan *plan, const dlxi_nest *n
         (plan->kernel != DLXI_KERNEL_LINES &&
          dlxi_runs_that_fit(plan->block.pitch) < DLXI_FREE_RUNS))
         return;
-    const int64_t columns = dlxi_divide(DLXI_WIDE_ROW_BYTES, tile->size);
+    const int64_t columns = dlxi_max(dlxi_divide(DLXI_WIDE_ROW_BYTES, tile->size), 1);
     if (!plan->across_strips && tile->unit >= DLXI_OWN_RUN)
         plan->steps = columns;
     else if (plan->across_strips && tile->depth == tile->unit_depth + 2)
@@ -8604,7 +8615,7 @@ DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, c
 
 DLXI_INLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
     const size_t threads = env->executor.run != NULL ? env->executor.threads : 1;
-    const unsigned features = dlxi_cpu_features() & DLXI_ALLOWED_FEATURES;
+    const unsigned features = DLXI_FEATURES;
     /* Several threads share the memory's bandwidth, of which streaming stores use less. */
     const bool slow_streams = threads < 2 && (features & DLXI_CPU_SLOW_STREAMS) != 0;
     const dlxi_resources resources = {

@@ -43,7 +43,7 @@ DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
 
 DLXI_INLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
     const size_t threads = env->executor.run != NULL ? env->executor.threads : 1;
-    const unsigned features = dlxi_cpu_features() & DLXI_ALLOWED_FEATURES;
+    const unsigned features = DLXI_FEATURES;
     /* Several threads share the memory's bandwidth, of which streaming stores use less. */
     const bool slow_streams = threads < 2 && (features & DLXI_CPU_SLOW_STREAMS) != 0;
     const dlxi_resources resources = {

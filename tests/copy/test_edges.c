@@ -47,6 +47,7 @@ TEST(test_fills_are_right_at_every_length) {
         for (int64_t length = 1; length <= 1200 / kernel_sizes[i]; length += 1 + length / 20) {
             sweep((trial){kernel_sizes[i], 2, {70, length}, .from = {1, 0}});
             sweep((trial){kernel_sizes[i], 2, {7, length}, {-3, 0}, .to = {length + 1, 1}});
+            sweep((trial){kernel_sizes[i], 2, {3, 9 * length}, .from = {1, 0}, .to_offset = 1});
         }
     }
 }
@@ -128,6 +129,20 @@ TEST(test_every_misalignment_of_either_side_is_right) {
 TEST(test_bools_are_normalised_at_every_length) {
     for (int length = 1; length <= 200; length++)
         sweep((trial){1, 1, {length}, {1}, .bools = true});
+}
+
+/* Bools go through the buffer, which is written in runs. So these must take another way. */
+TEST(test_the_gaps_between_rows_of_bools_are_not_written) {
+    for (int64_t width = 2; width <= 64; width++)
+        sweep((trial){1, 2, {300, width}, {1, 300}, {width + 3, 1}, .bools = true});
+}
+
+/* Many strips leave each little room, and the short last tile of a row waits for the next row. */
+TEST(test_the_buffer_has_room_after_a_tile_of_any_length) {
+    for (int64_t length = 200; length < 460; length += 3)
+        for (int64_t strips = 40; strips <= 64; strips += 12)
+            sweep((trial){
+                1, 3, {strips, 3, length}, {1, strips * length + 1, strips}, .bools = true});
 }
 
 TEST(test_random_views_are_right) {
@@ -213,6 +228,8 @@ int run_edge_tests(void) {
         cmocka_unit_test(test_short_axes_are_right_for_every_number_of_channels),
         cmocka_unit_test(test_every_misalignment_of_either_side_is_right),
         cmocka_unit_test(test_bools_are_normalised_at_every_length),
+        cmocka_unit_test(test_the_gaps_between_rows_of_bools_are_not_written),
+        cmocka_unit_test(test_the_buffer_has_room_after_a_tile_of_any_length),
         cmocka_unit_test(test_random_views_are_right),
         cmocka_unit_test(test_no_gap_between_source_rows_is_read),
         cmocka_unit_test(test_a_scan_finds_a_bad_byte_anywhere_and_reads_no_further),

@@ -53,6 +53,9 @@ TEST(test_large_copies_of_each_kind_are_right) {
         copy.to_offset = 4 * i;
         for (int isa = 0; isa < library_isa_count(); isa++) {
             library_force_isa(isa);
+            library_force_eager_stores(true);
+            run_trial_once(copy);
+            library_force_eager_stores(false);
             run_trial_once(copy);
         }
     }

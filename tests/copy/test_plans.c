@@ -267,7 +267,8 @@ TEST(test_no_table_is_picked_that_needs_a_missing_feature) {
     const unsigned with_avx512 = 8;
     assert_string_equal(library_isa_without(~0U), "scalar");
     assert_string_equal(library_isa_without(0), library_isa_name(library_isa_count() - 1));
-    if (strcmp(library_isa_without(with_avx512), "avx2") != 0) return;
+    if (library_isa_count() < 3) return; /* not x86 with AVX2 */
+    assert_string_equal(library_isa_without(with_avx512), "avx2");
     assert_string_equal(library_isa_without(with_avx2), "sse2");
     assert_string_equal(library_isa_without(sse2), "scalar"); /* AVX2's table has SSE2 kernels */
 }

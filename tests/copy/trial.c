@@ -139,8 +139,12 @@ void force_way(int way) {
 }
 
 void run_trial(trial copy) {
+    const bool eager = random_below(2) == 0;
+    library_force_eager_stores(eager);
     run_placed(copy, false, true);
+    library_force_eager_stores(!eager);
     run_placed(copy, true, true);
+    library_force_eager_stores(false);
     force_way(-1);
 }
 

@@ -45,6 +45,7 @@ static unsigned copy_in_each_way(trial copy, bool read_gaps, bool open_lines) {
     open_elements(&src, span, open_lines);
     for (int way = 0; way < 3 * library_isa_count(); way++) {
         force_way(way);
+        library_force_eager_stores(random_below(2) == 0);
         assert_int_equal(dlx_copy(&dst, &src, &env, NULL), DLX_OK);
     }
     return VALGRIND_COUNT_ERRORS - before;

@@ -7,8 +7,12 @@
 static unsigned allowed_features = ~0U;
 static bool forced_large;
 static bool forced_cached;
+static bool forced_eager;
 
-#define DLXI_ALLOWED_FEATURES allowed_features
+#define REAL_TRAITS (DLXI_CPU_SLOW_STREAMS | DLXI_CPU_EAGER_STORES)
+#define DLXI_FEATURES                                                                              \
+    ((dlxi_cpu_features() & allowed_features & ~REAL_TRAITS) |                                     \
+     (forced_eager ? DLXI_CPU_EAGER_STORES : 0))
 #define DLXI_AT_LEAST(amount, threshold) (forced_large || (amount) >= (threshold))
 #define DLXI_CACHE_BYTES (forced_cached ? 1 << 30 : forced_large ? 0 : 16 << 20)
 #define DLX_ASSERT(condition) assert(condition)
@@ -17,6 +21,7 @@ static bool forced_cached;
 
 void library_force_large(bool large) { forced_large = large; }
 void library_force_cached(bool cached) { forced_cached = cached; }
+void library_force_eager_stores(bool eager) { forced_eager = eager; }
 
 int64_t library_scanned_bytes(const dlx_view *view) {
     dlxi_nest nest;
@@ -44,10 +49,7 @@ int library_isa_count(void) {
 
 const char *library_isa_name(int index) { return usable_isa(index)->name; }
 
-/* The best table also keeps the CPU's other traits, so that the plans for those are run too. */
-void library_force_isa(int index) {
-    allowed_features = index < 0 || usable_isa(index + 1) == NULL ? ~0U : usable_isa(index)->needs;
-}
+void library_force_isa(int index) { allowed_features = index < 0 ? ~0U : usable_isa(index)->needs; }
 
 int64_t library_cache_bytes(void) { return dlxi_cache_bytes(); }
 

@@ -18,6 +18,9 @@ void library_force_large(bool large);
 /* Keeps copies from streaming, even forced large ones. They then go as those that fit a cache. */
 void library_force_cached(bool cached);
 
+/* Makes copies take the plans for AMD's CPUs. Otherwise they take Intel's, whatever the CPU is. */
+void library_force_eager_stores(bool eager);
+
 /* The bytes that a scan for bools visits in the view, unless it marks them first. */
 int64_t library_scanned_bytes(const dlx_view *view);
 

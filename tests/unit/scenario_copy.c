@@ -8,6 +8,7 @@ void choose_copy_path(choices *from) {
     library_force_isa(choose(from, (size_t)library_isa_count()));
     library_force_large(one_in(from, 2));
     library_force_cached(one_in(from, 2));
+    library_force_eager_stores(one_in(from, 2));
 }
 
 /* Tasks may run in any order, and backwards is the one that an author least expects. */

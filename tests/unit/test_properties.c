@@ -12,6 +12,7 @@ static void run_seeds(void (*scenario)(choices *from)) {
     library_force_isa(-1);
     library_force_large(false);
     library_force_cached(false);
+    library_force_eager_stores(false);
 }
 
 TEST(test_any_sequence_of_calls_keeps_the_values_and_deletes_once) { run_seeds(scenario_life); }

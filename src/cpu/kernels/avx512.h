@@ -14,6 +14,13 @@
 #define DLXI_HAS_AVX512
 #include <immintrin.h>
 
+/* g++ 12 warns about the undefined vectors in its own intrinsics (GCC bug 105593). */
+#if defined(__cplusplus) && !defined(__clang__) && __GNUC__ == 12
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
+
 #define DLXI_AVX512 DLXI_TARGET("avx2,avx512f,avx512bw,avx512vbmi")
 
 /* dlxi_sse2_interleave, in each segment, for elements of 4 bytes or more. */
@@ -253,4 +260,8 @@ static const dlxi_isa dlxi_avx512 = {"avx512",
                                      dlxi_avx2_stream,
                                      dlxi_avx2_stream_columns,
                                      dlxi_sse2_fence};
+
+#if defined(__cplusplus) && !defined(__clang__) && __GNUC__ == 12
+#pragma GCC diagnostic pop
+#endif
 #endif

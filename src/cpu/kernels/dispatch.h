@@ -27,13 +27,13 @@ static const dlxi_isa *const dlxi_isas[] = {
 #endif
 };
 
-/* The tests define this, to hide features and so run each table in turn. */
-#ifndef DLXI_ALLOWED_FEATURES
-#define DLXI_ALLOWED_FEATURES (~0U)
+/* The tests define this, to run each table in turn, and the plans for other CPUs. */
+#ifndef DLXI_FEATURES
+#define DLXI_FEATURES dlxi_cpu_features()
 #endif
 
 DLXI_INLINE const dlxi_isa *dlxi_best_isa(void) {
-    const unsigned features = dlxi_cpu_features() & DLXI_ALLOWED_FEATURES;
+    const unsigned features = DLXI_FEATURES;
     size_t best = DLXI_COUNT(dlxi_isas) - 1;
     while (best > 0 && (dlxi_isas[best]->needs & ~features) != 0) best--;
     return dlxi_isas[best];

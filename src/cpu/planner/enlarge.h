@@ -42,7 +42,7 @@ static void dlxi_widen_transposed_tile(dlxi_tiled_plan *plan, const dlxi_nest *n
         (plan->kernel != DLXI_KERNEL_LINES &&
          dlxi_runs_that_fit(plan->block.pitch) < DLXI_FREE_RUNS))
         return;
-    const int64_t columns = dlxi_divide(DLXI_WIDE_ROW_BYTES, tile->size);
+    const int64_t columns = dlxi_max(dlxi_divide(DLXI_WIDE_ROW_BYTES, tile->size), 1);
     if (!plan->across_strips && tile->unit >= DLXI_OWN_RUN)
         plan->steps = columns;
     else if (plan->across_strips && tile->depth == tile->unit_depth + 2)
