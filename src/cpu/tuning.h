@@ -182,6 +182,9 @@
  * repay planning tiles, if it has more than two loops and elements of 4 bytes or more. */
 #define DLXI_PATTERN_ELEMENTS 4096
 
+/* Elements of fewer than 4 bytes repay the search sooner, since a vector holds more of them. */
+#define DLXI_SMALL_PATTERN_ELEMENTS 2048
+
 /* One repeat of a permutation has to move at least so many elements. */
 #define DLXI_MIN_PERMUTED 8
 

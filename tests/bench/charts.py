@@ -15,6 +15,7 @@ COLOURS = {
     "plain copy": "#8c959f",
 }
 WIDTH, HEIGHT, LEFT, TOP = 380, 260, 60, 70
+SLOWEST, FASTEST = 0.3, 300
 SIZES = {"4 KB": 12, "64 KB": 16, "1 MB": 20, "16 MB": 24, "256 MB": 28}
 
 
@@ -32,15 +33,15 @@ def panel(left: int, title: str, rows: list[Row]) -> Iterator[str]:
     """Each row has speeds as fractions of the limit."""
 
     def place(size: float, speed: float) -> tuple[float, float]:
-        x, y = (math.log2(size) - 12) / 16, (math.log10(speed) + 1) / 3
+        x, y = (math.log2(size) - 12) / 16, math.log10(speed / SLOWEST) / math.log10(FASTEST / SLOWEST)
         return left + WIDTH * x, TOP + HEIGHT * (1 - min(max(y, 0), 1))
 
     yield text(left, TOP - 12, title, weight="bold")
-    for speed in (0.1, 0.3, 1, 3, 10, 30, 100):
+    for speed in (SLOWEST, 1, 3, 10, 30, 100, FASTEST):
         yield line([place(2**12, speed), place(2**28, speed)], "#e4e7eb", 1)
         yield text(left - 6, place(1, speed)[1] + 4, f"{speed:g}", "end")
     for label, power in SIZES.items():
-        yield line([place(2**power, 0.1), place(2**power, 100)], "#e4e7eb", 1)
+        yield line([place(2**power, SLOWEST), place(2**power, FASTEST)], "#e4e7eb", 1)
         yield text(place(2**power, 1)[0], TOP + HEIGHT + 18, label, "middle")
     for name, colour in reversed(COLOURS.items()):
         points = [place(row["bytes"], row[name] * row["GB/s"]) for row in rows if name in row]

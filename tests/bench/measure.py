@@ -30,7 +30,7 @@ def everyday(case: Case, libraries: Libraries, rounds: int, with_peers: bool = T
     subjects: dict[str, Subject | None] = {}
     for name, dlx in libraries.items():
         subjects[name] = case.dlx(dlx, read_gaps=True)
-        if case.plan(read_gaps=True) != case.plan():
+        if case.has_gaps():
             subjects[f"{name} without read_gaps"] = case.dlx(dlx)
     subjects |= {name: make(case) for name, make in peers.ALL.items() if with_peers}
     # A peer can be 100 times slower. Those that are far behind get no further rounds.

@@ -90,6 +90,10 @@ class Case:
         address = array.ctypes.data
         return int(self.library.bench_view(address, *kind, shape.ctypes.data, strides.ctypes.data))
 
+    def has_gaps(self) -> bool:
+        low, high = np.lib.array_utils.byte_bounds(self.source)
+        return high - low > self.size
+
     def plain(self, streaming: bool, threads: int = 1) -> Subject:
         places = self.result_base.ctypes.data, self.plain_source.ctypes.data
         return Subject(partial(self.library.bench_plain, *places, self.size, streaming, threads))

@@ -83,6 +83,13 @@ TEST(test_slow_streams_are_kept_for_many_strips_and_for_bands) {
     assert_plan(transpose_trial(4, 2000, 2000), xeon, "route=banded stores=streaming");
 }
 
+TEST(test_small_elements_repay_a_permutation_sooner) {
+    assert_plan(transpose_trial(1, 3, 680), zen4, "route=plain");
+    assert_plan(transpose_trial(1, 3, 690), zen4, "kernel=permute");
+    assert_plan(transpose_trial(4, 3, 1360), zen4, "kernel=gather");
+    assert_plan(transpose_trial(4, 3, 1370), zen4, "kernel=permute");
+}
+
 TEST(test_bools_go_through_the_buffer) {
     assert_plan((trial){1, 1, {5000}, {-1}, .bools = true}, scalar,
                 "output=buffered stores=cached");
@@ -296,6 +303,7 @@ int run_plan_tests(void) {
         cmocka_unit_test(test_long_rows_are_runs_and_short_ones_are_wide_elements),
         cmocka_unit_test(test_a_result_is_streamed_from_4_mib_on),
         cmocka_unit_test(test_slow_streams_are_kept_for_many_strips_and_for_bands),
+        cmocka_unit_test(test_small_elements_repay_a_permutation_sooner),
         cmocka_unit_test(test_bools_go_through_the_buffer),
         cmocka_unit_test(test_the_pitch_chooses_the_strips_and_the_buffer),
         cmocka_unit_test(test_what_no_kernel_suits_is_listed),

@@ -89,6 +89,12 @@ static int64_t dlxi_kernel_granule(const dlxi_tiled_plan *plan, const dlxi_isa *
                        plan->tile.size);
 }
 
+/* Whether a copy of so many elements repays the search for a pattern or a permutation. */
+DLXI_INLINE bool dlxi_repays_a_search(const dlxi_tile *tile, int64_t elements) {
+    return DLXI_AT_LEAST(elements,
+                         tile->size < 4 ? DLXI_SMALL_PATTERN_ELEMENTS : DLXI_PATTERN_ELEMENTS);
+}
+
 /* Replaces the kernel with a permutation, if the tile has one that pays, and says whether it did.
  * The copy has so many `elements` in all. */
 static bool dlxi_prefer_permuting(dlxi_tiled_plan *plan, const dlxi_isa *isa, int64_t room,
@@ -97,7 +103,7 @@ static bool dlxi_prefer_permuting(dlxi_tiled_plan *plan, const dlxi_isa *isa, in
     dlxi_permutation *permutation = &plan->source.permutation;
     if (isa->permute == NULL || dlxi_strips_have_gaps(tile) || plan->kernel == DLXI_KERNEL_FILL ||
         tile->size >= DLXI_SEGMENT || tile->unit > DLXI_LINE ||
-        !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS))
+        !dlxi_repays_a_search(tile, elements))
         return false;
     const int64_t most = dlxi_min(dlxi_main_loop(tile)->count, room / 2);
     int64_t rows = 1;
@@ -139,7 +145,7 @@ static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *r
         plan->kernel == DLXI_KERNEL_ELEMENTS || plan->kernel == DLXI_KERNEL_GATHER;
     const bool may_gain = transposes ? tile->elements * tile->strips <= DLXI_MAX_STORES
                                      : one_by_one && tile->size < DLXI_SEGMENT;
-    if (!may_gain || !DLXI_AT_LEAST(elements, DLXI_PATTERN_ELEMENTS)) return;
+    if (!may_gain || !dlxi_repays_a_search(tile, elements)) return;
     const int64_t most_loads = transposes ? DLXI_LOADS_TO_BEAT_TRANSPOSE : DLXI_MAX_LOADS;
     const int64_t granule =
         isa->vector / DLXI_SEGMENT *
