@@ -1363,7 +1363,7 @@ DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
 
 /* Whether one dtype can become the other without an arithmetic cast: they have the same code, or
  * one is bool and the other int8 or uint8. The lanes are not compared. */
-DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
+DLXI_OUTLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
     if (a.bits != b.bits) return false;
     return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
            (dlxi_is_bool(b) && a.code <= DLX_DTYPE_UINT);
@@ -3761,7 +3761,7 @@ DLXI_INLINE void dlxi_reverse_loop(dlxi_nest *nest, dlxi_loop *loop) {
     loop->dst_stride = -loop->dst_stride;
 }
 
-DLXI_INLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
+DLXI_OUTLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
     const dlxi_loop loop = nest->loops[index];
     nest->depth--;
     for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];
@@ -4386,7 +4386,7 @@ DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
 }
 
 /* Takes one step. After the last, it returns false, and the cursor is at the start again. */
-DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
+DLXI_INLINE bool dlxi_advance_inline(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
     for (int i = 0; i < depth; i++) {
         if (++cursor->index[i] < loops[i].count) {
             cursor->src += loops[i].src_stride;
@@ -4404,6 +4404,11 @@ DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int d
 DLXI_INLINE dlxi_loop dlxi_inner_loop(const dlxi_nest *nest) {
     const dlxi_loop once = {1, 0, 0};
     return nest->depth > 0 ? nest->loops[0] : once;
+}
+
+/* The same as a call, for the loops that do enough between two steps to hide its cost. */
+DLXI_OUTLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
+    return dlxi_advance_inline(cursor, loops, depth);
 }
 
 #include <string.h>
@@ -4467,7 +4472,7 @@ DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, co
             dlxi_move_bit_run(out, to, in, from, nest->size);
         else
             dlxi_move_bits(out, to, in, from, nest->size, room);
-    } while (dlxi_advance(&at, nest->loops, nest->depth));
+    } while (dlxi_advance_inline(&at, nest->loops, nest->depth));
 }
 
 /* ---- src/cpu/routes/plain.h ------------------------------------------------------------------ */
@@ -4487,7 +4492,7 @@ static void dlxi_copy_plain(const dlxi_nest *nest) {
             dlxi_move_plane((uintptr_t)out, (uintptr_t)in, nest->loops, nest->size);
         else
             dlxi_move_loop(out, in, &inner, nest->size, nest->bools);
-    } while (dlxi_advance(&at, nest->loops + taken, nest->depth - taken));
+    } while (dlxi_advance_inline(&at, nest->loops + taken, nest->depth - taken));
 }
 
 #ifdef DLX_SMALL
@@ -8248,7 +8253,7 @@ DLXI_NOINLINE void dlxi_copy_listed(const dlxi_listed_plan *plan, const dlxi_nes
         list.end = list.first + dlxi_min(plan->steps, cut->count - done) * plan->places_per_step;
         do {
             dlxi_move_list(dst + at.dst, src + at.src, &list, nest->bools);
-        } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 2));
+        } while (dlxi_advance_inline(&at, nest->loops + 1, nest->depth - 2));
     }
 }
 
@@ -8324,7 +8329,7 @@ DLXI_INLINE void dlxi_start_walk(dlxi_walk *walk, const dlxi_tiled_plan *plan,
 }
 
 /* After the last tile, it returns false, and the walk is at the first tile again. */
-DLXI_INLINE bool dlxi_next_tile(dlxi_walk *walk) {
+DLXI_OUTLINE bool dlxi_next_tile(dlxi_walk *walk) {
     bool more = true;
     walk->first += walk->count;
     if (walk->first == walk->main.count) {
@@ -8374,7 +8379,7 @@ DLXI_INLINE void dlxi_mark_prefetched(dlxi_prefetcher *prefetcher, int64_t lines
 }
 
 /* Asks for the next `lines` lines now. */
-DLXI_INLINE void dlxi_prefetch_lines(dlxi_prefetcher *prefetcher, int64_t lines) {
+DLXI_OUTLINE void dlxi_prefetch_lines(dlxi_prefetcher *prefetcher, int64_t lines) {
     while (lines > 0) {
         const void *tile =
             dlxi_address(prefetcher->src, (uint64_t)dlxi_tile_src(&prefetcher->walk));
@@ -8720,7 +8725,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
             const dlxi_byte *run = base + at.dst + i * inner.dst_stride;
             if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
         }
-    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+    } while (dlxi_advance_inline(&at, nest->loops + 1, nest->depth - 1));
     return true;
 }
 
@@ -9537,7 +9542,7 @@ DLXI_INLINE dlxi_export *dlxi_own_export(dlx_owner owner) {
 /* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
  * inside it. Any other owner is returned as it is. Without this, each round of import and export
  * would add one more block, and one more stack frame to the final deleter call. */
-DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+DLXI_OUTLINE dlx_owner dlxi_unnest(dlx_owner owner) {
     dlxi_export *block = dlxi_own_export(owner);
     return block != NULL ? dlxi_free_export(block) : owner;
 }

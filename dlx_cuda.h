@@ -412,7 +412,7 @@ DLXI_INLINE bool dlxi_is_bool(dlx_dtype dtype) {
 
 /* Whether one dtype can become the other without an arithmetic cast: they have the same code, or
  * one is bool and the other int8 or uint8. The lanes are not compared. */
-DLXI_INLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
+DLXI_OUTLINE bool dlxi_same_values(dlx_dtype a, dlx_dtype b) {
     if (a.bits != b.bits) return false;
     return a.code == b.code || (dlxi_is_bool(a) && b.code <= DLX_DTYPE_UINT) ||
            (dlxi_is_bool(b) && a.code <= DLX_DTYPE_UINT);
@@ -1119,7 +1119,7 @@ DLXI_INLINE void dlxi_reverse_loop(dlxi_nest *nest, dlxi_loop *loop) {
     loop->dst_stride = -loop->dst_stride;
 }
 
-DLXI_INLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
+DLXI_OUTLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
     const dlxi_loop loop = nest->loops[index];
     nest->depth--;
     for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];

@@ -16,7 +16,7 @@ DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
 }
 
 /* Takes one step. After the last, it returns false, and the cursor is at the start again. */
-DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
+DLXI_INLINE bool dlxi_advance_inline(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
     for (int i = 0; i < depth; i++) {
         if (++cursor->index[i] < loops[i].count) {
             cursor->src += loops[i].src_stride;
@@ -34,4 +34,9 @@ DLXI_INLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int d
 DLXI_INLINE dlxi_loop dlxi_inner_loop(const dlxi_nest *nest) {
     const dlxi_loop once = {1, 0, 0};
     return nest->depth > 0 ? nest->loops[0] : once;
+}
+
+/* The same as a call, for the loops that do enough between two steps to hide its cost. */
+DLXI_OUTLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
+    return dlxi_advance_inline(cursor, loops, depth);
 }

@@ -27,7 +27,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
             const dlxi_byte *run = base + at.dst + i * inner.dst_stride;
             if (nest->size == 1 ? *run > 1 : !dlxi_run_is_clean(run, nest->size)) return false;
         }
-    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+    } while (dlxi_advance_inline(&at, nest->loops + 1, nest->depth - 1));
     return true;
 }
 

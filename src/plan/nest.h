@@ -54,7 +54,7 @@ DLXI_INLINE void dlxi_reverse_loop(dlxi_nest *nest, dlxi_loop *loop) {
     loop->dst_stride = -loop->dst_stride;
 }
 
-DLXI_INLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
+DLXI_OUTLINE dlxi_loop dlxi_remove_loop(dlxi_nest *nest, int index) {
     const dlxi_loop loop = nest->loops[index];
     nest->depth--;
     for (int i = index; i < nest->depth; i++) nest->loops[i] = nest->loops[i + 1];

@@ -70,7 +70,7 @@ DLXI_INLINE dlxi_export *dlxi_own_export(dlx_owner owner) {
 /* If `owner` holds a struct that this copy of dlx exported, frees that struct and returns the owner
  * inside it. Any other owner is returned as it is. Without this, each round of import and export
  * would add one more block, and one more stack frame to the final deleter call. */
-DLXI_INLINE dlx_owner dlxi_unnest(dlx_owner owner) {
+DLXI_OUTLINE dlx_owner dlxi_unnest(dlx_owner owner) {
     dlxi_export *block = dlxi_own_export(owner);
     return block != NULL ? dlxi_free_export(block) : owner;
 }

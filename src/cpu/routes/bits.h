@@ -69,5 +69,5 @@ DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, co
             dlxi_move_bit_run(out, to, in, from, nest->size);
         else
             dlxi_move_bits(out, to, in, from, nest->size, room);
-    } while (dlxi_advance(&at, nest->loops, nest->depth));
+    } while (dlxi_advance_inline(&at, nest->loops, nest->depth));
 }
