@@ -33,7 +33,8 @@ def panel(left: int, title: str, rows: list[Row]) -> Iterator[str]:
     """Each row has speeds as fractions of the limit."""
 
     def place(size: float, speed: float) -> tuple[float, float]:
-        x, y = (math.log2(size) - 12) / 16, math.log10(speed / SLOWEST) / math.log10(FASTEST / SLOWEST)
+        x = (math.log2(size) - 12) / 16
+        y = math.log10(speed / SLOWEST) / math.log10(FASTEST / SLOWEST)
         return left + WIDTH * x, TOP + HEIGHT * (1 - min(max(y, 0), 1))
 
     yield text(left, TOP - 12, title, weight="bold")
