@@ -30,13 +30,13 @@ DLXI_INLINE bool dlxi_advance_inline(dlxi_cursor *cursor, const dlxi_loop *loops
     return false;
 }
 
+/* The same, but not inlined. Use it where each step does enough work to hide the call. */
+DLXI_OUTLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
+    return dlxi_advance_inline(cursor, loops, depth);
+}
+
 /* The innermost loop of a nest, or a loop of one step if it has none. */
 DLXI_INLINE dlxi_loop dlxi_inner_loop(const dlxi_nest *nest) {
     const dlxi_loop once = {1, 0, 0};
     return nest->depth > 0 ? nest->loops[0] : once;
-}
-
-/* The same as a call, for the loops that do enough between two steps to hide its cost. */
-DLXI_OUTLINE bool dlxi_advance(dlxi_cursor *cursor, const dlxi_loop *loops, int depth) {
-    return dlxi_advance_inline(cursor, loops, depth);
 }

@@ -131,13 +131,15 @@ TEST(test_bools_are_normalised_at_every_length) {
         sweep((trial){1, 1, {length}, {1}, .bools = true});
 }
 
-/* Bools go through the buffer, which is written in runs. So these must take another way. */
+/* Tiles of bools go through the buffer, which is written out in one piece. That would overwrite
+ * the gaps here, so the planner must choose another route. */
 TEST(test_the_gaps_between_rows_of_bools_are_not_written) {
     for (int64_t width = 2; width <= 64; width++)
         sweep((trial){1, 2, {300, width}, {1, 300}, {width + 3, 1}, .bools = true});
 }
 
-/* Many strips leave each little room, and the short last tile of a row waits for the next row. */
+/* With many strips, each has only a small part of the buffer. The short last tile of a row stays
+ * there, and the first tile of the next row must still fit behind it. */
 TEST(test_the_buffer_has_room_after_a_tile_of_any_length) {
     for (int64_t length = 200; length < 460; length += 3)
         for (int64_t strips = 40; strips <= 64; strips += 12)

@@ -33,9 +33,9 @@ void trial_views(dlx_view *dst, void *to, dlx_view *src, void *from, trial copy)
  * ends the forcing. */
 void force_way(int way);
 
-/* In each way, with `read_gaps` and without, against the low guard pages and the high ones. One
- * of those two has eager stores. Every byte around and between the destination's elements must keep
- * its canary. */
+/* In each way, with `read_gaps` and without, against the low guard pages and the high ones. One of
+ * those two runs takes the plans for AMD's CPUs. Every byte around and between the destination's
+ * elements must keep its canary. */
 void run_trial(trial copy);
 
 /* Once, on whatever is forced at the time. */
