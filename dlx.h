@@ -347,6 +347,7 @@ typedef struct dlx_tensor {
 #define DLX_REASON_PACKING UINT32_C(16)     /* Sub-byte elements were packed, padded or paired. */
 #define DLX_REASON_DEVICE UINT32_C(32)      /* The tensor was needed on another device. */
 #define DLX_REASON_REQUESTED UINT32_C(64)   /* DLX_COPY_ALWAYS asked for it. */
+#define DLX_REASON_DTYPE UINT32_C(128) /* The values were cast to another dtype. */
 #define DLX_REASON_BYTE_ORDER UINT32_C(256) /* A dlx_buffer's bytes had to be swapped. */
 
 /* ---- src/api/needs.h ------------------------------------------------------------------------- */
@@ -371,6 +372,25 @@ typedef enum dlx_bools {
     DLX_BOOLS_AS_UINT8  /* It becomes uint8. */
 } dlx_bools;
 
+/* Which casts you allow. A cast changes a tensor's dtype and keeps its values as numbers.
+ *
+ * The targets of a cast are the integers of 8 to 64 bits, float16, bfloat16, float32, float64,
+ * complex64 and complex128. The sources are those, bool (as 0 and 1), int4, uint4, and every kind
+ * of float8, float6 and float4. A float never becomes an integer, and a real number never becomes
+ * complex, nor a complex one real. */
+typedef enum dlx_casts {
+    /* None. */
+    DLX_CAST_NEVER = 0,
+    /* To a type that holds every value of the source's type: uint8 to float32, or int32 to float64,
+     * but not int64 to float64. */
+    DLX_CAST_EXACT,
+    /* Also from any integer or float to any float, and from complex128 to complex64. The value is
+     * rounded once, to the nearest, and a tie to the even one. Too large a value becomes infinity,
+     * and a NaN stays a NaN. Also from any integer to any integer, if a scan finds that all the
+     * values fit. */
+    DLX_CAST_ROUND
+} dlx_casts;
+
 /* What a consumer needs of a tensor. A zeroed field asks for nothing, so a zeroed struct, or a NULL
  * pointer to one, accepts any tensor. To "conform" a tensor is to make it meet the needs.
  *
@@ -378,8 +398,8 @@ typedef enum dlx_bools {
  * meets all the needs together. An empty tensor is copied only for `device` or `copy`.
  *
  * The needs are invalid if an enum field has an unknown value, a count is negative, an alignment or
- * `dtype` is not as described here, `packed` and `padded` are both set, or `dense_axes` or
- * `pitch_alignment` is set without a pitched layout. */
+ * `dtype` is not as described here, `packed` and `padded` are both set, `dense_axes` or
+ * `pitch_alignment` is set without a pitched layout, or `dtypes` would be read and is NULL. */
 typedef struct dlx_needs {
     /* The result has this layout. A tensor that does not is copied (DLX_REASON_LAYOUT). */
     dlx_layout layout;
@@ -396,10 +416,10 @@ typedef struct dlx_needs {
     dlx_device device;
     /* If `device` is not set: host memory, pinned and managed included, is relabelled cpu:0. */
     bool host_as_cpu;
-    /* The result has this valid dtype; 0 bits keep the tensor's. dlx does no arithmetic casts. It
-     * can change bool to and from int8 or uint8, and change lanes as `one_lane` and `float4_pairs`
-     * do. Any other dtype is DLX_ERROR_UNSUPPORTED. Integers that become bool are always cleaned,
-     * as by `clean_bools`. */
+    /* The result has this valid dtype; 0 bits keep the tensor's. dlx can always change bool to and
+     * from int8 or uint8, and change lanes as `one_lane` and `float4_pairs` do. Any other dtype is
+     * DLX_ERROR_UNSUPPORTED, unless `casts` allows it. Integers that become bool are always
+     * cleaned, as by `clean_bools`. */
     dlx_dtype dtype;
     /* If `dtype` is not set: the dtype that a bool tensor is given. */
     dlx_bools bools;
@@ -440,6 +460,20 @@ typedef struct dlx_needs {
      * that may be TensorFlow's or JAX's. A tensor with DLX_FLAG_IS_COPIED is exempt, so conforming
      * twice never copies twice. dlx_share ends that exemption, so use this only at the import. */
     bool assume_read_only;
+    /* The casts that may be made to meet `dtype` or `dtypes`. A cast is a copy (DLX_REASON_DTYPE),
+     * from host memory to the CPU's. If this is set, a bool that becomes int8 or uint8 is cleaned,
+     * as by `clean_bools`. */
+    dlx_casts casts;
+    /* If `casts` is set and `dtype` is not: the dtypes that the consumer has. Their lanes do not
+     * count. A dtype that is not among them, after `bools`, becomes the narrowest of its kind that
+     * holds all its values. The kinds are integer (with bool), float and complex. If none holds
+     * them all, DLX_CAST_ROUND takes the widest of its kind. Ties go to the source's signedness,
+     * then to the larger range of exponents, and then to the first in the list. If no dtype can be
+     * taken, that is DLX_ERROR_UNSUPPORTED. float4 pairs that are cast always become single values
+     * along the last axis. */
+    const dlx_dtype *dtypes;
+    /* The length of `dtypes`. 0 means that any dtype will do. */
+    size_t dtype_count;
 } dlx_needs;
 
 /* What it takes to conform a view, as dlx_plan_conform works it out. A view in the plan that does
@@ -448,8 +482,9 @@ typedef struct dlx_needs {
  *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
  *   2. If there is no reason to copy, the result is `shared`.
  *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
- *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. With `pitch_alignment`,
- *      `copy_bytes` can be more than the elements take: zero the memory first. */
+ *      `copy_from` to `copy_to` as dlx_copy would, or dlx_convert if you have set `casts`. The
+ *      result is `copy`. With `pitch_alignment`, `copy_bytes` can be more than the elements take:
+ *      zero the memory first. */
 typedef struct dlx_plan {
     /* Why a copy is needed, or 0 if the metadata gives no reason. */
     uint32_t copy_reasons;
@@ -643,9 +678,10 @@ DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_erro
  * matrix is needed. Otherwise it is dense in the source's order of axes. Fails with:
  *
  *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
- *   - DLX_ERROR_UNSUPPORTED if the dtype would take an arithmetic cast, the lanes cannot change as
- *     needed, the rank is above `needs->max_ndim`, or an empty tensor's extents are too large to
- *     count once padded;
+ *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow, or one
+ *     outside host memory; if an integer does not fit its new dtype; if the lanes cannot change as
+ *     needed; if the rank is above `needs->max_ndim`; or if an empty tensor's extents are too large
+ *     to count once it is padded or cast;
  *   - DLX_ERROR_DEVICE if it would have to scan or copy memory that the CPU cannot read, or copy to
  *     a device other than the CPU;
  *   - DLX_ERROR_NO_MEMORY if the copy cannot be allocated. */
@@ -656,7 +692,8 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
  * so it works for any device, and `view->data` may be NULL. It allocates nothing.
  *
  * Fails with DLX_ERROR_COPY_NEEDED and DLX_ERROR_UNSUPPORTED as dlx_conform does, except that it
- * leaves a scan of bools to you. Fails with DLX_ERROR_NO_MEMORY if the copy's size overflows. */
+ * leaves it to you to scan bools, and to see whether integers fit. Fails with DLX_ERROR_NO_MEMORY
+ * if the copy's size overflows. */
 DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
                                     dlx_error *err);
 
@@ -760,7 +797,10 @@ DLX_API void dlx_delete_capsule(void *pointer, const char *name);
 /* ---- Presets */
 
 /* The needs of real consumers, to pass as they are or to change first. Their values follow those
- * frameworks from release to release. */
+ * frameworks from release to release.
+ *
+ * Each preset for a consumer also lists its dtypes in `dtypes`, which points to static memory. The
+ * list has no effect until you set `casts`. */
 
 /* Returns what TensorFlow needs: row-major, aligned to 64 bytes, writable, clean bools, one lane,
  * and host memory labelled cpu:0. */
@@ -794,7 +834,8 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void);
 DLX_API dlx_needs dlx_needs_paddle(void);
 
 /* Returns what MLX needs: no negative stride, clean bools, one lane, and host memory labelled
- * cpu:0. No need stops `mlx.core.from_dlpack` from narrowing float64 and complex128. */
+ * cpu:0. `mlx.core.from_dlpack` silently narrows float64 and complex128, so they are not listed in
+ * `dtypes`. */
 DLX_API dlx_needs dlx_needs_mlx(void);
 
 /* Returns what NVIDIA Warp needs: writable, clean bools, one lane, a rank of at most 4, and host
@@ -838,10 +879,67 @@ DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request);
 DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
                             dlx_error *err);
 
+/* dlx_copy with a change of dtype, as far as `casts` allows. Where dlx_copy takes the two dtypes,
+ * this is the same call. The result does not depend on the CPU, the compiler's flags or the
+ * floating-point mode. Fails as dlx_copy does, and with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `casts` is not a dlx_casts;
+ *   - DLX_ERROR_UNSUPPORTED if the lanes differ, `casts` does not allow the cast, or an integer does
+ *     not fit the dtype of `dst`. The message then names that value, and nothing is written. */
+DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
+                               const dlx_env *env, dlx_error *err);
+
 /* Returns an executor for `env->executor` that runs on OpenMP's threads: as many as
  * omp_get_max_threads gives at this call. If the file that defines DLX_IMPLEMENTATION was compiled
  * without OpenMP, it returns a zeroed executor, and copies run on the calling thread. */
 DLX_API dlx_executor dlx_executor_openmp(void);
+
+/* ---- src/api/tables.h ------------------------------------------------------------------------ */
+
+/* ---- Tables */
+
+/* Lays `parts` side by side along `axis` of `dst`, as when separate columns become one row-major
+ * matrix. A negative `axis` counts from the end.
+ *
+ * A part that has the rank of `dst` takes as many positions as its own extent on that axis. A part
+ * without that axis takes one. The two kinds may be mixed, and together they must fill the axis
+ * exactly. Each part is converted as by dlx_convert, so it has its own strides, and its own dtype
+ * as far as `casts` allows.
+ *
+ * All parts and their values are checked before a byte is written. If a part overlaps `dst`, the
+ * result is as if all parts had been read first. `parts` may be NULL if `count` is 0. A message
+ * about a part starts with its index. Fails as dlx_convert does, and with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `axis` is out of range, or the parts do not fill `dst`;
+ *   - DLX_ERROR_UNSUPPORTED if `dst` has packed sub-byte elements. */
+DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *const *parts,
+                            size_t count, dlx_casts casts, const dlx_env *env, dlx_error *err);
+
+/* The inverse of dlx_join: copies each piece of `src` along `axis` to its part. It has the same
+ * rules, and fails in the same ways, with `src` as the wide view.
+ *
+ * The parts are not compared with each other. Where they overlap, each byte gets one of the values
+ * meant for it. */
+DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
+                             int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err);
+
+/* Turns bit-packed bools, as Arrow stores them, into bytes of 0 and 1. Element i of `dst` gets bit
+ * `first_bit + i` of `bits`, where the lowest bit of each byte comes first. `dst` has any stride.
+ * `bits` may be NULL if `dst` is empty. Fails with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `dst` does not have rank 1, repeats an element or overlaps the bits, or
+ *     `first_bit` is negative;
+ *   - DLX_ERROR_UNSUPPORTED if `dst` is not bool, int8 or uint8;
+ *   - DLX_ERROR_READ_ONLY if `dst` has DLX_FLAG_READ_ONLY;
+ *   - DLX_ERROR_DEVICE if `dst` has elements, and is not in host memory. */
+DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,
+                                    dlx_error *err);
+
+/* The inverse of dlx_unpack_bools. Every byte of `src` that is not 0 becomes a 1. Bits outside the
+ * range keep their values, but those in its first and last byte are read and written back. It fails
+ * in the same ways, except that `src` may be read-only or repeat an element. */
+DLX_API dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
+                                  dlx_error *err);
 
 /* ---- src/api/views.h ------------------------------------------------------------------------- */
 
@@ -1503,6 +1601,89 @@ static void dlxi_append_short_view(dlxi_text *text, const dlx_view *view, const 
     dlxi_append_view(text, view, unit, most);
 }
 #endif /* DLXI_BASE_DESCRIBE_H */
+
+/* ---- src/base/number.h ----------------------------------------------------------------------- */
+
+/* The dtypes that can be cast, as formats of numbers. */
+
+enum { DLXI_NO_NUMBER, DLXI_INTEGER, DLXI_REAL, DLXI_COMPLEX };
+
+/* Which bit patterns of a float are not finite. */
+enum {
+    DLXI_ALL_FINITE,
+    DLXI_AS_IEEE,      /* the highest exponent is infinity, or NaN if the fraction is not 0 */
+    DLXI_NAN_ALL_ONES, /* the highest exponent with the highest fraction is NaN */
+    DLXI_NAN_MINUS_0   /* what would be -0 is NaN */
+};
+
+/* One value. A complex number is two of them. */
+typedef struct dlxi_number {
+    uint8_t kind;
+    uint8_t bits;
+    uint8_t digits; /* the significant bits, without the sign, and with a float's hidden bit */
+    bool is_signed;
+    bool is_target;
+    uint8_t specials;
+    int16_t bias; /* of a float's exponent */
+} dlxi_number;
+
+DLXI_INLINE bool dlxi_is_bool_number(dlxi_number number) {
+    return number.kind == DLXI_INTEGER && number.digits == 1;
+}
+
+/* A float's exponent field with all bits set. */
+DLXI_INLINE int dlxi_top_exponent(dlxi_number number) {
+    return (1 << (number.bits - number.is_signed - (number.digits - 1))) - 1;
+}
+
+/* Its kind is DLXI_NO_NUMBER if the dtype cannot be cast. The lanes do not count. */
+DLXI_OUTLINE dlxi_number dlxi_number_of(dlx_dtype dtype) {
+    static const struct {
+        uint8_t code;
+        dlxi_number number;
+    } known[] = {
+        {DLX_DTYPE_FLOAT, {DLXI_REAL, 32, 24, true, true, DLXI_AS_IEEE, 127}},
+        {DLX_DTYPE_FLOAT, {DLXI_REAL, 64, 53, true, true, DLXI_AS_IEEE, 1023}},
+        {DLX_DTYPE_FLOAT, {DLXI_REAL, 16, 11, true, true, DLXI_AS_IEEE, 15}},
+        {DLX_DTYPE_BFLOAT, {DLXI_REAL, 16, 8, true, true, DLXI_AS_IEEE, 127}},
+        {DLX_DTYPE_BOOL, {DLXI_INTEGER, 8, 1, false, false, DLXI_ALL_FINITE, 0}},
+        {DLX_DTYPE_COMPLEX, {DLXI_COMPLEX, 32, 24, true, true, DLXI_AS_IEEE, 127}},
+        {DLX_DTYPE_COMPLEX, {DLXI_COMPLEX, 64, 53, true, true, DLXI_AS_IEEE, 1023}},
+        {DLX_DTYPE_FLOAT8_E3M4, {DLXI_REAL, 8, 5, true, false, DLXI_AS_IEEE, 3}},
+        {DLX_DTYPE_FLOAT8_E4M3, {DLXI_REAL, 8, 4, true, false, DLXI_AS_IEEE, 7}},
+        {DLX_DTYPE_FLOAT8_E4M3B11FNUZ, {DLXI_REAL, 8, 4, true, false, DLXI_NAN_MINUS_0, 11}},
+        {DLX_DTYPE_FLOAT8_E4M3FN, {DLXI_REAL, 8, 4, true, false, DLXI_NAN_ALL_ONES, 7}},
+        {DLX_DTYPE_FLOAT8_E4M3FNUZ, {DLXI_REAL, 8, 4, true, false, DLXI_NAN_MINUS_0, 8}},
+        {DLX_DTYPE_FLOAT8_E5M2, {DLXI_REAL, 8, 3, true, false, DLXI_AS_IEEE, 15}},
+        {DLX_DTYPE_FLOAT8_E5M2FNUZ, {DLXI_REAL, 8, 3, true, false, DLXI_NAN_MINUS_0, 16}},
+        {DLX_DTYPE_FLOAT8_E8M0FNU, {DLXI_REAL, 8, 1, false, false, DLXI_NAN_ALL_ONES, 127}},
+        {DLX_DTYPE_FLOAT6_E2M3FN, {DLXI_REAL, 6, 4, true, false, DLXI_ALL_FINITE, 1}},
+        {DLX_DTYPE_FLOAT6_E3M2FN, {DLXI_REAL, 6, 3, true, false, DLXI_ALL_FINITE, 3}},
+        {DLX_DTYPE_FLOAT4_E2M1FN, {DLXI_REAL, 4, 2, true, false, DLXI_ALL_FINITE, 1}}};
+    dlxi_number number = DLX_ZERO;
+    if (dtype.code <= DLX_DTYPE_UINT && dtype.bits >= 4 && dtype.bits <= 64 &&
+        dlxi_is_power_of_two(dtype.bits)) {
+        number.kind = DLXI_INTEGER;
+        number.bits = dtype.bits;
+        number.is_signed = dtype.code == DLX_DTYPE_INT;
+        number.digits = (uint8_t)(dtype.bits - number.is_signed);
+        number.is_target = dtype.bits >= 8;
+        return number;
+    }
+    const int values = dtype.code == DLX_DTYPE_COMPLEX ? 2 : 1;
+    for (size_t i = 0; i < DLXI_COUNT(known); i++)
+        if (known[i].code == dtype.code && known[i].number.bits * values == dtype.bits)
+            return known[i].number;
+    return number;
+}
+
+/* Whether the target `to` holds every value of `from`. */
+DLXI_OUTLINE bool dlxi_holds(dlxi_number to, dlxi_number from) {
+    if (to.digits < from.digits || (from.is_signed && !to.is_signed)) return false;
+    /* Among these formats, the bias orders the ranges too. Only float8_e5m2fnuz is an exception:
+     * its bias is one above float16's, and it has the same largest exponent. */
+    return from.kind == DLXI_INTEGER || from.bias <= to.bias + 1;
+}
 
 /* ---- src/base/error.h ------------------------------------------------------------------------ */
 
@@ -2788,9 +2969,9 @@ DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) 
  * Pairing is for float4 alone, and follows PyTorch. It halves or doubles the existing last axis:
  * float4[M,8] becomes float4x2[M,4], and the other way round. */
 
-/* Whether going to `dtype` takes float4 from one lane to two, or from two to one. */
+/* Whether going to `dtype` takes a view of float4 from one lane to two, or from two to one. */
 static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
-    return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
+    return view->dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
            view->ndim > 0;
 }
 
@@ -3193,6 +3374,10 @@ DLXI_INLINE dlx_status dlxi_check_alignment(size_t alignment, const char *name, 
                      (unsigned long long)alignment);
 }
 
+DLXI_INLINE bool dlxi_reads_dtypes(const dlx_needs *needs) {
+    return needs->casts != DLX_CAST_NEVER && needs->dtype.bits == 0 && needs->dtype_count > 0;
+}
+
 static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
     DLXI_TRY(dlxi_check_alignment(needs->alignment, "alignment", err));
     DLXI_TRY(dlxi_check_alignment(needs->pitch_alignment, "pitch_alignment", err));
@@ -3203,6 +3388,10 @@ static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
         fault = "copy is not a dlx_copy_mode";
     else if ((unsigned)needs->bools > DLX_BOOLS_AS_UINT8)
         fault = "bools is not a dlx_bools";
+    else if ((unsigned)needs->casts > DLX_CAST_ROUND)
+        fault = "casts is not a dlx_casts";
+    else if (dlxi_reads_dtypes(needs) && needs->dtypes == NULL)
+        fault = "dtypes is NULL, but needs->dtype_count is not 0";
     else if (needs->dtype.bits != 0 && !dlxi_dtype_is_valid(needs->dtype))
         fault = "dtype has no lanes, or the wrong bits for its code";
     else if (needs->packed && needs->padded)
@@ -3220,6 +3409,64 @@ static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
                          "DLX_LAYOUT_PITCHED_COLUMNS",
                          needs->dense_axes != 0 ? "dense_axes" : "pitch_alignment");
     return DLX_OK;
+}
+
+/* ---- src/plan/casts.h ------------------------------------------------------------------------ */
+
+/* Which casts are allowed, and which of a consumer's dtypes a tensor gets. */
+
+/* Checks that `view` may be cast to `dtype`, whose values are not the same. Ignores the lanes. */
+DLXI_COLD dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype, dlx_casts casts,
+                                     dlx_error *err) {
+    const dlxi_number from = dlxi_number_of(view->dtype);
+    const dlxi_number to = dlxi_number_of(dtype);
+    const bool known = from.kind != DLXI_NO_NUMBER && to.is_target &&
+                       (to.kind == from.kind || (to.kind == DLXI_REAL && from.kind == DLXI_INTEGER));
+    const bool exact = known && dlxi_holds(to, from);
+    if (known && casts >= (exact ? DLX_CAST_EXACT : DLX_CAST_ROUND)) return DLX_OK;
+    char name[DLXI_NAME_SIZE];
+    (void)dlx_dtype_name(name, sizeof name, dtype);
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "is needed as %s, %s, or keep its bits with dlx_bitcast", name,
+                     !known  ? "but dlx has no such cast; convert it first"
+                     : exact ? "which takes a cast; set casts to DLX_CAST_EXACT"
+                             : "which does not hold all its values; set casts to DLX_CAST_ROUND");
+}
+
+/* For needs whose list of dtypes counts. */
+DLXI_OUTLINE bool dlxi_is_listed(const dlx_needs *needs, dlx_dtype dtype) {
+    for (size_t i = 0; i < needs->dtype_count; i++)
+        if (needs->dtypes[i].code == dtype.code && needs->dtypes[i].bits == dtype.bits) return true;
+    return false;
+}
+
+/* How well the target `to` suits `from`: the higher, the better. Each term outweighs the next. */
+DLXI_INLINE int32_t dlxi_rank_target(dlxi_number to, dlxi_number from, bool exact) {
+    const int32_t width = exact ? 256 - to.bits : to.bits;
+    return width * 2048 + (to.is_signed == from.is_signed) * 1024 + to.bias;
+}
+
+/* Gives *dtype, which is not listed, the code and the bits of the best one that is. */
+DLXI_COLD dlx_status dlxi_choose_listed(dlx_dtype *dtype, const dlx_view *view,
+                                        const dlx_needs *needs, dlx_error *err) {
+    const dlxi_number from = dlxi_number_of(*dtype);
+    bool has_kind = false;
+    int32_t best = 0;
+    for (size_t i = 0; i < needs->dtype_count; i++) {
+        const dlxi_number to = dlxi_number_of(needs->dtypes[i]);
+        if (!to.is_target || to.kind != from.kind) continue;
+        const bool exact = dlxi_holds(to, from);
+        const int32_t rank = dlxi_rank_target(to, from, exact);
+        has_kind = true;
+        if (rank <= best || !(exact || needs->casts == DLX_CAST_ROUND)) continue;
+        best = rank;
+        dtype->code = needs->dtypes[i].code;
+        dtype->bits = needs->dtypes[i].bits;
+    }
+    if (best > 0) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "has a dtype that the consumer lacks, and %s",
+                     has_kind ? "none that it has holds all its values; set casts to DLX_CAST_ROUND"
+                              : "it has none that dlx can cast it to; use dlx_bitcast");
 }
 
 /* ---- src/plan/explain.h ---------------------------------------------------------------------- */
@@ -3280,6 +3527,9 @@ DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_n
     if ((reasons & DLX_REASON_DEVICE) != 0) {
         dlxi_append(&text, "is needed on ");
         dlxi_append_device(&text, needs->device);
+    } else if ((reasons & DLX_REASON_DTYPE) != 0) {
+        dlxi_append(&text, "is needed as ");
+        dlxi_append_dtype(&text, dtype);
     } else if ((reasons & DLX_REASON_BYTE_ORDER) != 0) {
         dlxi_append(&text, "has its bytes swapped");
     } else if ((reasons & DLX_REASON_LAYOUT) != 0) {
@@ -3306,6 +3556,33 @@ DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_n
 
 /* What real consumers need. tests/frameworks measures each field against the consumer itself. */
 
+/* Parts of the lists of dtypes. Every consumer has the basic ones. */
+/* clang-format off */
+#define DLXI_BASIC_DTYPES                                                                          \
+    {DLX_DTYPE_INT, 8, 1}, {DLX_DTYPE_INT, 16, 1}, {DLX_DTYPE_INT, 32, 1}, {DLX_DTYPE_INT, 64, 1}, \
+    {DLX_DTYPE_UINT, 8, 1}, {DLX_DTYPE_UINT, 16, 1}, {DLX_DTYPE_UINT, 32, 1},                      \
+    {DLX_DTYPE_UINT, 64, 1}, {DLX_DTYPE_FLOAT, 16, 1}, {DLX_DTYPE_FLOAT, 32, 1}
+#define DLXI_FLOAT64 {DLX_DTYPE_FLOAT, 64, 1}
+#define DLXI_COMPLEX64 {DLX_DTYPE_COMPLEX, 64, 1}
+#define DLXI_COMPLEX128 {DLX_DTYPE_COMPLEX, 128, 1}
+#define DLXI_BOOL {DLX_DTYPE_BOOL, 8, 1}
+#define DLXI_BFLOAT16 {DLX_DTYPE_BFLOAT, 16, 1}
+#define DLXI_FLOAT8(kind) {DLX_DTYPE_FLOAT8_##kind, 8, 1}
+#define DLXI_FLOAT4 {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}
+#define DLXI_NUMPY_DTYPES DLXI_FLOAT64, DLXI_COMPLEX64, DLXI_COMPLEX128, DLXI_BOOL
+#define DLXI_COMMON_FLOAT8S                                                                        \
+    DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E4M3FNUZ), DLXI_FLOAT8(E5M2), DLXI_FLOAT8(E5M2FNUZ),          \
+    DLXI_FLOAT8(E8M0FNU)
+/* clang-format on */
+
+/* Lists the basic dtypes in `needs`, and the others that are given. */
+#define DLXI_LIST_DTYPES(needs, ...)                                                               \
+    do {                                                                                           \
+        static const dlx_dtype list[] = {DLXI_BASIC_DTYPES, __VA_ARGS__};                          \
+        (needs).dtypes = list;                                                                     \
+        (needs).dtype_count = DLXI_COUNT(list);                                                    \
+    } while (0)
+
 DLX_API dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
@@ -3314,6 +3591,7 @@ DLX_API dlx_needs dlx_needs_tensorflow(void) {
     needs.host_as_cpu = true;
     needs.writable = true; /* its in-place ops write to imported memory */
     needs.one_lane = true; /* it accepts more lanes, but ignores them */
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16);
     return needs;
 }
 
@@ -3325,6 +3603,7 @@ DLX_API dlx_needs dlx_needs_jax(void) {
     needs.host_as_cpu = true;
     needs.packed = true; /* it ignores the padded flag */
     needs.one_lane = true;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
     return needs;
 }
 
@@ -3336,12 +3615,14 @@ DLX_API dlx_needs dlx_needs_pytorch(void) {
     needs.host_as_cpu = true;
     needs.one_lane = true;
     needs.float4_pairs = true;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, DLXI_FLOAT4);
     return needs;
 }
 
 DLX_API dlx_needs dlx_needs_numpy(void) {
     dlx_needs needs = DLX_ZERO;
     needs.one_lane = true;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES);
     return needs;
 }
 
@@ -3351,6 +3632,7 @@ DLX_API dlx_needs dlx_needs_numpy1(void) {
     needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
     needs.trust_no_writes = true; /* it marks every import read-only */
     needs.max_ndim = 32;
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_COMPLEX64, DLXI_COMPLEX128);
     return needs;
 }
 
@@ -3361,6 +3643,7 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
     needs.bools = DLX_BOOLS_AS_UINT8;
     needs.clean_bools = true;
     needs.one_lane = true;
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64);
     return needs;
 }
 
@@ -3379,6 +3662,7 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, {DLX_DTYPE_INT, 4, 1}, {DLX_DTYPE_UINT, 4, 1});
     return needs;
 }
 
@@ -3387,15 +3671,22 @@ DLX_API dlx_needs dlx_needs_paddle(void) {
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E5M2));
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_mlx(void) { return dlxi_common_needs(DLX_LAYOUT_FORWARD); }
+DLX_API dlx_needs dlx_needs_mlx(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD);
+    /* float64 is left out, because its from_dlpack rounds that to float32. */
+    DLXI_LIST_DTYPES(needs, DLXI_COMPLEX64, DLXI_BOOL, DLXI_BFLOAT16);
+    return needs;
+}
 
 DLX_API dlx_needs dlx_needs_warp(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
     needs.writable = true;
     needs.max_ndim = 4;
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16);
     return needs;
 }
 
@@ -3448,34 +3739,38 @@ DLXI_COLD void dlxi_report_shapes(dlx_error *err, const dlx_view *dst, const dlx
     dlxi_report_cannot_copy(err, dst, src, cause);
 }
 
-/* Checks that the valid view `src` can be copied to the valid view `dst`. */
-DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
-                                       dlx_error *err) {
-    bool same_shape = dst->ndim == src->ndim;
-    int32_t broadcast = -1;
-    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
-        same_shape = dst->shape[axis] == src->shape[axis];
-        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
-    }
-    if (!same_shape) {
-        dlxi_report_shapes(err, dst, src);
-        return DLX_ERROR_ARGUMENT;
-    }
-    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_cannot_copy(err, dst, src,
-                                "the dtypes differ; cast it first, or use dlx_bitcast");
-        return DLX_ERROR_UNSUPPORTED;
-    }
+DLXI_INLINE dlx_status dlxi_check_shapes(const dlx_view *dst, const dlx_view *src, dlx_error *err) {
+    bool same = dst->ndim == src->ndim;
+    for (int32_t axis = 0; same && axis < dst->ndim; axis++)
+        same = dst->shape[axis] == src->shape[axis];
+    if (same) return DLX_OK;
+    dlxi_report_shapes(err, dst, src);
+    return DLX_ERROR_ARGUMENT;
+}
+
+static dlx_status dlxi_check_destination(const dlx_view *dst, bool empty, dlx_error *err) {
     if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
         return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
                          "is read-only, so it cannot be a destination; ask its owner for writable "
                          "memory");
-    if (!empty && broadcast >= 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
-                         "has a zero stride on axis %d, so it cannot be a destination; give each "
-                         "element its own memory",
-                         (int)broadcast);
+    for (int32_t axis = 0; axis < dst->ndim; axis++)
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1 && !empty)
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                             "has a zero stride on axis %d, so it cannot be a destination; give "
+                             "each element its own memory",
+                             (int)axis);
     return DLX_OK;
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    DLXI_TRY(dlxi_check_shapes(dst, src, err));
+    if (dlxi_same_values(dst->dtype, src->dtype) && dst->dtype.lanes == src->dtype.lanes)
+        return dlxi_check_destination(dst, empty, err);
+    dlxi_report_cannot_copy(err, dst, src,
+                            "the dtypes differ; cast it with dlx_convert, or use dlx_bitcast");
+    return DLX_ERROR_UNSUPPORTED;
 }
 
 /* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */
@@ -3500,22 +3795,31 @@ static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
 
 #define DLXI_COPY_ALIGNMENT 256
 
-DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype) {
-    if (needs->dtype.bits != 0) return needs->dtype;
-    if (dlxi_is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
-        dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
-    if (needs->float4_pairs && dtype.code == DLX_DTYPE_FLOAT4_E2M1FN)
-        dtype.lanes = 2;
+/* Sets *out to the result's dtype. */
+static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
+                                         const dlx_needs *needs, dlx_error *err) {
+    *out = needs->dtype;
+    if (needs->dtype.bits != 0) return DLX_OK;
+    *out = view->dtype;
+    if (dlxi_is_bool(*out) && needs->bools != DLX_BOOLS_KEEP)
+        out->code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
+    if (dlxi_reads_dtypes(needs) && !dlxi_is_listed(needs, *out)) {
+        if (out->code == DLX_DTYPE_FLOAT4_E2M1FN && out->lanes == 2) out->lanes = 1;
+        DLXI_TRY(dlxi_choose_listed(out, view, needs, err));
+    }
+    if (needs->float4_pairs && out->code == DLX_DTYPE_FLOAT4_E2M1FN)
+        out->lanes = 2;
     else if (needs->one_lane)
-        dtype.lanes = 1;
-    return dtype;
+        out->lanes = 1;
+    return DLX_OK;
 }
 
 /* Whether the view's own memory can be a result of that dtype only if all its bytes are 0 or 1. */
 DLXI_INLINE bool dlxi_needs_bool_scan(const dlx_view *view, const dlx_needs *needs,
                                       dlx_dtype dtype) {
-    return (dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(dtype)) &&
-           !needs->trust_bools;
+    if (needs->trust_bools) return false;
+    if (!dlxi_is_bool(view->dtype)) return dlxi_is_bool(dtype);
+    return needs->clean_bools || (needs->casts != DLX_CAST_NEVER && !dlxi_is_bool(dtype));
 }
 
 /* Each dlxi_meet function gives `result` the device or the flags that are needed. It returns 0 if
@@ -3548,21 +3852,30 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
 }
 
 /* Gives `result`, which starts as a copy of `view`, another dtype and the shape for its lanes.
- * Clears *in_place if the elements have to be copied. */
+ * Clears *in_place if the elements have to be copied. If it takes a cast, `result` gets only the new
+ * lanes, so that the source is still judged by the size of its own elements. */
 static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
-                                    dlx_dtype dtype, bool empty, dlx_error *err) {
-    if (!dlxi_same_values(view->dtype, dtype)) {
-        char name[DLXI_NAME_SIZE];
-        (void)dlx_dtype_name(name, sizeof name, dtype);
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed as %s, but dlx does no arithmetic casts; cast it first, or "
-                         "keep its bits with dlx_bitcast",
-                         name);
-    }
+                                    dlx_dtype dtype, dlx_casts casts, bool empty, dlx_error *err) {
+    const bool same_values = dlxi_same_values(view->dtype, dtype);
+    if (!same_values) DLXI_TRY(dlxi_check_cast(view, dtype, casts, err));
     if (dtype.lanes != view->dtype.lanes)
         DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
-    result->dtype = dtype;
+    result->dtype.lanes = dtype.lanes;
+    if (same_values) result->dtype = dtype;
     return DLX_OK;
+}
+
+/* Gives `result` the dtype that it is cast to. A result that is not labelled as the CPU's is refused
+ * even in host memory, because the dlx_cuda.h of release 0.1 would fill it with a plain copy. */
+DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+    result->dtype = dtype;
+    result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (empty || (dlxi_is_host(view->device) &&
+                  (needs->device.type == 0 || needs->device.type == DLX_DEVICE_CPU)))
+        return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "needs a cast, which dlx makes only on the CPU; move it in a separate call");
 }
 
 /* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
@@ -3599,22 +3912,28 @@ static dlx_status dlxi_find_reasons(dlx_plan *plan, const dlx_view *view, const 
     dlx_view *result = &plan->shared;
     bool in_place = true;
     dlxi_assign(result, view);
-    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    dlx_dtype dtype;
+    DLXI_TRY(dlxi_needed_dtype(&dtype, view, needs, err));
     if (!dlxi_same_dtype(dtype, view->dtype))
-        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
+        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, needs->casts, empty, err));
     if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "would have rank %d, but the consumer takes at most %d; merge or drop "
                          "axes with dlx_reshape",
                          (int)result->ndim, (int)needs->max_ndim);
 
-    uint32_t reasons = dlxi_unmet_address(view, needs, dtype);
+    uint32_t reasons = dlxi_unmet_address(view, needs, result->dtype);
     if (!empty) reasons |= dlxi_unmet_strides(in_place ? result : view, needs);
     reasons |= dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
     if (!in_place) reasons |= DLX_REASON_PACKING;
-    if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
+    if (!dlxi_same_dtype(dtype, result->dtype)) {
+        DLXI_TRY(dlxi_meet_cast(result, view, needs, dtype, empty, err));
+        reasons = (reasons & ~DLX_REASON_PACKING) | DLX_REASON_DTYPE;
+    }
+    if (empty && (reasons & (DLX_REASON_PACKING | DLX_REASON_DTYPE)) != 0 && dlx_nbytes(result) < 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "has extents whose size overflows int64_t once padded; keep it packed");
+                         "has extents whose size overflows int64_t once it is padded or cast; keep "
+                         "its elements as they are");
     if (empty) reasons = 0; /* an empty tensor has no elements to rearrange or protect */
     reasons |= dlxi_meet_device(result, needs);
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)
@@ -3689,11 +4008,15 @@ DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx
     dlxi_span span;
     DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
     DLXI_TRY(dlxi_check_needs(needs, err));
-    DLXI_TRY(dlx_check(view, name, dlxi_needed_dtype(needs, view->dtype), -1, NULL, err));
+    dlx_dtype dtype;
+    const bool has_dtype = dlxi_needed_dtype(&dtype, view, needs, NULL) == DLX_OK;
+    if (has_dtype) DLXI_TRY(dlx_check(view, name, dtype, -1, NULL, err));
     dlx_plan plan;
     dlxi_cause cause;
     const char *unmet = cause.text;
-    if (needs->max_ndim != 0 && view->ndim > needs->max_ndim)
+    if (!has_dtype)
+        unmet = "has none of the dtypes that are needed";
+    else if (needs->max_ndim != 0 && view->ndim > needs->max_ndim)
         (void)snprintf(cause.text, sizeof cause.text, "has rank %d but at most %d is allowed",
                        (int)view->ndim, (int)needs->max_ndim);
     else if (dlxi_find_reasons(&plan, view, needs, span.count == 0, NULL) != DLX_OK)
@@ -3794,6 +4117,9 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     }
     nest->depth = depth;
 }
+
+/* The same, for callers to which its time does not matter. */
+DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
 
 /* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
 static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
@@ -4158,6 +4484,33 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* Where a view visits each byte that it spans this often on average, it is faster to mark the bytes
  * first and then read each once. */
 #define DLXI_SCAN_REPEATS 4
+
+/* ---- Casts */
+
+/* A cast of two steps keeps so many values between them, on the stack. */
+#define DLXI_CAST_PIECE 256
+
+/* From so many values of one byte, it pays to cast all 256 once, and then look each value up. */
+#define DLXI_LOOKUP_VALUES 1024
+
+/* Both sides of a box take at most this much, which stays in the second-level cache. It is no power
+ * of two, so that a box's rows in scratch memory do not compete for cache sets. */
+#define DLXI_BOX_BYTES 120000
+
+/* A box has at least so many values along the source's fastest loop. */
+#define DLXI_BOX_RUN 128
+
+/* A kernel is not called for runs of fewer values. They are made longer in scratch memory. */
+#define DLXI_MIN_CAST_RUN 64
+
+/* ---- Tables */
+
+/* A part of fewer bytes in each row than this shares most of its lines with its neighbours. */
+#define DLXI_NARROW_PART 256
+
+/* A tile of a table has at most so many columns, and about so many bytes. */
+#define DLXI_TABLE_COLUMNS 64
+#define DLXI_TABLE_BYTES 65536
 
 /* ---- What follows from the numbers above */
 
@@ -4688,7 +5041,7 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
 
 /* What a CPU may have. machine.h finds out. */
 #define DLXI_CPU_SSE2 1U
-#define DLXI_CPU_AVX2 2U
+#define DLXI_CPU_AVX2 2U /* with F16C */
 #define DLXI_CPU_NEON 4U
 #define DLXI_CPU_AVX512 8U        /* its parts F, BW and VBMI */
 #define DLXI_CPU_SLOW_STREAMS 16U /* see dlxi_resources for these two */
@@ -5970,7 +6323,7 @@ static bool dlxi_system_saves(unsigned kinds) {
 
 static unsigned dlxi_detect_features(void) {
     const unsigned sse2 = 1U << 26;
-    const unsigned avx_and_xsave = 3U << 27;
+    const unsigned xsave_avx_and_f16c = 7U << 27;
     const unsigned avx2 = 1U << 5;
     const unsigned avx512_f_and_bw = 1U << 16 | 1U << 30;
     const unsigned avx512_vbmi = 1U << 1;
@@ -5985,7 +6338,7 @@ static unsigned dlxi_detect_features(void) {
     if (amd) features |= DLXI_CPU_EAGER_STORES;
     /* Intel's family 6, model 85: the Xeons from Skylake to Cooper Lake. */
     if ((registers[0] & 0xfff0ff0) == 0x50650) features |= DLXI_CPU_SLOW_STREAMS;
-    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave ||
+    if (leaves < 7 || (registers[2] & xsave_avx_and_f16c) != xsave_avx_and_f16c ||
         !dlxi_system_saves(avx_registers))
         return features;
     dlxi_cpuid(registers, 7, 0);
@@ -6914,13 +7267,19 @@ static bool dlxi_writes_once(const dlxi_nest *nest) {
     return true;
 }
 
-/* How many of `threads` a simplified nest of so many bytes can keep busy. */
+/* How many of `threads` work that writes so many bytes can keep busy. */
+DLXI_INLINE int64_t dlxi_busy_threads(int64_t bytes, size_t threads) {
+    int64_t busy = 1;
+    while ((size_t)busy < threads && busy < DLXI_MAX_TASKS &&
+           DLXI_AT_LEAST(bytes, (busy + 1) * DLXI_TASK_BYTES))
+        busy++;
+    return busy;
+}
+
+/* The same for a simplified nest. */
 static int64_t dlxi_useful_threads(const dlxi_nest *nest, int64_t bytes, size_t threads) {
-    int64_t useful = 1;
-    while ((size_t)useful < threads && useful < DLXI_MAX_TASKS &&
-           DLXI_AT_LEAST(bytes, (useful + 1) * DLXI_TASK_BYTES))
-        useful++;
-    return useful > 1 && dlxi_writes_once(nest) ? useful : 1;
+    const int64_t busy = dlxi_busy_threads(bytes, threads);
+    return busy > 1 && dlxi_writes_once(nest) ? busy : 1;
 }
 
 /* The steps of a loop that have to stay together, for the rest of the plan to hold in each task. */
@@ -7797,19 +8156,17 @@ DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
     if (threads > 1) dlxi_choose_split(plan, threads);
 }
 
-/* The views are valid, have elements, and have equal shapes. */
-DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
-                                    const dlxi_resources *resources) {
+DLXI_INLINE void dlxi_start_plan(dlxi_copy_plan *plan, const dlxi_resources *resources) {
     const dlxi_split whole = {1, 0, 1};
-    const dlxi_nest *nest = &plan->nest;
     plan->isa = resources->isa;
     plan->stream = false;
     plan->split = whole;
     plan->scratch_bytes = 0;
-    if (!dlxi_build_nest(&plan->nest, dst, src)) {
-        plan->route = DLXI_ROUTE_BITS;
-        return;
-    }
+}
+
+/* Finishes a plan that has been started, and has a simplified nest. */
+DLXI_INLINE void dlxi_plan_nest(dlxi_copy_plan *plan, const dlxi_resources *resources) {
+    const dlxi_nest *nest = &plan->nest;
     const int64_t steps = dlxi_steps(nest->loops, nest->depth);
     const int64_t bytes = steps * nest->size;
     /* Plain loops look at each bool, so each counts as an element. */
@@ -7818,6 +8175,16 @@ DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, c
         dlxi_plan_fast_route(plan, bytes, resources);
     else
         plan->route = DLXI_ROUTE_PLAIN;
+}
+
+/* The views are valid, have elements, and have equal shapes. */
+DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
+                                    const dlxi_resources *resources) {
+    dlxi_start_plan(plan, resources);
+    if (dlxi_build_nest(&plan->nest, dst, src))
+        dlxi_plan_nest(plan, resources);
+    else
+        plan->route = DLXI_ROUTE_BITS;
 }
 
 /* ---- src/cpu/planner/describe.h -------------------------------------------------------------- */
@@ -8653,30 +9020,73 @@ static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_
     } while (!dlxi_execute(&plan, dst, src, env));
 }
 
+/* Copies one piece of a cast or a table, on this thread and without scratch memory. The nest need
+ * not be simplified. */
+DLXI_NOINLINE void dlxi_copy_piece(const dlxi_nest *nest, const dlxi_resources *resources) {
+    dlxi_copy_plan plan;
+    DLX_ASSERT(resources->threads == 1 && !resources->scratch);
+    dlxi_start_plan(&plan, resources);
+    dlxi_assign_nest(&plan.nest, nest);
+    dlxi_simplify(&plan.nest);
+    dlxi_plan_nest(&plan, resources);
+    dlxi_run_route(&plan, &plan.nest, NULL);
+}
+
+/* The resources for such pieces, which together write so many bytes of their destination. */
+DLXI_OUTLINE dlxi_resources dlxi_resources_for_pieces(int64_t bytes, const dlx_env *env) {
+    dlxi_resources resources = dlxi_resources_of(env);
+    resources.threads = 1;
+    resources.scratch = false;
+    resources.stream_bytes = bytes >= resources.stream_bytes ? 0 : INT64_MAX;
+    return resources;
+}
+
 DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
     return dlxi_scan(dlxi_best_isa(), in, bytes);
 }
 #endif
 
-DLXI_COLD dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
-                                                 uint64_t count, const dlx_env *env,
-                                                 dlx_error *err) {
-    dlx_view temporary;
+DLXI_COLD void dlxi_report_out_of_reach(dlx_error *err, const dlx_view *dst, const dlx_view *src) {
+    dlxi_report(err, dlxi_is_host(dst->device) ? src : dst, "is out of the CPU's reach; use %s",
+                dlxi_cuda_reaches(dst->device) && dlxi_cuda_reaches(src->device)
+                    ? "dlx_cuda_copy"
+                    : "that device's own library");
+}
+
+DLXI_INLINE dlx_status dlxi_check_hosts(const dlx_view *dst, const dlx_view *src, dlx_error *err) {
+    if (dlxi_is_host(dst->device) && dlxi_is_host(src->device)) return DLX_OK;
+    dlxi_report_out_of_reach(err, dst, src);
+    return DLX_ERROR_DEVICE;
+}
+
+typedef struct dlxi_temporary {
+    dlx_view view;
     dlx_owner owner;
-    uint64_t bytes = 0;
-    dlxi_assign(&temporary, dst);
-    dlxi_lay_out(&temporary, DLX_LAYOUT_DENSE);
-    temporary.byte_offset = 0;
-    (void)dlxi_dense_bytes(&bytes, dst, count); /* validation has seen that it fits */
-    temporary.data = dlxi_new_storage(&owner, bytes, 64, env);
-    if (temporary.data == NULL) {
-        dlxi_report_no_memory(err, src, "may overlap its destination, so a temporary copy takes",
-                              bytes);
-        return DLX_ERROR_NO_MEMORY;
-    }
-    dlxi_copy_apart(&temporary, src, env);
-    dlxi_copy_apart(dst, &temporary, env);
-    owner.release(owner.context);
+} dlxi_temporary;
+
+/* Allocates a dense view with the dtype, shape and order of axes of `like`, which is valid. A message
+ * describes `named`. */
+DLXI_COLD dlx_status dlxi_make_temporary(dlxi_temporary *temporary, const dlx_view *like,
+                                         const dlx_view *named, const dlx_env *env,
+                                         dlx_error *err) {
+    dlx_view *view = &temporary->view;
+    const uint64_t bytes = (uint64_t)dlx_nbytes(like);
+    dlxi_assign(view, like);
+    dlxi_lay_out(view, DLX_LAYOUT_DENSE);
+    view->byte_offset = 0;
+    view->data = dlxi_new_storage(&temporary->owner, bytes, 64, env);
+    if (view->data != NULL) return DLX_OK;
+    dlxi_report_no_memory(err, named, "may overlap the other side, so a temporary copy takes", bytes);
+    return DLX_ERROR_NO_MEMORY;
+}
+
+DLXI_COLD dlx_status dlxi_copy_through_temporary(const dlx_view *dst, const dlx_view *src,
+                                                 const dlx_env *env, dlx_error *err) {
+    dlxi_temporary temporary;
+    DLXI_TRY(dlxi_make_temporary(&temporary, dst, src, env, err));
+    dlxi_copy_apart(&temporary.view, src, env);
+    dlxi_copy_apart(dst, &temporary.view, env);
+    dlxi_let_go(temporary.owner);
     return DLX_OK;
 }
 
@@ -8691,14 +9101,9 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
     DLXI_TRY(dlxi_validate(&src_span, src, err));
     DLXI_TRY(dlxi_check_copy(dst, src, dst_span.count == 0, err));
     if (dst_span.count == 0) return DLX_OK;
-    if (!dlxi_is_host(dst->device) || !dlxi_is_host(src->device))
-        return DLXI_FAIL(DLX_ERROR_DEVICE, err, dlxi_is_host(dst->device) ? src : dst,
-                         "is out of the CPU's reach; use %s",
-                         dlxi_cuda_reaches(dst->device) && dlxi_cuda_reaches(src->device)
-                             ? "dlx_cuda_copy"
-                             : "that device's own library");
+    DLXI_TRY(dlxi_check_hosts(dst, src, err));
     if (dlxi_may_overlap(dst, &dst_span, src, &src_span))
-        return dlxi_copy_through_temporary(dst, src, dst_span.count, env, err);
+        return dlxi_copy_through_temporary(dst, src, env, err);
     dlxi_copy_apart(dst, src, env);
     return DLX_OK;
 }
@@ -8796,6 +9201,13 @@ DLXI_INLINE uint64_t dlxi_exchange(uint64_t word, uint64_t mask, unsigned bits) 
     return (word & mask) << bits | (word >> bits & mask);
 }
 
+/* Reverses each value of `size` bytes (2, 4 or 8) in a word. */
+DLXI_INLINE uint64_t dlxi_swap_word(uint64_t word, uint32_t size) {
+    word = dlxi_exchange(word, UINT64_C(0x00ff00ff00ff00ff), 8);
+    if (size >= 4) word = dlxi_exchange(word, UINT64_C(0x0000ffff0000ffff), 16);
+    return size == 8 ? dlxi_exchange(word, UINT64_C(0x00000000ffffffff), 32) : word;
+}
+
 /* Reverses each value of `size` bytes (2, 4 or 8) in as many 64-bit words as fit. Returns the bytes
  * that it has done. */
 DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
@@ -8803,9 +9215,7 @@ DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t
     for (; done + 8 <= bytes; done += 8) {
         uint64_t word = 0;
         memcpy(&word, memory + done, 8);
-        word = dlxi_exchange(word, UINT64_C(0x00ff00ff00ff00ff), 8);
-        if (size >= 4) word = dlxi_exchange(word, UINT64_C(0x0000ffff0000ffff), 16);
-        if (size == 8) word = dlxi_exchange(word, UINT64_C(0x00000000ffffffff), 32);
+        word = dlxi_swap_word(word, size);
         memcpy(memory + done, &word, 8);
     }
     return done;
@@ -8825,6 +9235,1397 @@ static void dlxi_swap_bytes(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
             *high = byte;
         }
     }
+}
+
+/* ---- src/cpu/convert.h ----------------------------------------------------------------------- */
+
+/* dlx_convert, and the steps that it shares with dlx_join and dlx_split. */
+
+/* ---- src/cpu/cast/apart.h -------------------------------------------------------------------- */
+
+/* Casting between two views that share no byte. */
+
+/* ---- src/cpu/cast/exact.h -------------------------------------------------------------------- */
+
+/* Casting one value, with integer arithmetic alone. So no compiler flag and no rounding mode can
+ * change the result. The vector kernels give the same bits, NaNs included. */
+
+#include <string.h>
+
+/* Reads an unsigned integer of 1, 2, 4 or 8 bytes. */
+DLXI_INLINE uint64_t dlxi_load_word(const dlxi_byte *in, int64_t size) {
+    uint16_t two = 0;
+    uint32_t four = 0;
+    uint64_t eight = 0;
+    switch (size) {
+    case 1: return *in;
+    case 2: memcpy(&two, in, 2); return two;
+    case 4: memcpy(&four, in, 4); return four;
+    default: memcpy(&eight, in, 8); return eight;
+    }
+}
+
+DLXI_INLINE void dlxi_store_word(dlxi_byte *out, int64_t size, uint64_t word) {
+    const uint16_t two = (uint16_t)word;
+    const uint32_t four = (uint32_t)word;
+    switch (size) {
+    case 1: *out = (dlxi_byte)word; break;
+    case 2: memcpy(out, &two, 2); break;
+    case 4: memcpy(out, &four, 4); break;
+    default: memcpy(out, &word, 8); break;
+    }
+}
+
+/* The bits of an integer as 64 bits: a bool becomes 0 or 1, and a sign is extended. */
+DLXI_INLINE uint64_t dlxi_widen_integer(uint64_t word, dlxi_number number) {
+    if (dlxi_is_bool_number(number)) return word != 0;
+    const uint64_t sign = (uint64_t)number.is_signed << (number.bits - 1);
+    return (word ^ sign) - sign;
+}
+
+/* For a word that is not 0. */
+DLXI_INLINE int dlxi_leading_zeros(uint64_t word) {
+#if DLXI_GNU
+    return __builtin_clzll(word);
+#else
+    int zeros = 0;
+    while (word << zeros >> 63 == 0) zeros++;
+    return zeros;
+#endif
+}
+
+/* The bits of the float nearest to digits * 2^exponent. A tie goes to the even one. */
+DLXI_INLINE uint64_t dlxi_round_to(dlxi_number to, uint64_t digits, int64_t exponent) {
+    if (digits == 0) return 0;
+    const int fraction_bits = to.digits - 1;
+    const int zeros = dlxi_leading_zeros(digits);
+    const int64_t field = exponent + 63 - zeros + to.bias;
+    /* With the highest digit at bit 63, so many bits are dropped. A subnormal result drops more. */
+    const int64_t dropped = 63 - fraction_bits + dlxi_max(1 - field, 0);
+    if (dropped > 64) return 0;
+    const uint64_t kept = digits << zeros >> 1 >> (dropped - 1);
+    const uint64_t rest = digits << zeros << (64 - dropped);
+    const bool up = (rest | (kept & 1)) > UINT64_C(1) << 63;
+    /* The hidden bit adds 1 to the exponent, and so may rounding up. */
+    const uint64_t result = ((uint64_t)dlxi_max(field - 1, 0) << fraction_bits) + kept + up;
+    const uint64_t infinity = (uint64_t)dlxi_top_exponent(to) << fraction_bits;
+    return result < infinity ? result : infinity;
+}
+
+/* `word` has the bits of a value, and the result those of a float. */
+DLXI_INLINE uint64_t dlxi_to_float(dlxi_number to, dlxi_number from, uint64_t word) {
+    const uint64_t negative = from.is_signed ? word >> (from.bits - 1) : 0;
+    const uint64_t sign = negative << (to.bits - 1);
+    uint64_t digits = 0;
+    int64_t exponent = 0;
+    if (from.kind == DLXI_INTEGER) {
+        digits = (dlxi_widen_integer(word, from) ^ (0 - negative)) + negative;
+    } else {
+        const int fraction_bits = from.digits - 1;
+        const uint64_t hidden = UINT64_C(1) << fraction_bits;
+        const uint64_t fraction = word & (hidden - 1);
+        const int top = dlxi_top_exponent(from);
+        const int field = (int)(word >> fraction_bits) & top;
+        if (from.specials == DLXI_NAN_MINUS_0
+                ? negative != 0 && field == 0 && fraction == 0
+                : field == top && (from.specials == DLXI_AS_IEEE ||
+                                   (from.specials == DLXI_NAN_ALL_ONES && fraction == hidden - 1))) {
+            /* As in hardware, a NaN keeps the top of its fraction, and becomes quiet. */
+            const uint64_t quiet = fraction != 0 || from.specials != DLXI_AS_IEEE;
+            const uint64_t payload = fraction << (63 - fraction_bits) | quiet << 62;
+            return sign | (uint64_t)dlxi_top_exponent(to) << (to.digits - 1) |
+                   payload >> (64 - to.digits);
+        }
+        /* float8_e8m0fnu, which has no sign, has no subnormals either. */
+        const bool subnormal = field == 0 && from.is_signed;
+        digits = subnormal ? fraction : fraction | hidden;
+        exponent = field + subnormal - from.bias - fraction_bits;
+    }
+    return sign | dlxi_round_to(to, digits, exponent);
+}
+
+/* An integer must fit its target. */
+DLXI_INLINE uint64_t dlxi_cast_word(dlxi_number to, dlxi_number from, uint64_t word) {
+    return to.kind == DLXI_INTEGER ? dlxi_widen_integer(word, from) : dlxi_to_float(to, from, word);
+}
+
+/* Casts a run of values. A sub-byte one has a byte to itself. */
+DLXI_NOINLINE void dlxi_cast_exactly(dlxi_byte *out, dlxi_number to, const dlxi_byte *in,
+                                     dlxi_number from, int64_t count) {
+    const int64_t from_size = (from.bits + 7) / 8;
+    const int64_t to_size = to.bits / 8;
+    for (int64_t i = 0; i < count; i++)
+        dlxi_store_word(out + i * to_size, to_size,
+                        dlxi_cast_word(to, from, dlxi_load_word(in + i * from_size, from_size)));
+}
+
+/* ---- src/cpu/cast/nest.h --------------------------------------------------------------------- */
+
+/* A cast as a nest of loops over single values. Unlike in a copy's nest, no loop becomes part of
+ * the element, and nest->size is the size of a value in the destination. For a sub-byte source, the
+ * source's strides count bits, and nest->src is an offset in bits from `base`. */
+
+/* ---- src/cpu/cast/values.h ------------------------------------------------------------------- */
+
+/* Casting a contiguous run of values: with vector kernels if there are any, or else one by one. */
+
+/* ---- src/cpu/cast/steps.h -------------------------------------------------------------------- */
+
+/* How vector kernels cast. There is no kernel for each pair of types: one step decodes the source
+ * to int32 or float32, and another encodes the target from that. Often one step is all it takes. */
+
+#include <string.h>
+
+/* A kernel takes a multiple of so many values. */
+#define DLXI_CAST_VECTOR 8
+
+typedef enum dlxi_step {
+    DLXI_NO_STEP,
+    /* To int32, and on to float32 if the kernel is asked for a float. */
+    DLXI_FROM_BOOL,
+    DLXI_FROM_UINT8,
+    DLXI_FROM_INT8,
+    DLXI_FROM_UINT16,
+    DLXI_FROM_INT16,
+    DLXI_FROM_INT32,
+    /* To float32. */
+    DLXI_FROM_FLOAT16,
+    DLXI_FROM_BFLOAT16,
+    DLXI_FROM_FLOAT64,
+    /* From float32. */
+    DLXI_TO_FLOAT16,
+    DLXI_TO_BFLOAT16,
+    DLXI_TO_FLOAT64,
+    /* The other pairs that tables are full of. */
+    DLXI_INT32_TO_INT64,
+    DLXI_INT32_TO_FLOAT64,
+    DLXI_INT64_TO_INT32,
+    DLXI_INT64_TO_FLOAT32,
+    DLXI_INT64_TO_FLOAT64
+} dlxi_step;
+
+typedef struct dlxi_steps_of_cast {
+    dlxi_step first;  /* DLXI_NO_STEP: there is no kernel for this cast */
+    dlxi_step second; /* DLXI_NO_STEP: the first step writes the result */
+} dlxi_steps_of_cast;
+
+/* The step from such a source to int32 or float32, or DLXI_NO_STEP. */
+DLXI_INLINE dlxi_step dlxi_decoding_step(dlxi_number from) {
+    switch (from.kind == DLXI_INTEGER ? from.digits : from.is_target ? -from.digits : 0) {
+    case 1: return DLXI_FROM_BOOL;
+    case 8: return DLXI_FROM_UINT8;
+    case 7: return DLXI_FROM_INT8;
+    case 16: return DLXI_FROM_UINT16;
+    case 15: return DLXI_FROM_INT16;
+    case 31: return DLXI_FROM_INT32;
+    case -11: return DLXI_FROM_FLOAT16;
+    case -8: return DLXI_FROM_BFLOAT16;
+    case -53: return DLXI_FROM_FLOAT64;
+    default: return DLXI_NO_STEP;
+    }
+}
+
+/* Two steps are taken only if the first is exact, since rounding twice can give another result. */
+DLXI_OUTLINE dlxi_steps_of_cast dlxi_choose_cast_steps(dlxi_number to, dlxi_number from) {
+    dlxi_steps_of_cast steps = {DLXI_NO_STEP, DLXI_NO_STEP};
+    const bool to_integer = to.kind == DLXI_INTEGER;
+    dlxi_step last = to.digits == 11 ? DLXI_TO_FLOAT16 : to.digits == 8 ? DLXI_TO_BFLOAT16 : DLXI_TO_FLOAT64;
+    if (to_integer) last = DLXI_INT32_TO_INT64;
+    if (to_integer && to.bits < 32) return steps;
+    if (from.kind == DLXI_INTEGER && from.bits == 64) {
+        if (to_integer && to.bits == 32) steps.first = DLXI_INT64_TO_INT32;
+        if (!to_integer && from.is_signed && to.bits >= 32 && sizeof(void *) == 8)
+            steps.first = to.bits == 32 ? DLXI_INT64_TO_FLOAT32 : DLXI_INT64_TO_FLOAT64;
+    } else if (to.bits == 32) {
+        steps.first = dlxi_decoding_step(from);
+    } else if (from.digits == 24) {
+        steps.first = last;
+    } else if (from.digits == 31 && to.bits == 64) {
+        steps.first = to_integer ? last : DLXI_INT32_TO_FLOAT64;
+    } else if (from.bits <= 16) {
+        steps.first = dlxi_decoding_step(from);
+        steps.second = last;
+    }
+    return steps;
+}
+
+/* The kernels of an instruction set, for casts and bitmaps. Any but the first two may be NULL. */
+typedef struct dlxi_cast_isa {
+    /* Rounds as the CPU's floating-point mode says. */
+    void (*step)(dlxi_byte *out, const dlxi_byte *in, int64_t count, dlxi_step step, bool to_float);
+    /* Sets that mode, and returns the one before. Mode 0 rounds to nearest, keeps subnormals, and
+     * never traps. */
+    uint64_t (*set_mode)(uint64_t mode);
+    /* As dlxi_merge_words, for a multiple of 64 bytes. */
+    uint64_t (*merge)(const dlxi_byte *in, int64_t bytes, bool both_signed);
+    /* From bits to bytes and back, for a multiple of 32 bools. */
+    void (*unpack)(dlxi_byte *out, const dlxi_byte *bits, int64_t count);
+    void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
+} dlxi_cast_isa;
+
+/* A loop of a kernel: the statement moves one vector, which starts at the value `i`. */
+#define DLXI_EACH_VECTOR(statement)                                                                \
+    for (int64_t i = 0; i < count; i += DLXI_CAST_VECTOR) statement;                               \
+    return
+
+/* Each ISA converts int64 to a float one at a time. A 32-bit CPU would do that with instructions
+ * that set_mode does not govern, so it never takes these steps. */
+DLXI_INLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count, bool to_double) {
+    for (int64_t i = 0; i < count; i++) {
+        int64_t value = 0;
+        memcpy(&value, in + 8 * i, 8);
+        const float single = (float)value;
+        const double twice = (double)value;
+        if (to_double)
+            memcpy(out + 8 * i, &twice, 8);
+        else
+            memcpy(out + 4 * i, &single, 4);
+    }
+}
+
+#ifdef DLX_SMALL
+DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) { return NULL; }
+#else
+
+/* ---- src/cpu/cast/avx2.h --------------------------------------------------------------------- */
+
+/* Casts and bitmaps with AVX2 and F16C. */
+
+#include <string.h>
+
+#ifdef DLXI_HAS_AVX2
+#define DLXI_F16C DLXI_TARGET("avx2,f16c")
+
+DLXI_F16C DLXI_INLINE __m128i dlxi_avx2_load_eight(const void *in) {
+    return _mm_loadl_epi64((const __m128i *)in);
+}
+
+DLXI_F16C DLXI_INLINE __m256 dlxi_avx2_load_floats(const void *in) {
+    return _mm256_castsi256_ps(dlxi_avx2_load(in));
+}
+
+DLXI_F16C DLXI_INLINE void dlxi_avx2_store_integers(void *out, __m256i v, bool to_float) {
+    if (to_float) v = _mm256_castps_si256(_mm256_cvtepi32_ps(v));
+    dlxi_avx2_store(out, v);
+}
+
+/* Which float32 are NaN. It compares integers, since -ffast-math would drop a test of floats. */
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_nans(__m256i v) {
+    return _mm256_cmpgt_epi32(_mm256_and_si256(v, _mm256_set1_epi32(0x7fffffff)),
+                              _mm256_set1_epi32(0x7f800000));
+}
+
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_quieten(__m256i v) {
+    return _mm256_or_si256(v, _mm256_and_si256(dlxi_avx2_nans(v), _mm256_set1_epi32(0x400000)));
+}
+
+/* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. */
+DLXI_F16C DLXI_INLINE __m128i dlxi_avx2_to_bfloat16(__m256i v) {
+    const __m256i odd = _mm256_and_si256(_mm256_srli_epi32(v, 16), _mm256_set1_epi32(1));
+    const __m256i half = _mm256_add_epi32(odd, _mm256_set1_epi32(0x7fff));
+    v = _mm256_add_epi32(dlxi_avx2_quieten(v), _mm256_andnot_si256(dlxi_avx2_nans(v), half));
+    v = _mm256_srli_epi32(v, 16);
+    return _mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
+}
+
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_from_float64(const dlxi_byte *in) {
+    const __m128 low = _mm256_cvtpd_ps(_mm256_castsi256_pd(dlxi_avx2_load(in)));
+    const __m128 high = _mm256_cvtpd_ps(_mm256_castsi256_pd(dlxi_avx2_load(in + 32)));
+    return _mm256_castps_si256(_mm256_insertf128_ps(_mm256_castps128_ps256(low), high, 1));
+}
+
+/* The steps that write 8 bytes for each 4. */
+DLXI_F16C DLXI_INLINE void dlxi_avx2_widen(dlxi_byte *out, const dlxi_byte *in, dlxi_step step) {
+    DLXI_UNROLL
+    for (int64_t half = 0; half < 2; half++) {
+        const __m128i v = dlxi_sse2_load(in + 16 * half);
+        dlxi_avx2_store(out + 32 * half,
+                        step == DLXI_INT32_TO_INT64 ? _mm256_cvtepi32_epi64(v)
+                        : _mm256_castpd_si256(step == DLXI_TO_FLOAT64 ? _mm256_cvtps_pd(_mm_castsi128_ps(v))
+                                                                      : _mm256_cvtepi32_pd(v)));
+    }
+}
+
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_low_halves(const dlxi_byte *in) {
+    const __m256 mixed = _mm256_shuffle_ps(dlxi_avx2_load_floats(in), dlxi_avx2_load_floats(in + 32), 0x88);
+    return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xd8);
+}
+
+DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+                                     dlxi_step step, bool to_float) {
+    const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
+    switch (step) {
+    case DLXI_NO_STEP:
+    case DLXI_FROM_BOOL:
+    case DLXI_FROM_UINT8:
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)), to_float));
+    case DLXI_FROM_INT8:
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
+    case DLXI_FROM_UINT16:
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
+    case DLXI_FROM_INT16:
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepi16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
+    case DLXI_FROM_INT32:
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
+    case DLXI_FROM_FLOAT16:
+        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
+    case DLXI_FROM_BFLOAT16:
+        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(_mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
+    case DLXI_FROM_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
+    case DLXI_TO_FLOAT16:
+        DLXI_EACH_VECTOR(dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
+    case DLXI_TO_BFLOAT16:
+        DLXI_EACH_VECTOR(dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
+    case DLXI_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
+    case DLXI_INT32_TO_INT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_INT64));
+    case DLXI_INT32_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
+    case DLXI_INT64_TO_INT32: DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
+    case DLXI_INT64_TO_FLOAT32: dlxi_from_int64(out, in, count, false); return;
+    case DLXI_INT64_TO_FLOAT64: dlxi_from_int64(out, in, count, true); return;
+    }
+}
+
+/* A mode is how MXCSR differs from its default, apart from its six flags. */
+DLXI_F16C static uint64_t dlxi_avx2_set_mode(uint64_t mode) {
+    const unsigned standard = 0x1f80;
+    const unsigned flags = 0x3f;
+    const unsigned now = _mm_getcsr();
+    const unsigned before = (now & ~flags) ^ standard;
+    if (before != mode) _mm_setcsr(((unsigned)mode ^ standard) | (now & flags));
+    return before;
+}
+
+DLXI_F16C static uint64_t dlxi_avx2_merge(const dlxi_byte *in, int64_t bytes, bool both_signed) {
+    const __m256i shift = _mm256_set1_epi64x(both_signed ? 1 : 64);
+    __m256i seen = _mm256_setzero_si256();
+    for (int64_t i = 0; i < bytes; i += 64) {
+        const __m256i a = dlxi_avx2_load(in + i);
+        const __m256i b = dlxi_avx2_load(in + i + 32);
+        seen = _mm256_or_si256(seen, _mm256_or_si256(_mm256_xor_si256(a, _mm256_sllv_epi64(a, shift)), _mm256_xor_si256(b, _mm256_sllv_epi64(b, shift))));
+    }
+    uint64_t words[4];
+    dlxi_avx2_store(words, seen);
+    return words[0] | words[1] | words[2] | words[3];
+}
+
+DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, int64_t count) {
+    const int64_t ones = 0x0101010101010101;
+    const __m256i spread = _mm256_setr_epi64x(0, ones, 2 * ones, 3 * ones);
+    const __m256i places = _mm256_set1_epi64x(INT64_MIN + 0x0040201008040201);
+    for (int64_t i = 0; i < count / 8; i += 4) {
+        int32_t word = 0;
+        memcpy(&word, bits + i, 4);
+        const __m256i v = _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi32(word), spread), places);
+        dlxi_avx2_store(out + 8 * i, _mm256_min_epu8(v, _mm256_set1_epi8(1)));
+    }
+}
+
+DLXI_F16C static void dlxi_avx2_pack(dlxi_byte *bits, const dlxi_byte *in, int64_t count) {
+    for (int64_t i = 0; i < count / 8; i += 4) {
+        /* The sum saturates, and has its top bit set unless the byte is 0. */
+        const int32_t word = _mm256_movemask_epi8(_mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
+        memcpy(bits + i, &word, 4);
+    }
+}
+
+static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode, dlxi_avx2_merge, dlxi_avx2_unpack, dlxi_avx2_pack};
+#endif
+
+/* ---- src/cpu/cast/neon.h --------------------------------------------------------------------- */
+
+/* Casts with NEON. */
+
+#include <string.h>
+
+/* The kernels load bytes, and take them for wider values. That holds in little-endian order only. */
+#if defined(DLXI_NEON) && DLXI_GNU && !defined(__ARM_BIG_ENDIAN)
+#define DLXI_HAS_NEON_CASTS
+#include <arm_neon.h>
+
+DLXI_INLINE uint16x8_t dlxi_neon_load_halves(const dlxi_byte *in) {
+    return vreinterpretq_u16_u8(vld1q_u8(in));
+}
+
+DLXI_INLINE uint32x4_t dlxi_neon_load_words(const dlxi_byte *in) {
+    return vreinterpretq_u32_u8(vld1q_u8(in));
+}
+
+/* Which float32 are NaN. It compares integers, since -ffast-math would drop a test of floats. */
+DLXI_INLINE uint32x4_t dlxi_neon_nans(uint32x4_t v) {
+    return vcgtq_u32(vandq_u32(v, vdupq_n_u32(0x7fffffff)), vdupq_n_u32(0x7f800000));
+}
+
+DLXI_INLINE uint32x4_t dlxi_neon_quieten(uint32x4_t v) {
+    return vorrq_u32(v, vandq_u32(dlxi_neon_nans(v), vdupq_n_u32(0x400000)));
+}
+
+/* Four values of 16 bits or fewer, in the low half of the result, as int16 or uint16. */
+DLXI_INLINE uint16x4_t dlxi_neon_load_short(const dlxi_byte *in, dlxi_step step) {
+    if (step > DLXI_FROM_INT8) return vreinterpret_u16_u8(vld1_u8(in));
+    uint32_t four = 0;
+    memcpy(&four, in, 4);
+    const uint8x8_t bytes = vreinterpret_u8_u32(vdup_n_u32(four));
+    if (step == DLXI_FROM_INT8) return vreinterpret_u16_s16(vget_low_s16(vmovl_s8(vreinterpret_s8_u8(bytes))));
+    return vget_low_u16(vmovl_u8(step == DLXI_FROM_BOOL ? vmin_u8(bytes, vdup_n_u8(1)) : bytes));
+}
+
+/* Four values, as int32 or float32. */
+DLXI_INLINE uint32x4_t dlxi_neon_decode(const dlxi_byte *in, int64_t i, dlxi_step step) {
+    switch (step) {
+    case DLXI_FROM_BOOL:
+    case DLXI_FROM_UINT8: return vmovl_u16(dlxi_neon_load_short(in + i, step));
+    case DLXI_FROM_UINT16: return vmovl_u16(dlxi_neon_load_short(in + 2 * i, step));
+    case DLXI_FROM_INT8:
+    case DLXI_FROM_INT16:
+        return vreinterpretq_u32_s32(vmovl_s16(vreinterpret_s16_u16(dlxi_neon_load_short(in + (step == DLXI_FROM_INT8 ? i : 2 * i), step))));
+    case DLXI_FROM_FLOAT16:
+        return vreinterpretq_u32_f32(vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(in + 2 * i))));
+    case DLXI_FROM_BFLOAT16: return dlxi_neon_quieten(vshll_n_u16(dlxi_neon_load_short(in + 2 * i, step), 16));
+    case DLXI_FROM_FLOAT64:
+        return vreinterpretq_u32_f32(vcvt_high_f32_f64(vcvt_f32_f64(vreinterpretq_f64_u8(vld1q_u8(in + 8 * i))), vreinterpretq_f64_u8(vld1q_u8(in + 8 * i + 16))));
+    case DLXI_INT64_TO_INT32:
+        return vuzp1q_u32(dlxi_neon_load_words(in + 8 * i), dlxi_neon_load_words(in + 8 * i + 16));
+    default: return dlxi_neon_load_words(in + 4 * i);
+    }
+}
+
+/* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. */
+DLXI_INLINE uint16x4_t dlxi_neon_to_bfloat16(uint32x4_t v) {
+    const uint32x4_t half = vaddq_u32(vandq_u32(vshrq_n_u32(v, 16), vdupq_n_u32(1)), vdupq_n_u32(0x7fff));
+    return vaddhn_u32(dlxi_neon_quieten(v), vbicq_u32(half, dlxi_neon_nans(v)));
+}
+
+/* Two values of 8 bytes, from values of 4. */
+DLXI_INLINE uint8x16_t dlxi_neon_widen(uint32x2_t v, dlxi_step step) {
+    if (step == DLXI_TO_FLOAT64) return vreinterpretq_u8_f64(vcvt_f64_f32(vreinterpret_f32_u32(v)));
+    const int64x2_t wide = vmovl_s32(vreinterpret_s32_u32(v));
+    return step == DLXI_INT32_TO_INT64 ? vreinterpretq_u8_s64(wide) : vreinterpretq_u8_f64(vcvtq_f64_s64(wide));
+}
+
+DLXI_INLINE void dlxi_neon_run(dlxi_byte *out, const dlxi_byte *in, int64_t count, bool to_float,
+                               dlxi_step step) {
+    for (int64_t i = 0; i < count; i += 4) {
+        uint32x4_t v = dlxi_neon_decode(in, i, step);
+        if (step <= DLXI_FROM_INT32 && to_float) v = vreinterpretq_u32_f32(vcvtq_f32_s32(vreinterpretq_s32_u32(v)));
+        if (step == DLXI_TO_FLOAT16) {
+            vst1_u8(out + 2 * i, vreinterpret_u8_f16(vcvt_f16_f32(vreinterpretq_f32_u32(v))));
+        } else if (step == DLXI_TO_BFLOAT16) {
+            vst1_u8(out + 2 * i, vreinterpret_u8_u16(dlxi_neon_to_bfloat16(v)));
+        } else if (step >= DLXI_TO_FLOAT64 && step <= DLXI_INT32_TO_FLOAT64) {
+            vst1q_u8(out + 8 * i, dlxi_neon_widen(vget_low_u32(v), step));
+            vst1q_u8(out + 8 * i + 16, dlxi_neon_widen(vget_high_u32(v), step));
+        } else {
+            vst1q_u8(out + 4 * i, vreinterpretq_u8_u32(v));
+        }
+    }
+}
+
+DLXI_NOINLINE void dlxi_neon_step(dlxi_byte *out, const dlxi_byte *in, int64_t count, dlxi_step step,
+                           bool to_float) {
+#define DLXI_NEON_CASE(name) case name: dlxi_neon_run(out, in, count, to_float, name); return
+    switch (step) {
+        DLXI_NEON_CASE(DLXI_FROM_BOOL);
+        DLXI_NEON_CASE(DLXI_FROM_UINT8);
+        DLXI_NEON_CASE(DLXI_FROM_INT8);
+        DLXI_NEON_CASE(DLXI_FROM_UINT16);
+        DLXI_NEON_CASE(DLXI_FROM_INT16);
+        DLXI_NEON_CASE(DLXI_FROM_INT32);
+        DLXI_NEON_CASE(DLXI_FROM_FLOAT16);
+        DLXI_NEON_CASE(DLXI_FROM_BFLOAT16);
+        DLXI_NEON_CASE(DLXI_FROM_FLOAT64);
+        DLXI_NEON_CASE(DLXI_TO_FLOAT16);
+        DLXI_NEON_CASE(DLXI_TO_BFLOAT16);
+        DLXI_NEON_CASE(DLXI_TO_FLOAT64);
+        DLXI_NEON_CASE(DLXI_INT32_TO_INT64);
+        DLXI_NEON_CASE(DLXI_INT32_TO_FLOAT64);
+        DLXI_NEON_CASE(DLXI_INT64_TO_INT32);
+    default: dlxi_from_int64(out, in, count, step == DLXI_INT64_TO_FLOAT64);
+    }
+#undef DLXI_NEON_CASE
+}
+
+/* A mode is the register FPCR. */
+static uint64_t dlxi_neon_set_mode(uint64_t mode) {
+    uint64_t before = 0;
+    __asm__ __volatile__("mrs %0, fpcr" : "=r"(before));
+    if (before != mode) __asm__ __volatile__("msr fpcr, %0" : : "r"(mode) : "memory");
+    return before;
+}
+
+static const dlxi_cast_isa dlxi_neon_casts = {dlxi_neon_step, dlxi_neon_set_mode, NULL, NULL, NULL};
+#endif
+
+/* The kernels that this CPU can run, or NULL. */
+DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) {
+#if defined(DLXI_HAS_AVX2)
+    return (DLXI_FEATURES & DLXI_CPU_AVX2) != 0 ? &dlxi_avx2_casts : NULL;
+#elif defined(DLXI_HAS_NEON_CASTS)
+    return (DLXI_FEATURES & DLXI_CPU_NEON) != 0 ? &dlxi_neon_casts : NULL;
+#else
+    return NULL;
+#endif
+}
+#endif
+
+typedef struct dlxi_cast {
+    dlxi_number to;
+    dlxi_number from;
+    int64_t to_size; /* the bytes of a value; 1 for a sub-byte one */
+    int64_t from_size;
+    bool swapped; /* the source's bytes are not in this machine's order */
+    dlxi_steps_of_cast steps;
+} dlxi_cast;
+
+/* The two dtypes have passed dlxi_check_cast. */
+DLXI_OUTLINE void dlxi_start_cast(dlxi_cast *cast, dlx_dtype to, dlx_dtype from) {
+    cast->to = dlxi_number_of(to);
+    cast->from = dlxi_number_of(from);
+    cast->to_size = cast->to.bits / 8;
+    cast->from_size = (cast->from.bits + 7) / 8;
+    cast->swapped = false;
+    cast->steps.first = DLXI_NO_STEP;
+    if (dlxi_cast_kernels() != NULL) cast->steps = dlxi_choose_cast_steps(cast->to, cast->from);
+}
+
+/* The values in one element of a dtype. */
+DLXI_INLINE int64_t dlxi_values_in(dlx_dtype dtype) {
+    return (int64_t)dtype.lanes * (dtype.code == DLX_DTYPE_COMPLEX ? 2 : 1);
+}
+
+/* `in` is in this machine's byte order, and does not overlap `out`. */
+DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlxi_byte *in,
+                                int64_t count) {
+    const dlxi_cast_isa *isa = dlxi_cast_kernels();
+    if (isa == NULL || cast->steps.first == DLXI_NO_STEP || count < DLXI_CAST_VECTOR) {
+        dlxi_cast_exactly(out, cast->to, in, cast->from, count);
+        return;
+    }
+    const bool to_float = cast->to.kind != DLXI_INTEGER;
+    const bool twice = cast->steps.second != DLXI_NO_STEP;
+    /* A long run starts with one vector, which the next overlaps to align the stores. */
+    const int64_t skew = count >= DLXI_CAST_PIECE
+            ? dlxi_divide((int64_t)((0 - (uintptr_t)out) % 32), cast->to_size) % DLXI_CAST_VECTOR : 0;
+    const uint64_t mode = isa->set_mode(0);
+    for (int64_t done = 0; done < count;) {
+        dlxi_byte between[4 * DLXI_CAST_PIECE];
+        /* The last vector is moved back to end with the run. */
+        const int64_t first = dlxi_min(done, count - DLXI_CAST_VECTOR);
+        const bool aligns = done < skew;
+        const int64_t most = aligns ? DLXI_CAST_VECTOR : twice ? DLXI_CAST_PIECE : count;
+        const int64_t piece = dlxi_min(count - first, most) & -DLXI_CAST_VECTOR;
+        dlxi_byte *to = out + first * cast->to_size;
+        isa->step(twice ? between : to, in + first * cast->from_size, piece, cast->steps.first, to_float);
+        if (twice) isa->step(to, between, piece, cast->steps.second, to_float);
+        done = aligns ? skew : first + piece;
+    }
+    if (mode != 0) (void)isa->set_mode(mode);
+}
+
+typedef struct dlxi_cast_job {
+    dlxi_cast cast;
+    const dlxi_byte *base; /* the source's first element */
+    dlxi_nest nest;        /* it has at least one loop */
+} dlxi_cast_job;
+
+DLXI_INLINE bool dlxi_counts_bits(const dlxi_cast_job *job) { return job->cast.from.bits < 8; }
+
+/* Sorts and fuses the loops, and keeps at least one. */
+DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
+    const dlxi_loop once = {1, job->cast.from_size, job->cast.to_size};
+    job->nest.size = -1; /* no stride of a destination equals this */
+    dlxi_simplify(&job->nest);
+    job->nest.size = job->cast.to_size;
+    if (job->nest.depth == 0) job->nest.loops[job->nest.depth++] = once;
+}
+
+/* The views are valid host views that have elements, equal shapes and equal lanes. If `buffer` is
+ * not NULL, `src` stands for it, and the buffer has the true address, strides and byte order. */
+DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx_view *src,
+                              const dlx_buffer *buffer) {
+    dlxi_nest *nest = &job->nest;
+    dlxi_start_cast(&job->cast, dst->dtype, src->dtype);
+    job->cast.swapped = buffer != NULL && buffer->swapped && job->cast.from_size > 1;
+    job->base = dlxi_pointer(buffer != NULL ? (uintptr_t)buffer->data : dlxi_start(src));
+    const int64_t unit = dlxi_counts_bits(job) ? 1 : 8; /* in bits */
+    const int32_t given = buffer != NULL && buffer->byte_strides != NULL ? buffer->ndim : 0;
+    const dlxi_loop values = {dlxi_values_in(src->dtype), job->cast.from.bits / unit, job->cast.to_size};
+    nest->src = 0;
+    nest->dst = dlxi_start(dst);
+    nest->bools = false;
+    nest->loops[0] = values;
+    nest->depth = 1;
+    for (int32_t axis = dst->ndim - 1; axis >= 0; axis--) {
+        if (dst->shape[axis] == 1) continue; /* its strides may be anything, and could overflow */
+        dlxi_loop *loop = &nest->loops[nest->depth++];
+        loop->count = dst->shape[axis];
+        loop->src_stride = axis < given ? buffer->byte_strides[axis] * (8 / unit)
+                                        : src->strides[axis] * (dlxi_stride_bits(src) / unit);
+        loop->dst_stride = dst->strides[axis] * values.count * values.dst_stride;
+    }
+    dlxi_tidy_job(job);
+}
+
+/* The bits of the source's value at the offset `at`, in this machine's byte order. */
+DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
+    const int64_t size = job->cast.from_size;
+    if (dlxi_counts_bits(job)) return dlxi_read_bits(job->base, at, job->cast.from.bits);
+    const uint64_t word = dlxi_load_word(job->base + at, size);
+    return job->cast.swapped ? dlxi_swap_word(word, 8) >> (64 - 8 * size) : word;
+}
+
+#ifndef DLX_SMALL
+
+/* ---- src/cpu/cast/boxes.h -------------------------------------------------------------------- */
+
+/* Casting between any two layouts. The nest is cut into boxes that fit the second-level cache. The
+ * kernels take contiguous runs, so a side of a box that has none goes through scratch memory, and
+ * the copy engine does the rearranging:
+ *
+ *     uint8 HWC  --copy-->  uint8 CHW, in scratch memory  --cast-->  float32 CHW
+ *     float64 columns  --cast-->  float32 columns, in scratch memory  --copy-->  float32 rows
+ */
+
+/* ---- src/cpu/tasks.h ------------------------------------------------------------------------- */
+
+/* Sharing numbered pieces of work among the caller's threads, each with its own scratch memory. */
+
+typedef struct dlxi_pieces {
+    void (*run)(const void *work, int64_t piece, dlxi_byte *scratch);
+    const void *work;
+    int64_t count;
+    int64_t scratch_bytes; /* for each task: a multiple of DLXI_LINE, or 0 */
+    int64_t tasks;
+    dlxi_byte *scratch;
+} dlxi_pieces;
+
+static void dlxi_run_some_pieces(void *arg, size_t index) {
+    const dlxi_pieces *pieces = (const dlxi_pieces *)arg;
+    const int64_t task = (int64_t)index;
+    const int64_t each = dlxi_divide_up(pieces->count, pieces->tasks);
+    dlxi_byte *scratch = (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
+    for (int64_t piece = task * each; piece < dlxi_min((task + 1) * each, pieces->count); piece++)
+        pieces->run(pieces->work, piece, scratch);
+}
+
+/* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
+ * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
+DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
+    const size_t threads = env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
+    pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
+    const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
+    if (bytes > 0) {
+        pieces->scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, bytes, DLXI_LINE);
+        if (pieces->scratch == NULL) return false;
+    }
+    if (pieces->tasks > 1 && env->executor.run != NULL)
+        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces, pieces);
+    else
+        dlxi_run_some_pieces(pieces, 0);
+    if (bytes > 0) dlxi_deallocate(env->allocator, pieces->scratch, bytes, DLXI_LINE);
+    return true;
+}
+
+typedef struct dlxi_boxes {
+    dlxi_cast_job *job;
+    int64_t extents[DLX_MAX_NDIM]; /* of a box, along each loop */
+    int64_t values;                /* in a box */
+    int run_depth;                 /* the first loops, which together make one run for a kernel */
+    bool gathers;                  /* the source goes through scratch memory */
+    bool scatters;                 /* the destination does */
+    dlxi_resources resources;      /* for the copy to the destination */
+} dlxi_boxes;
+
+/* The number of first loops along which a box is contiguous on one side. Sets *run to its values. */
+DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool source) {
+    const dlxi_nest *nest = &boxes->job->nest;
+    const int64_t size = source ? boxes->job->cast.from_size : nest->size;
+    int depth = 0;
+    for (*run = 1; depth < nest->depth && *run * size == (source ? nest->loops[depth].src_stride : nest->loops[depth].dst_stride);) {
+        *run *= boxes->extents[depth++];
+        if (boxes->extents[depth - 1] < nest->loops[depth - 1].count) break;
+    }
+    return depth;
+}
+
+/* Lengthens a box along one loop, until it has at most `most` values. */
+DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
+    const int64_t others = boxes->values / boxes->extents[loop];
+    boxes->extents[loop] = dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
+    boxes->values = others * boxes->extents[loop];
+}
+
+/* Chooses a box of at most `most` values. It has some length along the source, so that it uses the
+ * lines that it loads, and is otherwise as long as it can be along the destination. */
+DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
+    dlxi_nest *nest = &boxes->job->nest;
+    const dlxi_cast *cast = &boxes->job->cast;
+    const int fastest = dlxi_fastest_in_source(nest);
+    boxes->values = 1;
+    for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
+    if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
+    for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
+    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source. */
+    if (fastest > 0 && nest->loops[fastest].src_stride == cast->from_size &&
+        boxes->extents[fastest] >= DLXI_MIN_CAST_RUN && cast->to_size <= cast->from_size) {
+        const dlxi_loop loop = nest->loops[fastest];
+        const int64_t extent = boxes->extents[fastest];
+        nest->loops[fastest] = nest->loops[0];
+        boxes->extents[fastest] = boxes->extents[0];
+        nest->loops[0] = loop;
+        boxes->extents[0] = extent;
+    }
+    int64_t run = 0;
+    const int64_t enough = dlxi_min(DLXI_MIN_CAST_RUN, boxes->values);
+    const int src_depth = dlxi_contiguous_loops(&run, boxes, true);
+    boxes->gathers = run < enough || cast->swapped || dlxi_counts_bits(boxes->job);
+    const int dst_depth = dlxi_contiguous_loops(&run, boxes, false);
+    boxes->scatters = run < enough;
+    boxes->run_depth = (int)dlxi_min(boxes->gathers ? nest->depth : src_depth, boxes->scatters ? nest->depth : dst_depth);
+}
+
+/* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its values of `size` bytes are dense.
+ * `box` is changed to have that memory as that side. */
+DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size, bool source) {
+    dlxi_assign_nest(copy, box);
+    copy->size = size;
+    *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
+    for (int i = 0; i < box->depth; i++) {
+        *(source ? &copy->loops[i].dst_stride : &copy->loops[i].src_stride) = size;
+        *(source ? &box->loops[i].src_stride : &box->loops[i].dst_stride) = size;
+        size *= box->loops[i].count;
+    }
+}
+
+static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
+    const dlxi_boxes *boxes = (const dlxi_boxes *)work;
+    const dlxi_cast *cast = &boxes->job->cast;
+    dlxi_nest box;
+    dlxi_nest copy;
+    dlxi_cursor at;
+    dlxi_assign_nest(&box, &boxes->job->nest);
+    for (int i = 0; i < box.depth; i++) {
+        const int64_t across = dlxi_divide_up(box.loops[i].count, boxes->extents[i]);
+        const int64_t first = index % across * boxes->extents[i];
+        dlxi_skip_steps(&box, &box.loops[i], first);
+        box.loops[i].count = dlxi_min(boxes->extents[i], box.loops[i].count - first);
+        index /= across;
+    }
+    const int64_t bytes = dlxi_steps(box.loops, box.depth) * cast->from_size;
+    if (!dlxi_counts_bits(boxes->job)) box.src += (uintptr_t)boxes->job->base;
+    if (boxes->gathers) dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
+    if (dlxi_counts_bits(boxes->job)) {
+        dlxi_rewind(&at, copy.depth);
+        do dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
+        while (dlxi_advance(&at, copy.loops, copy.depth));
+    } else if (boxes->gathers) {
+        dlxi_resources cached = boxes->resources;
+        cached.stream_bytes = INT64_MAX;
+        dlxi_copy_piece(&copy, &cached);
+    }
+    if (cast->swapped) dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
+    if (boxes->scatters) dlxi_stage(&copy, &box, scratch, cast->to_size, false);
+    const int64_t run = dlxi_steps(box.loops, boxes->run_depth);
+    dlxi_rewind(&at, box.depth - boxes->run_depth);
+    do dlxi_cast_run(cast, dlxi_pointer(box.dst) + at.dst, dlxi_pointer(box.src) + at.src, run);
+    while (dlxi_advance(&at, box.loops + boxes->run_depth, box.depth - boxes->run_depth));
+    if (boxes->scatters) dlxi_copy_piece(&copy, &boxes->resources);
+}
+
+/* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder the
+ * job's loops. */
+DLXI_INLINE bool dlxi_cast_in_boxes(dlxi_cast_job *job, const dlx_env *env) {
+    const dlxi_nest *nest = &job->nest;
+    const int64_t both = job->cast.from_size + job->cast.to_size;
+    const int64_t bytes = dlxi_steps(nest->loops, nest->depth) * nest->size;
+    const int64_t shared = dlxi_writes_once(nest) ? bytes : 0;
+    dlxi_boxes boxes;
+    boxes.job = job;
+    boxes.resources = dlxi_resources_for_pieces(bytes, env);
+    dlxi_choose_box(&boxes, DLXI_BOX_BYTES / both);
+    dlxi_pieces pieces = {dlxi_cast_box, &boxes, 1, 0, 1, NULL};
+    if (boxes.gathers || boxes.scatters)
+        pieces.scratch_bytes = (boxes.values * both + DLXI_LINE - 1) & -DLXI_LINE;
+    for (int i = 0; i < nest->depth; i++)
+        pieces.count *= dlxi_divide_up(nest->loops[i].count, boxes.extents[i]);
+    return dlxi_run_pieces(&pieces, shared, env);
+}
+
+#endif
+
+/* The loops of the nest as they are, a value at a time. */
+DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
+    const dlxi_nest *nest = &job->nest;
+    dlxi_cursor at;
+    dlxi_rewind(&at, nest->depth);
+    do {
+        dlxi_byte value[8];
+        dlxi_store_word(value, job->cast.from_size, dlxi_read_value(job, (int64_t)nest->src + at.src));
+        dlxi_cast_exactly(dlxi_pointer(nest->dst) + at.dst, job->cast.to, value, job->cast.from, 1);
+    } while (dlxi_advance(&at, nest->loops, nest->depth));
+}
+
+/* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch memory,
+ * it is only slower. */
+DLXI_NOINLINE void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src,
+                                   const dlx_buffer *buffer, const dlx_env *env) {
+    dlxi_cast_job job;
+    dlxi_start_job(&job, dst, src, buffer);
+#ifdef DLX_SMALL
+    (void)env;
+#else
+    if (DLXI_AT_LEAST(dlxi_steps(job.nest.loops, job.nest.depth), DLXI_MIN_CAST_RUN / 4) &&
+        dlxi_cast_in_boxes(&job, env))
+        return;
+#endif
+    dlxi_cast_plain(&job);
+}
+
+/* ---- src/cpu/cast/range.h -------------------------------------------------------------------- */
+
+/* The scan that comes before a cast to an integer type that may be too narrow. */
+
+/* The bits that must be 0 in a value that fits. Where both types are signed, this applies to
+ * value ^ value << 1, which marks each bit that differs from the one below it. */
+DLXI_INLINE uint64_t dlxi_forbidden_bits(const dlxi_cast *cast, bool both_signed) {
+    const int64_t allowed = dlxi_min(cast->to.digits, cast->from.digits) + both_signed;
+    return (UINT64_MAX >> (64 - cast->from.bits)) >> allowed << allowed;
+}
+
+/* Ors all values of a run, after that marking if `both_signed`. It takes whole multiples of 64
+ * bytes, as words of several values each. A shift into the next value only reaches its lowest bit,
+ * which is never forbidden. */
+DLXI_INLINE uint64_t dlxi_merge_words(const dlxi_byte *in, int64_t bytes, bool both_signed) {
+    const dlxi_cast_isa *isa = dlxi_cast_kernels();
+    if (isa != NULL && isa->merge != NULL) return isa->merge(in, bytes, both_signed);
+    uint64_t seen = 0;
+    for (int64_t i = 0; i < bytes; i += 8) {
+        const uint64_t word = dlxi_load_word(in + i, 8);
+        seen |= both_signed ? word ^ word << 1 : word;
+    }
+    return seen;
+}
+
+/* Looks for a value that does not fit, in one loop from the source's offset `at`. */
+static bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at, dlxi_loop loop) {
+    const dlxi_cast *cast = &job->cast;
+    const bool both_signed = cast->to.is_signed && cast->from.is_signed;
+    const uint64_t forbidden = dlxi_forbidden_bits(cast, both_signed);
+    int64_t step = 0;
+    if (loop.src_stride == cast->from_size && !dlxi_counts_bits(job) && !cast->swapped) {
+        const int64_t bytes = loop.count * cast->from_size & -64;
+        uint64_t seen = dlxi_merge_words(job->base + at, bytes, both_signed);
+        for (int half = 32; half >= cast->from.bits; half /= 2) seen |= seen >> half;
+        if ((seen & forbidden) == 0) step = bytes / cast->from_size;
+    }
+    for (; step < loop.count; step++) {
+        const uint64_t word = dlxi_read_value(job, at + step * loop.src_stride);
+        if (((both_signed ? word ^ word << 1 : word) & forbidden) == 0) continue;
+        *misfit = dlxi_widen_integer(word, cast->from);
+        return true;
+    }
+    return false;
+}
+
+/* Checks that each value of `src` fits the dtype of `dst`. The arguments are as for dlxi_start_job.
+ * A message describes `named`. */
+DLXI_NOINLINE dlx_status dlxi_check_range(const dlx_view *dst, const dlx_view *src,
+                                          const dlx_buffer *buffer, const dlx_view *named,
+                                          dlx_error *err) {
+    if (dst->dtype.code > DLX_DTYPE_UINT ||
+        dlxi_holds(dlxi_number_of(dst->dtype), dlxi_number_of(src->dtype)))
+        return DLX_OK;
+    dlxi_cast_job job;
+    dlxi_nest *nest = &job.nest;
+    dlxi_start_job(&job, dst, src, buffer);
+    /* Follow the source, and take a broadcast value once. */
+    for (int i = 0; i < nest->depth; i++) {
+        nest->loops[i].dst_stride = nest->loops[i].src_stride;
+        if (nest->loops[i].src_stride == 0) nest->loops[i].count = 1;
+    }
+    dlxi_tidy_job(&job);
+    uint64_t misfit = 0;
+    dlxi_cursor at;
+    dlxi_rewind(&at, nest->depth - 1);
+    while (!dlxi_find_misfit(&misfit, &job, (int64_t)nest->src + at.src, nest->loops[0]))
+        if (!dlxi_advance(&at, nest->loops + 1, nest->depth - 1)) return DLX_OK;
+    const bool negative = job.cast.from.is_signed && misfit >> 63 != 0;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, named,
+                     "holds %s%llu, which does not fit %sint%d; ask for a wider dtype, or a float",
+                     negative ? "-" : "", (unsigned long long)(negative ? 0 - misfit : misfit),
+                     job.cast.to.is_signed ? "" : "u", dst->dtype.bits);
+}
+
+DLXI_INLINE dlx_status dlxi_check_casts(dlx_casts casts, dlx_error *err) {
+    if ((unsigned)casts <= DLX_CAST_ROUND) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`casts` is not a dlx_casts");
+}
+
+/* Checks all but the values, for two valid views. */
+DLXI_OUTLINE dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
+                                              dlx_casts casts, bool empty, dlx_error *err) {
+    DLXI_TRY(dlxi_check_shapes(dst, src, err));
+    if (dst->dtype.lanes != src->dtype.lanes) {
+        dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");
+        return DLX_ERROR_UNSUPPORTED;
+    }
+    if (!dlxi_same_values(dst->dtype, src->dtype)) DLXI_TRY(dlxi_check_cast(src, dst->dtype, casts, err));
+    DLXI_TRY(dlxi_check_destination(dst, empty, err));
+    return empty ? DLX_OK : dlxi_check_hosts(dst, src, err);
+}
+
+/* For views that have passed all checks, have elements, and share no byte. */
+DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
+    if (dlxi_same_values(dst->dtype, src->dtype))
+        dlxi_copy_apart(dst, src, env);
+    else
+        dlxi_cast_apart(dst, src, NULL, env);
+}
+
+DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
+                               const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(dst, err);
+    DLXI_REQUIRE(src, err);
+    DLXI_TRY(dlxi_check_casts(casts, err));
+    if (dlxi_same_values(dst->dtype, src->dtype) && dst->dtype.lanes == src->dtype.lanes)
+        return dlx_copy(dst, src, env, err);
+    dlxi_span dst_span;
+    dlxi_span src_span;
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_validate(&dst_span, dst, err));
+    DLXI_TRY(dlxi_validate(&src_span, src, err));
+    DLXI_TRY(dlxi_check_conversion(dst, src, casts, dst_span.count == 0, err));
+    if (dst_span.count == 0) return DLX_OK;
+    DLXI_TRY(dlxi_check_range(dst, src, NULL, src, err));
+    if (!dlxi_may_overlap(dst, &dst_span, src, &src_span)) {
+        dlxi_cast_apart(dst, src, NULL, env);
+        return DLX_OK;
+    }
+    dlxi_temporary temporary;
+    DLXI_TRY(dlxi_make_temporary(&temporary, dst, src, env, err));
+    dlxi_cast_apart(&temporary.view, src, NULL, env);
+    dlxi_copy_apart(dst, &temporary.view, env);
+    dlxi_let_go(temporary.owner);
+    return DLX_OK;
+}
+
+/* ---- src/cpu/table/join.h -------------------------------------------------------------------- */
+
+/* dlx_join and dlx_split. */
+
+/* ---- src/cpu/table/parts.h ------------------------------------------------------------------- */
+
+/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it. */
+
+typedef struct dlxi_table {
+    const dlx_view *wide;
+    const dlx_view *const *parts;
+    size_t count;
+    int32_t axis; /* not negative */
+    bool joins;   /* the wide view is the destination */
+    bool overlaps; /* a part may share a byte with the wide view */
+    bool casts;    /* a part needs a cast */
+    bool subbyte;  /* a part has sub-byte values */
+} dlxi_table;
+
+/* The positions that a part takes along the axis. */
+DLXI_INLINE int64_t dlxi_width_of(const dlxi_table *table, const dlx_view *part) {
+    return part->ndim == table->wide->ndim ? part->shape[table->axis] : 1;
+}
+
+/* Sets *slice to the piece of the wide view that belongs to `part`, and starts at `position`. */
+DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const dlx_view *part,
+                                 int64_t position) {
+    const dlx_view *wide = table->wide;
+    const int32_t axis = table->axis;
+    dlxi_assign(slice, wide);
+    slice->byte_offset += (uint64_t)position * (uint64_t)wide->strides[axis] * dlxi_element_bytes(wide->dtype);
+    slice->shape[axis] = dlxi_width_of(table, part);
+    if (part->ndim == wide->ndim) return;
+    slice->ndim--;
+    dlxi_copy_axes(slice->shape + axis, slice->strides + axis, wide->shape + axis + 1, wide->strides + axis + 1, slice->ndim - axis);
+}
+
+/* Checks one part, which starts at `position`, and notes in *table what it needs. */
+static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
+                                  const dlx_view *part, int64_t position, dlx_casts casts,
+                                  dlx_error *err) {
+    const dlx_view *wide = table->wide;
+    dlxi_span span;
+    dlx_view slice;
+    DLXI_REQUIRE(part, err);
+    DLXI_TRY(dlxi_validate(&span, part, err));
+    if (part->ndim != wide->ndim && part->ndim != wide->ndim - 1)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part, "must have rank %d, or %d to take one position", (int)wide->ndim, (int)wide->ndim - 1);
+    if (dlxi_width_of(table, part) > wide->shape[table->axis] - position)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part, "starts at position %lld, and ends beyond the %lld of axis %d", (long long)position, (long long)wide->shape[table->axis], (int)table->axis);
+    dlxi_slice_for(&slice, table, part, position);
+    DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice, casts, span.count == 0, err));
+    if (span.count == 0) return DLX_OK;
+    table->overlaps |= dlxi_may_overlap(wide, wide_span, part, &span);
+    table->casts |= !dlxi_same_values(wide->dtype, part->dtype);
+    table->subbyte |= part->dtype.bits % 8 != 0;
+    return DLX_OK;
+}
+
+static dlx_status dlxi_check_part_range(const dlxi_table *table, const dlx_view *part,
+                                        int64_t position, dlx_error *err) {
+    if (dlxi_same_values(table->wide->dtype, part->dtype) || dlx_numel(part) == 0) return DLX_OK;
+    dlx_view slice;
+    dlxi_slice_for(&slice, table, part, position);
+    const dlx_view *src = table->joins ? part : &slice;
+    return dlxi_check_range(table->joins ? &slice : part, src, NULL, src, err);
+}
+
+/* Checks the metadata of all parts, and then their values. */
+static dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span, dlx_casts casts,
+                                   dlx_error *err) {
+    for (int pass = 0; pass < (table->casts && casts == DLX_CAST_ROUND ? 2 : 1); pass++) {
+        int64_t position = 0;
+        for (size_t i = 0; i < table->count; i++) {
+            const dlx_view *part = table->parts[i];
+            const dlx_status status = pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err) : dlxi_check_part_range(table, part, position, err);
+            if (status != DLX_OK)
+                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i, err != NULL ? err->message : "");
+            position += dlxi_width_of(table, part);
+        }
+        if (position != table->wide->shape[table->axis])
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide, "has parts for only %lld positions of axis %d; they must fill it", (long long)position, (int)table->axis);
+    }
+    return DLX_OK;
+}
+
+#ifndef DLX_SMALL
+
+/* ---- src/cpu/table/interleave.h -------------------------------------------------------------- */
+
+/* Joining and splitting narrow parts, such as the columns of a row-major table. Copying them one by
+ * one would pass over the wide view once for each. Here a tile of some rows and columns is
+ * transposed at a time. A join reads plain columns where they are. Columns that need a cast or have
+ * a step, and all those of a split, pass through a slot in scratch memory. */
+
+typedef struct dlxi_interleaving {
+    const dlxi_table *table;
+    dlxi_resources resources;
+    int32_t down;    /* the axis of the wide view along which columns run */
+    int64_t size;    /* of an element of the wide view */
+    int64_t rows;    /* in a tile */
+    int64_t columns; /* in a tile */
+    int64_t slot;    /* the bytes from one slot to the next */
+} dlxi_interleaving;
+
+/* The rows that one piece of work covers, in all columns. */
+typedef struct dlxi_stripe {
+    const dlxi_interleaving *plan;
+    int64_t index[DLX_MAX_NDIM]; /* of its first element in the wide view */
+    int64_t rows;
+    dlxi_byte *spare; /* room for one column of any part */
+    size_t part;      /* the next column: its part, and its position in that */
+    int64_t position;
+} dlxi_stripe;
+
+typedef struct dlxi_column {
+    dlxi_byte *first;
+    int64_t stride;
+    dlx_dtype dtype;
+} dlxi_column;
+
+/* Where the stripe starts in a part, or in the wide view. */
+DLXI_INLINE dlxi_column dlxi_column_of(const dlxi_stripe *stripe, const dlx_view *view, int64_t position) {
+    const dlxi_table *table = stripe->plan->table;
+    const int64_t size = dlxi_element_bytes(view->dtype);
+    dlxi_column column = {dlxi_pointer(dlxi_start(view)), 0, view->dtype};
+    for (int32_t axis = 0, own = 0; axis < table->wide->ndim; axis++) {
+        if (axis == table->axis && view->ndim < table->wide->ndim) continue;
+        const int64_t stride = view->strides[own++];
+        column.first += (axis == table->axis ? position : stripe->index[axis]) * stride * size;
+        if (axis == stripe->plan->down) column.stride = stride * size;
+    }
+    return column;
+}
+
+static dlxi_column dlxi_next_column(dlxi_stripe *stripe) {
+    const dlxi_table *table = stripe->plan->table;
+    while (stripe->position == dlxi_width_of(table, table->parts[stripe->part])) {
+        stripe->part++;
+        stripe->position = 0;
+    }
+    return dlxi_column_of(stripe, table->parts[stripe->part], stripe->position++);
+}
+
+/* Moves a column to its slot for a join, or from it for a split, with any cast. */
+DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column column, dlxi_byte *slot) {
+    const bool joins = stripe->plan->table->joins;
+    const dlx_dtype wide = stripe->plan->table->wide->dtype;
+    const int64_t rows = stripe->rows;
+    const int64_t size = dlxi_element_bytes(column.dtype);
+    const bool stepped = column.stride != size;
+    dlxi_byte *dense = stepped ? stripe->spare : column.first;
+    dlxi_byte *out = joins ? slot : dense;
+    const dlxi_byte *in = joins ? dense : slot;
+    if (stepped && joins) dlxi_move_strided(dense, size, column.first, column.stride, rows, size);
+    if (!dlxi_same_values(wide, column.dtype)) {
+        dlxi_cast cast;
+        dlxi_start_cast(&cast, joins ? wide : column.dtype, joins ? column.dtype : wide);
+        dlxi_cast_run(&cast, out, in, rows * dlxi_values_in(wide));
+    } else if (dlxi_is_bool(wide) || dlxi_is_bool(column.dtype)) {
+        dlxi_normalise(stripe->plan->resources.isa, out, in, rows * size);
+    } else {
+        memcpy(out, in, (size_t)(rows * size));
+    }
+    if (stepped && !joins) dlxi_move_strided(column.first, column.stride, dense, size, rows, size);
+}
+
+/* The kernel for a block, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
+static dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *block) {
+    const dlxi_kernel kernel = dlxi_choose_kernel(block);
+    const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
+                       dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
+    return lines ? DLXI_KERNEL_LINES : kernel;
+}
+
+/* Copies between the slots and `count` columns of the wide view, with the copy engine. */
+static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
+    const dlxi_interleaving *plan = stripe->plan;
+    const bool joins = plan->table->joins;
+    const dlxi_loop across = {count, joins ? plan->slot : plan->size, joins ? plan->size : plan->slot};
+    const dlxi_loop down = {stripe->rows, joins ? plan->size : wide.stride, joins ? wide.stride : plan->size};
+    dlxi_nest nest;
+    nest.src = (uintptr_t)(joins ? slots : wide.first);
+    nest.dst = (uintptr_t)(joins ? wide.first : slots);
+    nest.size = plan->size;
+    nest.bools = false;
+    nest.depth = 2;
+    nest.loops[0] = across;
+    nest.loops[1] = down;
+    dlxi_copy_piece(&nest, &plan->resources);
+}
+
+DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
+    const dlxi_interleaving *plan = stripe->plan;
+    int64_t offsets[DLXI_TABLE_COLUMNS];
+    const dlxi_block block = {wide.first, slots, offsets, count, stripe->rows, plan->size, plan->size, wide.stride, 0};
+    const dlxi_kernel kernel = dlxi_kernel_for_tile(plan->resources.isa, &block);
+    const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
+    for (int64_t i = 0; i < count; i++) {
+        const dlxi_column column = dlxi_next_column(stripe);
+        offsets[i] = i * plan->slot;
+        if (direct && column.stride == plan->size && dlxi_same_dtype(column.dtype, wide.dtype) && !dlxi_is_bool(wide.dtype))
+            offsets[i] = (int64_t)((uint64_t)(uintptr_t)column.first - (uintptr_t)slots);
+        else
+            dlxi_move_column(stripe, column, slots + offsets[i]);
+    }
+    if (direct) dlxi_move_block(plan->resources.isa, kernel, &block);
+    return direct;
+}
+
+static void dlxi_interleave_stripe(const void *work, int64_t piece, dlxi_byte *slots) {
+    const dlxi_interleaving *plan = (const dlxi_interleaving *)work;
+    const dlxi_table *table = plan->table;
+    const dlx_view *wide = table->wide;
+    const int64_t height = wide->shape[plan->down];
+    const int64_t stripes = dlxi_divide_up(height, plan->rows);
+    dlxi_stripe stripe;
+    stripe.plan = plan;
+    stripe.index[plan->down] = piece % stripes * plan->rows;
+    stripe.rows = dlxi_min(plan->rows, height - stripe.index[plan->down]);
+    stripe.spare = slots + plan->columns * plan->slot;
+    stripe.part = 0;
+    stripe.position = 0;
+    piece /= stripes;
+    for (int32_t axis = wide->ndim - 1; axis >= 0; axis--) {
+        if (axis == plan->down || axis == table->axis) continue;
+        stripe.index[axis] = piece % wide->shape[axis];
+        piece /= wide->shape[axis];
+    }
+    for (int64_t done = 0; done < wide->shape[table->axis]; done += plan->columns) {
+        const int64_t count = dlxi_min(plan->columns, wide->shape[table->axis] - done);
+        const dlxi_column tile = dlxi_column_of(&stripe, wide, done);
+        if (!table->joins || !dlxi_join_tile(&stripe, tile, slots, count))
+            dlxi_copy_slots(&stripe, tile, slots, count);
+        for (int64_t i = 0; i < count && !table->joins; i++)
+            dlxi_move_column(&stripe, dlxi_next_column(&stripe), slots + i * plan->slot);
+    }
+}
+
+/* For a table that has passed all checks, has elements, and does not overlap. Returns false, with
+ * nothing written, if its parts are better copied one by one, or there is no scratch memory. */
+DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) {
+    const dlx_view *wide = table->wide;
+    const int64_t width = wide->shape[table->axis];
+    dlxi_interleaving plan = {table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
+    if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 || wide->strides[table->axis] != 1 ||
+        width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count || plan.size >= DLXI_NARROW_PART)
+        return false;
+    /* Columns run along the next axis in memory that is long enough, or else along the longest. */
+    for (int32_t axis = 0; axis < wide->ndim; axis++) {
+        if (axis == table->axis || wide->shape[axis] == 1) continue;
+        const int64_t own = dlxi_min(wide->shape[axis], DLXI_SHORT_LOOP);
+        const int64_t best = plan.down < 0 ? 0 : dlxi_min(wide->shape[plan.down], DLXI_SHORT_LOOP);
+        if (own > best || (own == best && dlxi_magnitude(wide->strides[axis]) < dlxi_magnitude(wide->strides[plan.down])))
+            plan.down = axis;
+    }
+    if (plan.down < 0) return false;
+    const int64_t height = wide->shape[plan.down];
+    plan.columns = dlxi_even_part(width, DLXI_TABLE_COLUMNS);
+    plan.rows = dlxi_min(height, dlxi_divide(DLXI_TABLE_BYTES, plan.columns * plan.size) & -32);
+    /* An odd number of lines, so that the slots do not compete for the same cache sets. */
+    plan.slot = (dlxi_divide_up(plan.rows * plan.size, DLXI_LINE) | 1) * DLXI_LINE;
+    /* A part's elements are at most 8 times as large as the wide view's. */
+    dlxi_pieces pieces = {dlxi_interleave_stripe, &plan, 0, (plan.columns + 8) * plan.slot, 1, NULL};
+    const int64_t elements = dlx_numel(wide);
+    pieces.count = elements / width / height * dlxi_divide_up(height, plan.rows);
+    return dlxi_run_pieces(&pieces, elements * plan.size, env);
+}
+
+#endif
+
+/* For a table that has passed all checks, has elements, and does not overlap. */
+DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, const dlx_env *env) {
+    int64_t position = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const dlx_view *part = table->parts[i];
+        dlx_view slice;
+        if (dlxi_width_of(table, part) == 0) continue;
+        dlxi_slice_for(&slice, table, part, position);
+        dlxi_convert_apart(table->joins ? &slice : part, table->joins ? part : &slice, env);
+        position += dlxi_width_of(table, part);
+    }
+}
+
+static void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
+#ifndef DLX_SMALL
+    if (dlxi_interleave(table, env)) return;
+#endif
+    dlxi_move_parts(table, env);
+}
+
+/* A dense temporary takes the place of the wide view. */
+DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env *env,
+                                                 dlx_error *err) {
+    const dlx_view *wide = table.wide;
+    dlxi_temporary temporary;
+    DLXI_TRY(dlxi_make_temporary(&temporary, wide, wide, env, err));
+    table.wide = &temporary.view;
+    if (!table.joins) dlxi_copy_apart(table.wide, wide, env);
+    dlxi_move_table(&table, env);
+    if (table.joins) dlxi_copy_apart(wide, table.wide, env);
+    dlxi_let_go(temporary.owner);
+    return DLX_OK;
+}
+
+DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
+                                            dlx_error *err) {
+    const dlx_view *wide = table->wide;
+    const dlx_view *const *parts = table->parts;
+    dlxi_span span;
+    if (table->count > 0) DLXI_REQUIRE(parts, err);
+    DLXI_TRY(dlxi_check_casts(casts, err));
+    DLXI_TRY(dlxi_resolve_env(&env, err));
+    DLXI_TRY(dlxi_validate(&span, wide, err));
+    DLXI_TRY(dlxi_resolve_axis(&table->axis, wide, table->joins ? "join along" : "split along", err));
+    if (dlxi_is_packed(wide))
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, wide, "is packed, so its parts could share bytes; use a padded view");
+    if (table->joins) DLXI_TRY(dlxi_check_destination(wide, span.count == 0, err));
+    DLXI_TRY(dlxi_check_parts(table, &span, casts, err));
+    if (span.count == 0) return DLX_OK;
+    if (table->overlaps) return dlxi_move_through_temporary(*table, env, err);
+    dlxi_move_table(table, env);
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *const *parts,
+                            size_t count, dlx_casts casts, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(dst, err);
+    dlxi_table table = {dst, parts, count, axis, true, false, false, false};
+    return dlxi_join_or_split(&table, casts, env, err);
+}
+
+DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
+                             int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err) {
+    DLXI_REQUIRE(src, err);
+    dlxi_table table = {src, parts, count, axis, false, false, false, false};
+    return dlxi_join_or_split(&table, casts, env, err);
+}
+
+/* ---- src/cpu/table/bitmap.h ------------------------------------------------------------------ */
+
+/* dlx_unpack_bools and dlx_pack_bools. */
+
+DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, int64_t first_bit,
+                                       dlx_error *err) {
+    dlxi_span span;
+    DLXI_TRY(dlxi_validate(&span, view, err));
+    if (view->ndim != 1)
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "must have rank 1 to match a row of bits");
+    if (!dlxi_same_values(view->dtype, dlx_dtype_of(DLX_DTYPE_BOOL, 8)) || view->dtype.lanes != 1)
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "must be bool, int8 or uint8 to match bits");
+    if (first_bit < 0 || first_bit > INT64_MAX - view->shape[0])
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`first_bit` is %lld, which is negative or too large", (long long)first_bit);
+    if (span.count == 0) return DLX_OK;
+    DLXI_REQUIRE(bits, err);
+    DLXI_TRY(dlxi_check_hosts(view, view, err));
+    dlx_view bytes;
+    dlxi_assign(&bytes, view);
+    bytes.data = dlxi_address(bits, 0);
+    bytes.byte_offset = (uint64_t)first_bit / 8;
+    bytes.shape[0] = (first_bit + view->shape[0] - 1) / 8 - first_bit / 8 + 1;
+    bytes.strides[0] = 1;
+    if (!dlx_may_overlap(view, &bytes)) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "overlaps its bits; give each its own memory");
+}
+
+/* How many of `left` bools a vector kernel can take, from the bit `at` on. */
+DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, int64_t at, int64_t left) {
+    const dlxi_cast_isa *isa = dlxi_cast_kernels();
+    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32 : 0;
+}
+
+DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,
+                                    dlx_error *err) {
+    DLXI_REQUIRE(dst, err);
+    DLXI_TRY(dlxi_check_bitmap(dst, bits, first_bit, err));
+    DLXI_TRY(dlxi_check_destination(dst, dst->shape[0] == 0, err));
+    const int64_t stride = dst->strides[0];
+    const int64_t total = dst->shape[0];
+    for (int64_t done = 0, count = 0; done < total; done += count) {
+        const int64_t at = first_bit + done;
+        const dlxi_byte *in = (const dlxi_byte *)bits + at / 8;
+        dlxi_byte *out = dlxi_pointer(dlxi_start(dst)) + done * stride;
+        count = dlxi_whole_words(dst, at, total - done);
+        if (count > 0) {
+            dlxi_cast_kernels()->unpack(out, in, count);
+            continue;
+        }
+        const unsigned byte = (unsigned)*in >> at % 8;
+        count = dlxi_min(8 - at % 8, total - done);
+        for (int64_t i = 0; i < count; i++) out[i * stride] = byte >> i & 1;
+    }
+    return DLX_OK;
+}
+
+DLX_API dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
+                                  dlx_error *err) {
+    DLXI_REQUIRE(src, err);
+    DLXI_TRY(dlxi_check_bitmap(src, bits, first_bit, err));
+    const int64_t stride = src->strides[0];
+    const int64_t total = src->shape[0];
+    for (int64_t done = 0, count = 0; done < total; done += count) {
+        const int64_t at = first_bit + done;
+        const dlxi_byte *in = dlxi_pointer(dlxi_start(src)) + done * stride;
+        dlxi_byte *out = (dlxi_byte *)bits + at / 8;
+        count = dlxi_whole_words(src, at, total - done);
+        if (count > 0) {
+            dlxi_cast_kernels()->pack(out, in, count);
+            continue;
+        }
+        unsigned byte = 0;
+        count = dlxi_min(8 - at % 8, total - done);
+        for (int64_t i = 0; i < count; i++) byte |= (unsigned)(in[i * stride] != 0) << i;
+        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << at % 8) : 0;
+        *out = (dlxi_byte)(kept | byte << at % 8);
+    }
+    return DLX_OK;
 }
 
 /* ---- src/cpu/openmp.h ------------------------------------------------------------------------ */
@@ -8993,6 +10794,20 @@ static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
     return DLX_OK;
 }
 
+/* Writes the elements of a copy that is a cast, or frees it if they do not fit. `buffer` is as for
+ * dlxi_start_job. */
+DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_view *view,
+                                         const dlx_buffer *buffer, const dlx_env *env,
+                                         dlx_error *err) {
+    const dlx_plan *plan = &result->plan;
+    const dlx_status status = dlxi_check_range(&plan->copy_to, &plan->copy_from, buffer, view, err);
+    if (status == DLX_OK)
+        dlxi_cast_apart(&plan->copy_to, &plan->copy_from, buffer, env);
+    else
+        dlxi_let_go(result->owner);
+    return status;
+}
+
 static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, const dlx_needs *needs,
                                  bool empty, const dlx_env *env, dlx_error *err) {
     const dlx_plan *plan = &result->plan;
@@ -9002,6 +10817,8 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, cons
         dlxi_explain(&cause, view, needs, plan->copy_reasons, plan->copy.dtype);
         dlxi_report_no_copy(err, status, view, plan, &cause,
                             dlxi_who_can_copy(plan->copy.device, view->device));
+    } else if ((plan->copy_reasons & DLX_REASON_DTYPE) != 0) {
+        return dlxi_cast_into_copy(result, view, NULL, env, err);
     } else if (!empty) {
         dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
     }
@@ -9264,11 +11081,12 @@ DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_find_reasons(plan, view, needs, false, err));
     DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));
+    const bool casts = (plan->copy_reasons & DLX_REASON_DTYPE) != 0;
     /* The stand-in's pitch says nothing about the buffer's. */
-    if (stand_in && dlxi_unmet_address(view, needs, plan->copy.dtype) == 0)
+    if (stand_in && dlxi_unmet_address(view, needs, (casts ? &plan->copy_from : &plan->copy)->dtype) == 0)
         plan->copy_reasons &= ~DLX_REASON_ALIGNMENT;
     plan->copy_reasons |= repairs;
-    if (stand_in) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));
+    if (stand_in && !casts) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));
 
     dlxi_cause cause = {"has a stride that is not a whole number of elements", ""};
     if (!stand_in) dlxi_explain(&cause, view, needs, repairs, plan->copy.dtype);
@@ -9284,6 +11102,7 @@ DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
                                 : "that device's own library");
         return status;
     }
+    if (casts) return dlxi_cast_into_copy(result, view, buffer, env, err);
     /* A copy of single bits would not write the padding of padded elements. */
     if (dlxi_is_packed(&plan->copy_to)) memset(plan->copy.data, 0, (size_t)plan->copy_bytes);
     dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
@@ -9634,14 +11453,14 @@ static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, cons
                                     dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
     out->writable = true;
-    if (!out->padded || out->packed) {
-        out->packed = true;
-    } else if (dlxi_is_subbyte(dlxi_needed_dtype(out, view->dtype))) {
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed padded, which a legacy struct cannot say; export a versioned "
-                         "one");
-    }
-    return DLX_OK;
+    if (!out->padded) out->packed = true;
+    if (out->packed) return DLX_OK;
+    dlx_dtype dtype;
+    DLXI_TRY(dlxi_check_needs(out, err));
+    DLXI_TRY(dlxi_needed_dtype(&dtype, view, out, err));
+    if (!dlxi_is_subbyte(dtype)) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "is needed padded, which a legacy struct cannot say; export a versioned one");
 }
 
 DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,

@@ -1153,6 +1153,9 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     nest->depth = depth;
 }
 
+/* The same, for callers to which its time does not matter. */
+DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
+
 /* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
 static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
     uint64_t all = (uint64_t)nest->size | nest->src | nest->dst;
@@ -1243,34 +1246,38 @@ DLXI_COLD void dlxi_report_shapes(dlx_error *err, const dlx_view *dst, const dlx
     dlxi_report_cannot_copy(err, dst, src, cause);
 }
 
-/* Checks that the valid view `src` can be copied to the valid view `dst`. */
-DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
-                                       dlx_error *err) {
-    bool same_shape = dst->ndim == src->ndim;
-    int32_t broadcast = -1;
-    for (int32_t axis = 0; same_shape && axis < dst->ndim; axis++) {
-        same_shape = dst->shape[axis] == src->shape[axis];
-        if (dst->strides[axis] == 0 && dst->shape[axis] > 1) broadcast = axis;
-    }
-    if (!same_shape) {
-        dlxi_report_shapes(err, dst, src);
-        return DLX_ERROR_ARGUMENT;
-    }
-    if (!dlxi_same_values(dst->dtype, src->dtype) || dst->dtype.lanes != src->dtype.lanes) {
-        dlxi_report_cannot_copy(err, dst, src,
-                                "the dtypes differ; cast it first, or use dlx_bitcast");
-        return DLX_ERROR_UNSUPPORTED;
-    }
+DLXI_INLINE dlx_status dlxi_check_shapes(const dlx_view *dst, const dlx_view *src, dlx_error *err) {
+    bool same = dst->ndim == src->ndim;
+    for (int32_t axis = 0; same && axis < dst->ndim; axis++)
+        same = dst->shape[axis] == src->shape[axis];
+    if (same) return DLX_OK;
+    dlxi_report_shapes(err, dst, src);
+    return DLX_ERROR_ARGUMENT;
+}
+
+static dlx_status dlxi_check_destination(const dlx_view *dst, bool empty, dlx_error *err) {
     if ((dst->flags & DLX_FLAG_READ_ONLY) != 0)
         return DLXI_FAIL(DLX_ERROR_READ_ONLY, err, dst,
                          "is read-only, so it cannot be a destination; ask its owner for writable "
                          "memory");
-    if (!empty && broadcast >= 0)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
-                         "has a zero stride on axis %d, so it cannot be a destination; give each "
-                         "element its own memory",
-                         (int)broadcast);
+    for (int32_t axis = 0; axis < dst->ndim; axis++)
+        if (dst->strides[axis] == 0 && dst->shape[axis] > 1 && !empty)
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, dst,
+                             "has a zero stride on axis %d, so it cannot be a destination; give "
+                             "each element its own memory",
+                             (int)axis);
     return DLX_OK;
+}
+
+/* Checks that the valid view `src` can be copied to the valid view `dst`. */
+DLXI_INLINE dlx_status dlxi_check_copy(const dlx_view *dst, const dlx_view *src, bool empty,
+                                       dlx_error *err) {
+    DLXI_TRY(dlxi_check_shapes(dst, src, err));
+    if (dlxi_same_values(dst->dtype, src->dtype) && dst->dtype.lanes == src->dtype.lanes)
+        return dlxi_check_destination(dst, empty, err);
+    dlxi_report_cannot_copy(err, dst, src,
+                            "the dtypes differ; cast it with dlx_convert, or use dlx_bitcast");
+    return DLX_ERROR_UNSUPPORTED;
 }
 
 /* Says that a copy is needed, because of `cause`, but that DLX_COPY_NEVER forbids it. */

@@ -75,6 +75,7 @@
 #include "base/dtype.h"
 #include "base/device.h"
 #include "base/describe.h"
+#include "base/number.h"
 #include "base/error.h"
 #include "base/names.h"
 #include "base/parse.h"
@@ -98,6 +99,7 @@
 
 #include "plan/strides.h"
 #include "plan/needs.h"
+#include "plan/casts.h"
 #include "plan/explain.h"
 #include "plan/presets.h"
 #include "plan/conform.h"
@@ -108,6 +110,9 @@
 #include "cpu/copy.h"
 #include "cpu/scan.h"
 #include "cpu/swap.h"
+#include "cpu/convert.h"
+#include "cpu/table/join.h"
+#include "cpu/table/bitmap.h"
 #include "cpu/openmp.h"
 
 #include "tensor/owner.h"

@@ -25,6 +25,16 @@
 DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_env *env,
                             dlx_error *err);
 
+/* dlx_copy with a change of dtype, as far as `casts` allows. Where dlx_copy takes the two dtypes,
+ * this is the same call. The result does not depend on the CPU, the compiler's flags or the
+ * floating-point mode. Fails as dlx_copy does, and with:
+ *
+ *   - DLX_ERROR_ARGUMENT if `casts` is not a dlx_casts;
+ *   - DLX_ERROR_UNSUPPORTED if the lanes differ, `casts` does not allow the cast, or an integer does
+ *     not fit the dtype of `dst`. The message then names that value, and nothing is written. */
+DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
+                               const dlx_env *env, dlx_error *err);
+
 /* Returns an executor for `env->executor` that runs on OpenMP's threads: as many as
  * omp_get_max_threads gives at this call. If the file that defines DLX_IMPLEMENTATION was compiled
  * without OpenMP, it returns a zeroed executor, and copies run on the calling thread. */

@@ -12,6 +12,7 @@ extern "C" {
 #include "capsules.h"
 #include "presets.h"
 #include "copy.h"
+#include "tables.h"
 #include "views.h"
 #include "axes.h"
 #include "queries.h"

@@ -23,6 +23,25 @@ typedef enum dlx_bools {
     DLX_BOOLS_AS_UINT8  /* It becomes uint8. */
 } dlx_bools;
 
+/* Which casts you allow. A cast changes a tensor's dtype and keeps its values as numbers.
+ *
+ * The targets of a cast are the integers of 8 to 64 bits, float16, bfloat16, float32, float64,
+ * complex64 and complex128. The sources are those, bool (as 0 and 1), int4, uint4, and every kind
+ * of float8, float6 and float4. A float never becomes an integer, and a real number never becomes
+ * complex, nor a complex one real. */
+typedef enum dlx_casts {
+    /* None. */
+    DLX_CAST_NEVER = 0,
+    /* To a type that holds every value of the source's type: uint8 to float32, or int32 to float64,
+     * but not int64 to float64. */
+    DLX_CAST_EXACT,
+    /* Also from any integer or float to any float, and from complex128 to complex64. The value is
+     * rounded once, to the nearest, and a tie to the even one. Too large a value becomes infinity,
+     * and a NaN stays a NaN. Also from any integer to any integer, if a scan finds that all the
+     * values fit. */
+    DLX_CAST_ROUND
+} dlx_casts;
+
 /* What a consumer needs of a tensor. A zeroed field asks for nothing, so a zeroed struct, or a NULL
  * pointer to one, accepts any tensor. To "conform" a tensor is to make it meet the needs.
  *
@@ -30,8 +49,8 @@ typedef enum dlx_bools {
  * meets all the needs together. An empty tensor is copied only for `device` or `copy`.
  *
  * The needs are invalid if an enum field has an unknown value, a count is negative, an alignment or
- * `dtype` is not as described here, `packed` and `padded` are both set, or `dense_axes` or
- * `pitch_alignment` is set without a pitched layout. */
+ * `dtype` is not as described here, `packed` and `padded` are both set, `dense_axes` or
+ * `pitch_alignment` is set without a pitched layout, or `dtypes` would be read and is NULL. */
 typedef struct dlx_needs {
     /* The result has this layout. A tensor that does not is copied (DLX_REASON_LAYOUT). */
     dlx_layout layout;
@@ -48,10 +67,10 @@ typedef struct dlx_needs {
     dlx_device device;
     /* If `device` is not set: host memory, pinned and managed included, is relabelled cpu:0. */
     bool host_as_cpu;
-    /* The result has this valid dtype; 0 bits keep the tensor's. dlx does no arithmetic casts. It
-     * can change bool to and from int8 or uint8, and change lanes as `one_lane` and `float4_pairs`
-     * do. Any other dtype is DLX_ERROR_UNSUPPORTED. Integers that become bool are always cleaned,
-     * as by `clean_bools`. */
+    /* The result has this valid dtype; 0 bits keep the tensor's. dlx can always change bool to and
+     * from int8 or uint8, and change lanes as `one_lane` and `float4_pairs` do. Any other dtype is
+     * DLX_ERROR_UNSUPPORTED, unless `casts` allows it. Integers that become bool are always
+     * cleaned, as by `clean_bools`. */
     dlx_dtype dtype;
     /* If `dtype` is not set: the dtype that a bool tensor is given. */
     dlx_bools bools;
@@ -92,6 +111,20 @@ typedef struct dlx_needs {
      * that may be TensorFlow's or JAX's. A tensor with DLX_FLAG_IS_COPIED is exempt, so conforming
      * twice never copies twice. dlx_share ends that exemption, so use this only at the import. */
     bool assume_read_only;
+    /* The casts that may be made to meet `dtype` or `dtypes`. A cast is a copy (DLX_REASON_DTYPE),
+     * from host memory to the CPU's. If this is set, a bool that becomes int8 or uint8 is cleaned,
+     * as by `clean_bools`. */
+    dlx_casts casts;
+    /* If `casts` is set and `dtype` is not: the dtypes that the consumer has. Their lanes do not
+     * count. A dtype that is not among them, after `bools`, becomes the narrowest of its kind that
+     * holds all its values. The kinds are integer (with bool), float and complex. If none holds
+     * them all, DLX_CAST_ROUND takes the widest of its kind. Ties go to the source's signedness,
+     * then to the larger range of exponents, and then to the first in the list. If no dtype can be
+     * taken, that is DLX_ERROR_UNSUPPORTED. float4 pairs that are cast always become single values
+     * along the last axis. */
+    const dlx_dtype *dtypes;
+    /* The length of `dtypes`. 0 means that any dtype will do. */
+    size_t dtype_count;
 } dlx_needs;
 
 /* What it takes to conform a view, as dlx_plan_conform works it out. A view in the plan that does
@@ -100,8 +133,9 @@ typedef struct dlx_needs {
  *   1. If `scan_bools` is set, look for a byte above 1 in the source. That is a reason to copy.
  *   2. If there is no reason to copy, the result is `shared`.
  *   3. Otherwise allocate `copy_bytes`, point `copy.data` and `copy_to.data` at them, and copy
- *      `copy_from` to `copy_to` as dlx_copy would. The result is `copy`. With `pitch_alignment`,
- *      `copy_bytes` can be more than the elements take: zero the memory first. */
+ *      `copy_from` to `copy_to` as dlx_copy would, or dlx_convert if you have set `casts`. The
+ *      result is `copy`. With `pitch_alignment`, `copy_bytes` can be more than the elements take:
+ *      zero the memory first. */
 typedef struct dlx_plan {
     /* Why a copy is needed, or 0 if the metadata gives no reason. */
     uint32_t copy_reasons;

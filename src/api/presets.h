@@ -5,7 +5,10 @@
 /* ---- Presets */
 
 /* The needs of real consumers, to pass as they are or to change first. Their values follow those
- * frameworks from release to release. */
+ * frameworks from release to release.
+ *
+ * Each preset for a consumer also lists its dtypes in `dtypes`, which points to static memory. The
+ * list has no effect until you set `casts`. */
 
 /* Returns what TensorFlow needs: row-major, aligned to 64 bytes, writable, clean bools, one lane,
  * and host memory labelled cpu:0. */
@@ -39,7 +42,8 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void);
 DLX_API dlx_needs dlx_needs_paddle(void);
 
 /* Returns what MLX needs: no negative stride, clean bools, one lane, and host memory labelled
- * cpu:0. No need stops `mlx.core.from_dlpack` from narrowing float64 and complex128. */
+ * cpu:0. `mlx.core.from_dlpack` silently narrows float64 and complex128, so they are not listed in
+ * `dtypes`. */
 DLX_API dlx_needs dlx_needs_mlx(void);
 
 /* Returns what NVIDIA Warp needs: writable, clean bools, one lane, a rank of at most 4, and host

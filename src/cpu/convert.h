@@ -9,7 +9,7 @@
 #include "../view/validate.h"
 #include "../plan/casts.h"
 #include "../plan/copy_checks.h"
-#include "cast/boxes.h"
+#include "cast/apart.h"
 #include "cast/range.h"
 #include "copy.h"
 #include "engine.h"

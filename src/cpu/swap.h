@@ -9,6 +9,13 @@ DLXI_INLINE uint64_t dlxi_exchange(uint64_t word, uint64_t mask, unsigned bits) 
     return (word & mask) << bits | (word >> bits & mask);
 }
 
+/* Reverses each value of `size` bytes (2, 4 or 8) in a word. */
+DLXI_INLINE uint64_t dlxi_swap_word(uint64_t word, uint32_t size) {
+    word = dlxi_exchange(word, UINT64_C(0x00ff00ff00ff00ff), 8);
+    if (size >= 4) word = dlxi_exchange(word, UINT64_C(0x0000ffff0000ffff), 16);
+    return size == 8 ? dlxi_exchange(word, UINT64_C(0x00000000ffffffff), 32) : word;
+}
+
 /* Reverses each value of `size` bytes (2, 4 or 8) in as many 64-bit words as fit. Returns the bytes
  * that it has done. */
 DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
@@ -16,9 +23,7 @@ DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t
     for (; done + 8 <= bytes; done += 8) {
         uint64_t word = 0;
         memcpy(&word, memory + done, 8);
-        word = dlxi_exchange(word, UINT64_C(0x00ff00ff00ff00ff), 8);
-        if (size >= 4) word = dlxi_exchange(word, UINT64_C(0x0000ffff0000ffff), 16);
-        if (size == 8) word = dlxi_exchange(word, UINT64_C(0x00000000ffffffff), 32);
+        word = dlxi_swap_word(word, size);
         memcpy(memory + done, &word, 8);
     }
     return done;

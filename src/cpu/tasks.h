@@ -4,6 +4,7 @@
 #include "../base/allocator.h"
 #include "../base/arithmetic.h"
 #include "../base/compiler.h"
+#include "planner/threads.h"
 #include "tuning.h"
 
 typedef struct dlxi_pieces {
@@ -27,15 +28,8 @@ static void dlxi_run_some_pieces(void *arg, size_t index) {
 /* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
  * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
 DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
-    pieces->tasks = 1;
-#ifdef DLX_SMALL
-    (void)shared_bytes;
-#else
-    while (env->executor.run != NULL && (size_t)pieces->tasks < env->executor.threads && shared_bytes > 0 &&
-           pieces->tasks < dlxi_min(pieces->count, DLXI_MAX_TASKS) &&
-           DLXI_AT_LEAST(shared_bytes, (pieces->tasks + 1) * DLXI_TASK_BYTES))
-        pieces->tasks++;
-#endif
+    const size_t threads = env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
+    pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {
         pieces->scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, bytes, DLXI_LINE);

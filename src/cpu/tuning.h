@@ -288,6 +288,33 @@
  * first and then read each once. */
 #define DLXI_SCAN_REPEATS 4
 
+/* ---- Casts */
+
+/* A cast of two steps keeps so many values between them, on the stack. */
+#define DLXI_CAST_PIECE 256
+
+/* From so many values of one byte, it pays to cast all 256 once, and then look each value up. */
+#define DLXI_LOOKUP_VALUES 1024
+
+/* Both sides of a box take at most this much, which stays in the second-level cache. It is no power
+ * of two, so that a box's rows in scratch memory do not compete for cache sets. */
+#define DLXI_BOX_BYTES 120000
+
+/* A box has at least so many values along the source's fastest loop. */
+#define DLXI_BOX_RUN 128
+
+/* A kernel is not called for runs of fewer values. They are made longer in scratch memory. */
+#define DLXI_MIN_CAST_RUN 64
+
+/* ---- Tables */
+
+/* A part of fewer bytes in each row than this shares most of its lines with its neighbours. */
+#define DLXI_NARROW_PART 256
+
+/* A tile of a table has at most so many columns, and about so many bytes. */
+#define DLXI_TABLE_COLUMNS 64
+#define DLXI_TABLE_BYTES 65536
+
 /* ---- What follows from the numbers above */
 
 /* A tile's loops have two steps or more: at most 8 make a unit, 6 the strips, and 1 is main. */

@@ -25,28 +25,38 @@ DLXI_COLD dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype, dlx_
                              : "which does not hold all its values; set casts to DLX_CAST_ROUND");
 }
 
-/* Whether the needs have a list of dtypes that counts, and `dtype` is not on it. */
-DLXI_INLINE bool dlxi_lacks_dtype(const dlx_needs *needs, dlx_dtype dtype) {
-    if (needs->casts == DLX_CAST_NEVER || needs->dtype.bits != 0) return false;
+/* For needs whose list of dtypes counts. */
+DLXI_OUTLINE bool dlxi_is_listed(const dlx_needs *needs, dlx_dtype dtype) {
     for (size_t i = 0; i < needs->dtype_count; i++)
-        if (needs->dtypes[i].code == dtype.code && needs->dtypes[i].bits == dtype.bits) return false;
-    return needs->dtype_count > 0;
+        if (needs->dtypes[i].code == dtype.code && needs->dtypes[i].bits == dtype.bits) return true;
+    return false;
 }
 
-/* Replaces the code and bits of *dtype with the best listed ones. Returns false if none will do. */
-DLXI_COLD bool dlxi_choose_listed(dlx_dtype *dtype, const dlx_needs *needs) {
+/* How well the target `to` suits `from`: the higher, the better. Each term outweighs the next. */
+DLXI_INLINE int32_t dlxi_rank_target(dlxi_number to, dlxi_number from, bool exact) {
+    const int32_t width = exact ? 256 - to.bits : to.bits;
+    return width * 2048 + (to.is_signed == from.is_signed) * 1024 + to.bias;
+}
+
+/* Gives *dtype, which is not listed, the code and the bits of the best one that is. */
+DLXI_COLD dlx_status dlxi_choose_listed(dlx_dtype *dtype, const dlx_view *view,
+                                        const dlx_needs *needs, dlx_error *err) {
     const dlxi_number from = dlxi_number_of(*dtype);
+    bool has_kind = false;
     int32_t best = 0;
     for (size_t i = 0; i < needs->dtype_count; i++) {
         const dlxi_number to = dlxi_number_of(needs->dtypes[i]);
         if (!to.is_target || to.kind != from.kind) continue;
         const bool exact = dlxi_holds(to, from);
-        /* The narrowest that is exact, or else the widest. Then the sign, and then the range. */
-        const int32_t score = ((exact ? 256 - to.bits : to.bits) * 2 + (to.is_signed == from.is_signed)) * 1024 + to.bias;
-        if (score <= best || !(exact || needs->casts == DLX_CAST_ROUND)) continue;
-        best = score;
+        const int32_t rank = dlxi_rank_target(to, from, exact);
+        has_kind = true;
+        if (rank <= best || !(exact || needs->casts == DLX_CAST_ROUND)) continue;
+        best = rank;
         dtype->code = needs->dtypes[i].code;
         dtype->bits = needs->dtypes[i].bits;
     }
-    return best > 0;
+    if (best > 0) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "has a dtype that the consumer lacks, and %s",
+                     has_kind ? "none that it has holds all its values; set casts to DLX_CAST_ROUND"
+                              : "it has none that dlx can cast it to; use dlx_bitcast");
 }

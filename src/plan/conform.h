@@ -9,6 +9,7 @@
 #include "../view/lanes.h"
 #include "../view/validate.h"
 #include "../view/view.h"
+#include "casts.h"
 #include "copy_checks.h"
 #include "explain.h"
 #include "needs.h"
@@ -16,22 +17,31 @@
 
 #define DLXI_COPY_ALIGNMENT 256
 
-DLXI_INLINE dlx_dtype dlxi_needed_dtype(const dlx_needs *needs, dlx_dtype dtype) {
-    if (needs->dtype.bits != 0) return needs->dtype;
-    if (dlxi_is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
-        dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
-    if (needs->float4_pairs && dtype.code == DLX_DTYPE_FLOAT4_E2M1FN)
-        dtype.lanes = 2;
+/* Sets *out to the result's dtype. */
+static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
+                                         const dlx_needs *needs, dlx_error *err) {
+    *out = needs->dtype;
+    if (needs->dtype.bits != 0) return DLX_OK;
+    *out = view->dtype;
+    if (dlxi_is_bool(*out) && needs->bools != DLX_BOOLS_KEEP)
+        out->code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
+    if (dlxi_reads_dtypes(needs) && !dlxi_is_listed(needs, *out)) {
+        if (out->code == DLX_DTYPE_FLOAT4_E2M1FN && out->lanes == 2) out->lanes = 1;
+        DLXI_TRY(dlxi_choose_listed(out, view, needs, err));
+    }
+    if (needs->float4_pairs && out->code == DLX_DTYPE_FLOAT4_E2M1FN)
+        out->lanes = 2;
     else if (needs->one_lane)
-        dtype.lanes = 1;
-    return dtype;
+        out->lanes = 1;
+    return DLX_OK;
 }
 
 /* Whether the view's own memory can be a result of that dtype only if all its bytes are 0 or 1. */
 DLXI_INLINE bool dlxi_needs_bool_scan(const dlx_view *view, const dlx_needs *needs,
                                       dlx_dtype dtype) {
-    return (dlxi_is_bool(view->dtype) ? needs->clean_bools : dlxi_is_bool(dtype)) &&
-           !needs->trust_bools;
+    if (needs->trust_bools) return false;
+    if (!dlxi_is_bool(view->dtype)) return dlxi_is_bool(dtype);
+    return needs->clean_bools || (needs->casts != DLX_CAST_NEVER && !dlxi_is_bool(dtype));
 }
 
 /* Each dlxi_meet function gives `result` the device or the flags that are needed. It returns 0 if
@@ -64,21 +74,30 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
 }
 
 /* Gives `result`, which starts as a copy of `view`, another dtype and the shape for its lanes.
- * Clears *in_place if the elements have to be copied. */
+ * Clears *in_place if the elements have to be copied. If it takes a cast, `result` gets only the new
+ * lanes, so that the source is still judged by the size of its own elements. */
 static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
-                                    dlx_dtype dtype, bool empty, dlx_error *err) {
-    if (!dlxi_same_values(view->dtype, dtype)) {
-        char name[DLXI_NAME_SIZE];
-        (void)dlx_dtype_name(name, sizeof name, dtype);
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed as %s, but dlx does no arithmetic casts; cast it first, or "
-                         "keep its bits with dlx_bitcast",
-                         name);
-    }
+                                    dlx_dtype dtype, dlx_casts casts, bool empty, dlx_error *err) {
+    const bool same_values = dlxi_same_values(view->dtype, dtype);
+    if (!same_values) DLXI_TRY(dlxi_check_cast(view, dtype, casts, err));
     if (dtype.lanes != view->dtype.lanes)
         DLXI_TRY(dlxi_change_lanes(result, in_place, view, dtype, empty, err));
-    result->dtype = dtype;
+    result->dtype.lanes = dtype.lanes;
+    if (same_values) result->dtype = dtype;
     return DLX_OK;
+}
+
+/* Gives `result` the dtype that it is cast to. A result that is not labelled as the CPU's is refused
+ * even in host memory, because the dlx_cuda.h of release 0.1 would fill it with a plain copy. */
+DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_dtype dtype, bool empty, dlx_error *err) {
+    result->dtype = dtype;
+    result->flags &= ~DLX_FLAG_SUBBYTE_PADDED;
+    if (empty || (dlxi_is_host(view->device) &&
+                  (needs->device.type == 0 || needs->device.type == DLX_DEVICE_CPU)))
+        return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "needs a cast, which dlx makes only on the CPU; move it in a separate call");
 }
 
 /* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
@@ -115,22 +134,28 @@ static dlx_status dlxi_find_reasons(dlx_plan *plan, const dlx_view *view, const 
     dlx_view *result = &plan->shared;
     bool in_place = true;
     dlxi_assign(result, view);
-    const dlx_dtype dtype = dlxi_needed_dtype(needs, view->dtype);
+    dlx_dtype dtype;
+    DLXI_TRY(dlxi_needed_dtype(&dtype, view, needs, err));
     if (!dlxi_same_dtype(dtype, view->dtype))
-        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, empty, err));
+        DLXI_TRY(dlxi_change_dtype(result, &in_place, view, dtype, needs->casts, empty, err));
     if (needs->max_ndim != 0 && result->ndim > needs->max_ndim)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                          "would have rank %d, but the consumer takes at most %d; merge or drop "
                          "axes with dlx_reshape",
                          (int)result->ndim, (int)needs->max_ndim);
 
-    uint32_t reasons = dlxi_unmet_address(view, needs, dtype);
+    uint32_t reasons = dlxi_unmet_address(view, needs, result->dtype);
     if (!empty) reasons |= dlxi_unmet_strides(in_place ? result : view, needs);
     reasons |= dlxi_meet_writable(result, needs) | dlxi_meet_packing(result, needs);
     if (!in_place) reasons |= DLX_REASON_PACKING;
-    if (empty && (reasons & DLX_REASON_PACKING) != 0 && dlx_nbytes(result) < 0)
+    if (!dlxi_same_dtype(dtype, result->dtype)) {
+        DLXI_TRY(dlxi_meet_cast(result, view, needs, dtype, empty, err));
+        reasons = (reasons & ~DLX_REASON_PACKING) | DLX_REASON_DTYPE;
+    }
+    if (empty && (reasons & (DLX_REASON_PACKING | DLX_REASON_DTYPE)) != 0 && dlx_nbytes(result) < 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "has extents whose size overflows int64_t once padded; keep it packed");
+                         "has extents whose size overflows int64_t once it is padded or cast; keep "
+                         "its elements as they are");
     if (empty) reasons = 0; /* an empty tensor has no elements to rearrange or protect */
     reasons |= dlxi_meet_device(result, needs);
     if (needs->copy == DLX_COPY_ALWAYS && (view->flags & DLX_FLAG_IS_COPIED) == 0)

@@ -3,6 +3,7 @@
 #include "../api/functions.h"
 #include "../base/compiler.h"
 #include "../base/device.h"
+#include "../base/dtype.h"
 #include "../base/text.h"
 #include "../view/layout.h"
 #include "../view/pitch.h"
@@ -63,6 +64,9 @@ DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_n
     if ((reasons & DLX_REASON_DEVICE) != 0) {
         dlxi_append(&text, "is needed on ");
         dlxi_append_device(&text, needs->device);
+    } else if ((reasons & DLX_REASON_DTYPE) != 0) {
+        dlxi_append(&text, "is needed as ");
+        dlxi_append_dtype(&text, dtype);
     } else if ((reasons & DLX_REASON_BYTE_ORDER) != 0) {
         dlxi_append(&text, "has its bytes swapped");
     } else if ((reasons & DLX_REASON_LAYOUT) != 0) {

@@ -18,6 +18,10 @@ DLXI_INLINE dlx_status dlxi_check_alignment(size_t alignment, const char *name, 
                      (unsigned long long)alignment);
 }
 
+DLXI_INLINE bool dlxi_reads_dtypes(const dlx_needs *needs) {
+    return needs->casts != DLX_CAST_NEVER && needs->dtype.bits == 0 && needs->dtype_count > 0;
+}
+
 static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
     DLXI_TRY(dlxi_check_alignment(needs->alignment, "alignment", err));
     DLXI_TRY(dlxi_check_alignment(needs->pitch_alignment, "pitch_alignment", err));
@@ -28,6 +32,10 @@ static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
         fault = "copy is not a dlx_copy_mode";
     else if ((unsigned)needs->bools > DLX_BOOLS_AS_UINT8)
         fault = "bools is not a dlx_bools";
+    else if ((unsigned)needs->casts > DLX_CAST_ROUND)
+        fault = "casts is not a dlx_casts";
+    else if (dlxi_reads_dtypes(needs) && needs->dtypes == NULL)
+        fault = "dtypes is NULL, but needs->dtype_count is not 0";
     else if (needs->dtype.bits != 0 && !dlxi_dtype_is_valid(needs->dtype))
         fault = "dtype has no lanes, or the wrong bits for its code";
     else if (needs->packed && needs->padded)

@@ -88,6 +88,9 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
     nest->depth = depth;
 }
 
+/* The same, for callers to which its time does not matter. */
+DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
+
 /* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
 static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
     uint64_t all = (uint64_t)nest->size | nest->src | nest->dst;

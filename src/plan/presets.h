@@ -1,6 +1,34 @@
 /* What real consumers need. tests/frameworks measures each field against the consumer itself. */
 #pragma once
 #include "../api/functions.h"
+#include "../base/compiler.h"
+
+/* Parts of the lists of dtypes. Every consumer has the basic ones. */
+/* clang-format off */
+#define DLXI_BASIC_DTYPES                                                                          \
+    {DLX_DTYPE_INT, 8, 1}, {DLX_DTYPE_INT, 16, 1}, {DLX_DTYPE_INT, 32, 1}, {DLX_DTYPE_INT, 64, 1}, \
+    {DLX_DTYPE_UINT, 8, 1}, {DLX_DTYPE_UINT, 16, 1}, {DLX_DTYPE_UINT, 32, 1},                      \
+    {DLX_DTYPE_UINT, 64, 1}, {DLX_DTYPE_FLOAT, 16, 1}, {DLX_DTYPE_FLOAT, 32, 1}
+#define DLXI_FLOAT64 {DLX_DTYPE_FLOAT, 64, 1}
+#define DLXI_COMPLEX64 {DLX_DTYPE_COMPLEX, 64, 1}
+#define DLXI_COMPLEX128 {DLX_DTYPE_COMPLEX, 128, 1}
+#define DLXI_BOOL {DLX_DTYPE_BOOL, 8, 1}
+#define DLXI_BFLOAT16 {DLX_DTYPE_BFLOAT, 16, 1}
+#define DLXI_FLOAT8(kind) {DLX_DTYPE_FLOAT8_##kind, 8, 1}
+#define DLXI_FLOAT4 {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}
+#define DLXI_NUMPY_DTYPES DLXI_FLOAT64, DLXI_COMPLEX64, DLXI_COMPLEX128, DLXI_BOOL
+#define DLXI_COMMON_FLOAT8S                                                                        \
+    DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E4M3FNUZ), DLXI_FLOAT8(E5M2), DLXI_FLOAT8(E5M2FNUZ),          \
+    DLXI_FLOAT8(E8M0FNU)
+/* clang-format on */
+
+/* Lists the basic dtypes in `needs`, and the others that are given. */
+#define DLXI_LIST_DTYPES(needs, ...)                                                               \
+    do {                                                                                           \
+        static const dlx_dtype list[] = {DLXI_BASIC_DTYPES, __VA_ARGS__};                          \
+        (needs).dtypes = list;                                                                     \
+        (needs).dtype_count = DLXI_COUNT(list);                                                    \
+    } while (0)
 
 DLX_API dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
@@ -10,6 +38,7 @@ DLX_API dlx_needs dlx_needs_tensorflow(void) {
     needs.host_as_cpu = true;
     needs.writable = true; /* its in-place ops write to imported memory */
     needs.one_lane = true; /* it accepts more lanes, but ignores them */
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16);
     return needs;
 }
 
@@ -21,6 +50,7 @@ DLX_API dlx_needs dlx_needs_jax(void) {
     needs.host_as_cpu = true;
     needs.packed = true; /* it ignores the padded flag */
     needs.one_lane = true;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
     return needs;
 }
 
@@ -32,12 +62,14 @@ DLX_API dlx_needs dlx_needs_pytorch(void) {
     needs.host_as_cpu = true;
     needs.one_lane = true;
     needs.float4_pairs = true;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, DLXI_FLOAT4);
     return needs;
 }
 
 DLX_API dlx_needs dlx_needs_numpy(void) {
     dlx_needs needs = DLX_ZERO;
     needs.one_lane = true;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES);
     return needs;
 }
 
@@ -47,6 +79,7 @@ DLX_API dlx_needs dlx_needs_numpy1(void) {
     needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
     needs.trust_no_writes = true; /* it marks every import read-only */
     needs.max_ndim = 32;
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_COMPLEX64, DLXI_COMPLEX128);
     return needs;
 }
 
@@ -57,6 +90,7 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
     needs.bools = DLX_BOOLS_AS_UINT8;
     needs.clean_bools = true;
     needs.one_lane = true;
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64);
     return needs;
 }
 
@@ -75,6 +109,7 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, {DLX_DTYPE_INT, 4, 1}, {DLX_DTYPE_UINT, 4, 1});
     return needs;
 }
 
@@ -83,15 +118,22 @@ DLX_API dlx_needs dlx_needs_paddle(void) {
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E5M2));
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_mlx(void) { return dlxi_common_needs(DLX_LAYOUT_FORWARD); }
+DLX_API dlx_needs dlx_needs_mlx(void) {
+    dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD);
+    /* float64 is left out, because its from_dlpack rounds that to float32. */
+    DLXI_LIST_DTYPES(needs, DLXI_COMPLEX64, DLXI_BOOL, DLXI_BFLOAT16);
+    return needs;
+}
 
 DLX_API dlx_needs dlx_needs_warp(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
     needs.writable = true;
     needs.max_ndim = 4;
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16);
     return needs;
 }
 

@@ -19,11 +19,15 @@ DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx
     dlxi_span span;
     DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
     DLXI_TRY(dlxi_check_needs(needs, err));
-    DLXI_TRY(dlx_check(view, name, dlxi_needed_dtype(needs, view->dtype), -1, NULL, err));
+    dlx_dtype dtype;
+    const bool has_dtype = dlxi_needed_dtype(&dtype, view, needs, NULL) == DLX_OK;
+    if (has_dtype) DLXI_TRY(dlx_check(view, name, dtype, -1, NULL, err));
     dlx_plan plan;
     dlxi_cause cause;
     const char *unmet = cause.text;
-    if (needs->max_ndim != 0 && view->ndim > needs->max_ndim)
+    if (!has_dtype)
+        unmet = "has none of the dtypes that are needed";
+    else if (needs->max_ndim != 0 && view->ndim > needs->max_ndim)
         (void)snprintf(cause.text, sizeof cause.text, "has rank %d but at most %d is allowed",
                        (int)view->ndim, (int)needs->max_ndim);
     else if (dlxi_find_reasons(&plan, view, needs, span.count == 0, NULL) != DLX_OK)

@@ -119,11 +119,12 @@ DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_find_reasons(plan, view, needs, false, err));
     DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));
+    const bool casts = (plan->copy_reasons & DLX_REASON_DTYPE) != 0;
     /* The stand-in's pitch says nothing about the buffer's. */
-    if (stand_in && dlxi_unmet_address(view, needs, plan->copy.dtype) == 0)
+    if (stand_in && dlxi_unmet_address(view, needs, (casts ? &plan->copy_from : &plan->copy)->dtype) == 0)
         plan->copy_reasons &= ~DLX_REASON_ALIGNMENT;
     plan->copy_reasons |= repairs;
-    if (stand_in) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));
+    if (stand_in && !casts) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));
 
     dlxi_cause cause = {"has a stride that is not a whole number of elements", ""};
     if (!stand_in) dlxi_explain(&cause, view, needs, repairs, plan->copy.dtype);
@@ -139,6 +140,7 @@ DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
                                 : "that device's own library");
         return status;
     }
+    if (casts) return dlxi_cast_into_copy(result, view, buffer, env, err);
     /* A copy of single bits would not write the padding of padded elements. */
     if (dlxi_is_packed(&plan->copy_to)) memset(plan->copy.data, 0, (size_t)plan->copy_bytes);
     dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);

@@ -14,6 +14,8 @@
 #include "../plan/explain.h"
 #include "../plan/needs.h"
 #include "../plan/strides.h"
+#include "../cpu/cast/apart.h"
+#include "../cpu/cast/range.h"
 #include "../cpu/engine.h"
 #include "../cpu/scan.h"
 #include "../cpu/tuning.h"
@@ -98,6 +100,20 @@ static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
     return DLX_OK;
 }
 
+/* Writes the elements of a copy that is a cast, or frees it if they do not fit. `buffer` is as for
+ * dlxi_start_job. */
+DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_view *view,
+                                         const dlx_buffer *buffer, const dlx_env *env,
+                                         dlx_error *err) {
+    const dlx_plan *plan = &result->plan;
+    const dlx_status status = dlxi_check_range(&plan->copy_to, &plan->copy_from, buffer, view, err);
+    if (status == DLX_OK)
+        dlxi_cast_apart(&plan->copy_to, &plan->copy_from, buffer, env);
+    else
+        dlxi_let_go(result->owner);
+    return status;
+}
+
 static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, const dlx_needs *needs,
                                  bool empty, const dlx_env *env, dlx_error *err) {
     const dlx_plan *plan = &result->plan;
@@ -107,6 +123,8 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, cons
         dlxi_explain(&cause, view, needs, plan->copy_reasons, plan->copy.dtype);
         dlxi_report_no_copy(err, status, view, plan, &cause,
                             dlxi_who_can_copy(plan->copy.device, view->device));
+    } else if ((plan->copy_reasons & DLX_REASON_DTYPE) != 0) {
+        return dlxi_cast_into_copy(result, view, NULL, env, err);
     } else if (!empty) {
         dlxi_copy_apart(&plan->copy_to, &plan->copy_from, env);
     }

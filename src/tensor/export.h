@@ -162,14 +162,14 @@ static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, cons
                                     dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
     out->writable = true;
-    if (!out->padded || out->packed) {
-        out->packed = true;
-    } else if (dlxi_is_subbyte(dlxi_needed_dtype(out, view->dtype))) {
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
-                         "is needed padded, which a legacy struct cannot say; export a versioned "
-                         "one");
-    }
-    return DLX_OK;
+    if (!out->padded) out->packed = true;
+    if (out->packed) return DLX_OK;
+    dlx_dtype dtype;
+    DLXI_TRY(dlxi_check_needs(out, err));
+    DLXI_TRY(dlxi_needed_dtype(&dtype, view, out, err));
+    if (!dlxi_is_subbyte(dtype)) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "is needed padded, which a legacy struct cannot say; export a versioned one");
 }
 
 DLX_API dlx_status dlx_to_versioned(struct DLManagedTensorVersioned **out, dlx_tensor *tensor,

@@ -12,9 +12,9 @@
 #include "validate.h"
 #include "view.h"
 
-/* Whether going to `dtype` takes float4 from one lane to two, or from two to one. */
+/* Whether going to `dtype` takes a view of float4 from one lane to two, or from two to one. */
 static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
-    return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
+    return view->dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
            view->ndim > 0;
 }
 

@@ -66,22 +66,7 @@ DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_low_halves(const dlxi_byte *in) {
     return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xd8);
 }
 
-/* AVX2 converts int64 only one at a time. */
-DLXI_F16C DLXI_INLINE void dlxi_avx2_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count,
-                                                bool to_double) {
-    for (int64_t i = 0; i < count; i++) {
-        int64_t value = 0;
-        memcpy(&value, in + 8 * i, 8);
-        const float single = (float)value;
-        const double twice = (double)value;
-        if (to_double)
-            memcpy(out + 8 * i, &twice, 8);
-        else
-            memcpy(out + 4 * i, &single, 4);
-    }
-}
-
-DLXI_F16C static void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
                                      dlxi_step step, bool to_float) {
     const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
     switch (step) {
@@ -111,8 +96,8 @@ DLXI_F16C static void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_
     case DLXI_INT32_TO_INT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_INT64));
     case DLXI_INT32_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
     case DLXI_INT64_TO_INT32: DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
-    case DLXI_INT64_TO_FLOAT32: dlxi_avx2_from_int64(out, in, count, false); return;
-    case DLXI_INT64_TO_FLOAT64: dlxi_avx2_from_int64(out, in, count, true); return;
+    case DLXI_INT64_TO_FLOAT32: dlxi_from_int64(out, in, count, false); return;
+    case DLXI_INT64_TO_FLOAT64: dlxi_from_int64(out, in, count, true); return;
     }
 }
 
@@ -122,19 +107,21 @@ DLXI_F16C static uint64_t dlxi_avx2_set_mode(uint64_t mode) {
     const unsigned flags = 0x3f;
     const unsigned now = _mm_getcsr();
     const unsigned before = (now & ~flags) ^ standard;
-    if (before != mode) _mm_setcsr(((unsigned)mode ^ standard) | (mode == 0 ? now & flags : 0));
+    if (before != mode) _mm_setcsr(((unsigned)mode ^ standard) | (now & flags));
     return before;
 }
 
-DLXI_F16C static uint64_t dlxi_avx2_merge(const dlxi_byte *in, int64_t bytes, uint64_t changes) {
-    const __m256i shifted = _mm256_set1_epi8((char)changes);
+DLXI_F16C static uint64_t dlxi_avx2_merge(const dlxi_byte *in, int64_t bytes, bool both_signed) {
+    const __m256i shift = _mm256_set1_epi64x(both_signed ? 1 : 64);
     __m256i seen = _mm256_setzero_si256();
     for (int64_t i = 0; i < bytes; i += 64) {
         const __m256i a = dlxi_avx2_load(in + i);
         const __m256i b = dlxi_avx2_load(in + i + 32);
-        seen = _mm256_or_si256(seen, _mm256_or_si256(_mm256_xor_si256(a, _mm256_add_epi64(a, _mm256_and_si256(a, shifted))), _mm256_xor_si256(b, _mm256_add_epi64(b, _mm256_and_si256(b, shifted)))));
+        seen = _mm256_or_si256(seen, _mm256_or_si256(_mm256_xor_si256(a, _mm256_sllv_epi64(a, shift)), _mm256_xor_si256(b, _mm256_sllv_epi64(b, shift))));
     }
-    return 0;
+    uint64_t words[4];
+    dlxi_avx2_store(words, seen);
+    return words[0] | words[1] | words[2] | words[3];
 }
 
 DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, int64_t count) {

@@ -99,15 +99,17 @@ DLXI_INLINE uint64_t dlxi_to_float(dlxi_number to, dlxi_number from, uint64_t wo
     return sign | dlxi_round_to(to, digits, exponent);
 }
 
-/* Casts a run of values. A sub-byte one has a byte to itself. Integers must fit their target. */
+/* An integer must fit its target. */
+DLXI_INLINE uint64_t dlxi_cast_word(dlxi_number to, dlxi_number from, uint64_t word) {
+    return to.kind == DLXI_INTEGER ? dlxi_widen_integer(word, from) : dlxi_to_float(to, from, word);
+}
+
+/* Casts a run of values. A sub-byte one has a byte to itself. */
 DLXI_NOINLINE void dlxi_cast_exactly(dlxi_byte *out, dlxi_number to, const dlxi_byte *in,
                                      dlxi_number from, int64_t count) {
     const int64_t from_size = (from.bits + 7) / 8;
     const int64_t to_size = to.bits / 8;
-    for (int64_t i = 0; i < count; i++) {
-        const uint64_t word = dlxi_load_word(in + i * from_size, from_size);
+    for (int64_t i = 0; i < count; i++)
         dlxi_store_word(out + i * to_size, to_size,
-                        to.kind == DLXI_INTEGER ? dlxi_widen_integer(word, from)
-                                                : dlxi_to_float(to, from, word));
-    }
+                        dlxi_cast_word(to, from, dlxi_load_word(in + i * from_size, from_size)));
 }

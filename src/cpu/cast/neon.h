@@ -89,7 +89,7 @@ DLXI_INLINE void dlxi_neon_run(dlxi_byte *out, const dlxi_byte *in, int64_t coun
     }
 }
 
-static void dlxi_neon_step(dlxi_byte *out, const dlxi_byte *in, int64_t count, dlxi_step step,
+DLXI_NOINLINE void dlxi_neon_step(dlxi_byte *out, const dlxi_byte *in, int64_t count, dlxi_step step,
                            bool to_float) {
 #define DLXI_NEON_CASE(name) case name: dlxi_neon_run(out, in, count, to_float, name); return
     switch (step) {

@@ -8,6 +8,8 @@
 #include "../../plan/nest.h"
 #include "../../view/view.h"
 #include "../routes/bits.h"
+#include "../swap.h"
+#include "exact.h"
 #include "values.h"
 
 typedef struct dlxi_cast_job {
@@ -33,7 +35,7 @@ DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx
                               const dlx_buffer *buffer) {
     dlxi_nest *nest = &job->nest;
     dlxi_start_cast(&job->cast, dst->dtype, src->dtype);
-    job->cast.swapped = buffer != NULL && buffer->swapped;
+    job->cast.swapped = buffer != NULL && buffer->swapped && job->cast.from_size > 1;
     job->base = dlxi_pointer(buffer != NULL ? (uintptr_t)buffer->data : dlxi_start(src));
     const int64_t unit = dlxi_counts_bits(job) ? 1 : 8; /* in bits */
     const int32_t given = buffer != NULL && buffer->byte_strides != NULL ? buffer->ndim : 0;
@@ -52,4 +54,12 @@ DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx
         loop->dst_stride = dst->strides[axis] * values.count * values.dst_stride;
     }
     dlxi_tidy_job(job);
+}
+
+/* The bits of the source's value at the offset `at`, in this machine's byte order. */
+DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
+    const int64_t size = job->cast.from_size;
+    if (dlxi_counts_bits(job)) return dlxi_read_bits(job->base, at, job->cast.from.bits);
+    const uint64_t word = dlxi_load_word(job->base + at, size);
+    return job->cast.swapped ? dlxi_swap_word(word, 8) >> (64 - 8 * size) : word;
 }

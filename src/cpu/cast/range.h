@@ -7,13 +7,9 @@
 #include "../../base/error.h"
 #include "../../base/number.h"
 #include "../cursor.h"
-#include "../routes/bits.h"
-#include "../swap.h"
 #include "exact.h"
 #include "nest.h"
 #include "values.h"
-
-#include <string.h>
 
 /* The bits that must be 0 in a value that fits. Where both types are signed, this applies to
  * value ^ value << 1, which marks each bit that differs from the one below it. */
@@ -49,13 +45,7 @@ static bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t
         if ((seen & forbidden) == 0) step = bytes / cast->from_size;
     }
     for (; step < loop.count; step++) {
-        const int64_t offset = at + step * loop.src_stride;
-        uint64_t word = dlxi_counts_bits(job) ? dlxi_read_bits(job->base, offset, cast->from.bits)
-                                              : dlxi_load_word(job->base + offset, cast->from_size);
-        if (cast->swapped) {
-            dlxi_swap_bytes((dlxi_byte *)&word, 8, 8);
-            word >>= 64 - 8 * cast->from_size;
-        }
+        const uint64_t word = dlxi_read_value(job, at + step * loop.src_stride);
         if (((both_signed ? word ^ word << 1 : word) & forbidden) == 0) continue;
         *misfit = dlxi_widen_integer(word, cast->from);
         return true;

@@ -4,6 +4,8 @@
 #include "../../base/compiler.h"
 #include "../../base/number.h"
 
+#include <string.h>
+
 /* A kernel takes a multiple of so many values. */
 #define DLXI_CAST_VECTOR 8
 
@@ -62,7 +64,7 @@ DLXI_OUTLINE dlxi_steps_of_cast dlxi_choose_cast_steps(dlxi_number to, dlxi_numb
     if (to_integer && to.bits < 32) return steps;
     if (from.kind == DLXI_INTEGER && from.bits == 64) {
         if (to_integer && to.bits == 32) steps.first = DLXI_INT64_TO_INT32;
-        if (!to_integer && from.is_signed && to.bits >= 32)
+        if (!to_integer && from.is_signed && to.bits >= 32 && sizeof(void *) == 8)
             steps.first = to.bits == 32 ? DLXI_INT64_TO_FLOAT32 : DLXI_INT64_TO_FLOAT64;
     } else if (to.bits == 32) {
         steps.first = dlxi_decoding_step(from);
@@ -85,7 +87,7 @@ typedef struct dlxi_cast_isa {
      * never traps. */
     uint64_t (*set_mode)(uint64_t mode);
     /* As dlxi_merge_words, for a multiple of 64 bytes. */
-    uint64_t (*merge)(const dlxi_byte *in, int64_t bytes, uint64_t changes);
+    uint64_t (*merge)(const dlxi_byte *in, int64_t bytes, bool both_signed);
     /* From bits to bytes and back, for a multiple of 32 bools. */
     void (*unpack)(dlxi_byte *out, const dlxi_byte *bits, int64_t count);
     void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
@@ -95,3 +97,18 @@ typedef struct dlxi_cast_isa {
 #define DLXI_EACH_VECTOR(statement)                                                                \
     for (int64_t i = 0; i < count; i += DLXI_CAST_VECTOR) statement;                               \
     return
+
+/* Each ISA converts int64 to a float one at a time. A 32-bit CPU would do that with instructions
+ * that set_mode does not govern, so it never takes these steps. */
+DLXI_INLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count, bool to_double) {
+    for (int64_t i = 0; i < count; i++) {
+        int64_t value = 0;
+        memcpy(&value, in + 8 * i, 8);
+        const float single = (float)value;
+        const double twice = (double)value;
+        if (to_double)
+            memcpy(out + 8 * i, &twice, 8);
+        else
+            memcpy(out + 4 * i, &single, 4);
+    }
+}

@@ -18,9 +18,9 @@ DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) { return NULL; }
 /* The kernels that this CPU can run, or NULL. */
 DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) {
 #if defined(DLXI_HAS_AVX2)
-    return (dlxi_allowed_features() & DLXI_CPU_AVX2) != 0 ? &dlxi_avx2_casts : NULL;
+    return (DLXI_FEATURES & DLXI_CPU_AVX2) != 0 ? &dlxi_avx2_casts : NULL;
 #elif defined(DLXI_HAS_NEON_CASTS)
-    return (dlxi_allowed_features() & DLXI_CPU_NEON) != 0 ? &dlxi_neon_casts : NULL;
+    return (DLXI_FEATURES & DLXI_CPU_NEON) != 0 ? &dlxi_neon_casts : NULL;
 #else
     return NULL;
 #endif

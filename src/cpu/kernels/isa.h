@@ -118,7 +118,7 @@ DLXI_INLINE void dlxi_prefetch_ahead(dlxi_ahead ahead, int64_t line) {
 
 /* What a CPU may have. machine.h finds out. */
 #define DLXI_CPU_SSE2 1U
-#define DLXI_CPU_AVX2 2U
+#define DLXI_CPU_AVX2 2U /* with F16C */
 #define DLXI_CPU_NEON 4U
 #define DLXI_CPU_AVX512 8U        /* its parts F, BW and VBMI */
 #define DLXI_CPU_SLOW_STREAMS 16U /* see dlxi_resources for these two */

@@ -36,7 +36,7 @@ static bool dlxi_system_saves(unsigned kinds) {
 
 static unsigned dlxi_detect_features(void) {
     const unsigned sse2 = 1U << 26;
-    const unsigned avx_and_xsave = 3U << 27;
+    const unsigned xsave_avx_and_f16c = 7U << 27;
     const unsigned avx2 = 1U << 5;
     const unsigned avx512_f_and_bw = 1U << 16 | 1U << 30;
     const unsigned avx512_vbmi = 1U << 1;
@@ -51,7 +51,7 @@ static unsigned dlxi_detect_features(void) {
     if (amd) features |= DLXI_CPU_EAGER_STORES;
     /* Intel's family 6, model 85: the Xeons from Skylake to Cooper Lake. */
     if ((registers[0] & 0xfff0ff0) == 0x50650) features |= DLXI_CPU_SLOW_STREAMS;
-    if (leaves < 7 || (registers[2] & avx_and_xsave) != avx_and_xsave ||
+    if (leaves < 7 || (registers[2] & xsave_avx_and_f16c) != xsave_avx_and_f16c ||
         !dlxi_system_saves(avx_registers))
         return features;
     dlxi_cpuid(registers, 7, 0);

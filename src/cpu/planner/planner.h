@@ -52,19 +52,17 @@ DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
     if (threads > 1) dlxi_choose_split(plan, threads);
 }
 
-/* The views are valid, have elements, and have equal shapes. */
-DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
-                                    const dlxi_resources *resources) {
+DLXI_INLINE void dlxi_start_plan(dlxi_copy_plan *plan, const dlxi_resources *resources) {
     const dlxi_split whole = {1, 0, 1};
-    const dlxi_nest *nest = &plan->nest;
     plan->isa = resources->isa;
     plan->stream = false;
     plan->split = whole;
     plan->scratch_bytes = 0;
-    if (!dlxi_build_nest(&plan->nest, dst, src)) {
-        plan->route = DLXI_ROUTE_BITS;
-        return;
-    }
+}
+
+/* Finishes a plan that has been started, and has a simplified nest. */
+DLXI_INLINE void dlxi_plan_nest(dlxi_copy_plan *plan, const dlxi_resources *resources) {
+    const dlxi_nest *nest = &plan->nest;
     const int64_t steps = dlxi_steps(nest->loops, nest->depth);
     const int64_t bytes = steps * nest->size;
     /* Plain loops look at each bool, so each counts as an element. */
@@ -73,4 +71,14 @@ DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, c
         dlxi_plan_fast_route(plan, bytes, resources);
     else
         plan->route = DLXI_ROUTE_PLAIN;
+}
+
+/* The views are valid, have elements, and have equal shapes. */
+DLXI_INLINE void dlxi_plan_cpu_copy(dlxi_copy_plan *plan, const dlx_view *dst, const dlx_view *src,
+                                    const dlxi_resources *resources) {
+    dlxi_start_plan(plan, resources);
+    if (dlxi_build_nest(&plan->nest, dst, src))
+        dlxi_plan_nest(plan, resources);
+    else
+        plan->route = DLXI_ROUTE_BITS;
 }

@@ -16,13 +16,19 @@ static bool dlxi_writes_once(const dlxi_nest *nest) {
     return true;
 }
 
-/* How many of `threads` a simplified nest of so many bytes can keep busy. */
+/* How many of `threads` work that writes so many bytes can keep busy. */
+DLXI_INLINE int64_t dlxi_busy_threads(int64_t bytes, size_t threads) {
+    int64_t busy = 1;
+    while ((size_t)busy < threads && busy < DLXI_MAX_TASKS &&
+           DLXI_AT_LEAST(bytes, (busy + 1) * DLXI_TASK_BYTES))
+        busy++;
+    return busy;
+}
+
+/* The same for a simplified nest. */
 static int64_t dlxi_useful_threads(const dlxi_nest *nest, int64_t bytes, size_t threads) {
-    int64_t useful = 1;
-    while ((size_t)useful < threads && useful < DLXI_MAX_TASKS &&
-           DLXI_AT_LEAST(bytes, (useful + 1) * DLXI_TASK_BYTES))
-        useful++;
-    return useful > 1 && dlxi_writes_once(nest) ? useful : 1;
+    const int64_t busy = dlxi_busy_threads(bytes, threads);
+    return busy > 1 && dlxi_writes_once(nest) ? busy : 1;
 }
 
 /* The steps of a loop that have to stay together, for the rest of the plan to hold in each task. */

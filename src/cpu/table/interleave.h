@@ -21,7 +21,7 @@
 
 typedef struct dlxi_interleaving {
     const dlxi_table *table;
-    const dlxi_isa *isa;
+    dlxi_resources resources;
     int32_t down;    /* the axis of the wide view along which columns run */
     int64_t size;    /* of an element of the wide view */
     int64_t rows;    /* in a tile */
@@ -84,7 +84,7 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column colum
         dlxi_start_cast(&cast, joins ? wide : column.dtype, joins ? column.dtype : wide);
         dlxi_cast_run(&cast, out, in, rows * dlxi_values_in(wide));
     } else if (dlxi_is_bool(wide) || dlxi_is_bool(column.dtype)) {
-        dlxi_normalise(stripe->plan->isa, out, in, rows * size);
+        dlxi_normalise(stripe->plan->resources.isa, out, in, rows * size);
     } else {
         memcpy(out, in, (size_t)(rows * size));
     }
@@ -113,14 +113,14 @@ static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_by
     nest.depth = 2;
     nest.loops[0] = across;
     nest.loops[1] = down;
-    dlxi_copy_nest(&nest, false);
+    dlxi_copy_piece(&nest, &plan->resources);
 }
 
 DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
     const dlxi_interleaving *plan = stripe->plan;
     int64_t offsets[DLXI_TABLE_COLUMNS];
     const dlxi_block block = {wide.first, slots, offsets, count, stripe->rows, plan->size, plan->size, wide.stride, 0};
-    const dlxi_kernel kernel = dlxi_kernel_for_tile(plan->isa, &block);
+    const dlxi_kernel kernel = dlxi_kernel_for_tile(plan->resources.isa, &block);
     const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
     for (int64_t i = 0; i < count; i++) {
         const dlxi_column column = dlxi_next_column(stripe);
@@ -130,7 +130,7 @@ DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_by
         else
             dlxi_move_column(stripe, column, slots + offsets[i]);
     }
-    if (direct) dlxi_move_block(plan->isa, kernel, &block);
+    if (direct) dlxi_move_block(plan->resources.isa, kernel, &block);
     return direct;
 }
 
@@ -168,7 +168,7 @@ static void dlxi_interleave_stripe(const void *work, int64_t piece, dlxi_byte *s
 DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) {
     const dlx_view *wide = table->wide;
     const int64_t width = wide->shape[table->axis];
-    dlxi_interleaving plan = {table, dlxi_best_isa(), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
+    dlxi_interleaving plan = {table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
     if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 || wide->strides[table->axis] != 1 ||
         width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count || plan.size >= DLXI_NARROW_PART)
         return false;
@@ -183,7 +183,7 @@ DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) 
     if (plan.down < 0) return false;
     const int64_t height = wide->shape[plan.down];
     plan.columns = dlxi_even_part(width, DLXI_TABLE_COLUMNS);
-    plan.rows = dlxi_min(height, dlxi_divide(KNOB(a, DLXI_TABLE_BYTES), plan.columns * plan.size) & -32);
+    plan.rows = dlxi_min(height, dlxi_divide(DLXI_TABLE_BYTES, plan.columns * plan.size) & -32);
     /* An odd number of lines, so that the slots do not compete for the same cache sets. */
     plan.slot = (dlxi_divide_up(plan.rows * plan.size, DLXI_LINE) | 1) * DLXI_LINE;
     /* A part's elements are at most 8 times as large as the wide view's. */
