@@ -347,7 +347,7 @@ typedef struct dlx_tensor {
 #define DLX_REASON_PACKING UINT32_C(16)     /* Sub-byte elements were packed, padded or paired. */
 #define DLX_REASON_DEVICE UINT32_C(32)      /* The tensor was needed on another device. */
 #define DLX_REASON_REQUESTED UINT32_C(64)   /* DLX_COPY_ALWAYS asked for it. */
-#define DLX_REASON_DTYPE UINT32_C(128) /* The values were cast to another dtype. */
+#define DLX_REASON_DTYPE UINT32_C(128)      /* The values were cast to another dtype. */
 #define DLX_REASON_BYTE_ORDER UINT32_C(256) /* A dlx_buffer's bytes had to be swapped. */
 
 /* ---- src/api/needs.h ------------------------------------------------------------------------- */
@@ -678,8 +678,8 @@ DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_erro
  * matrix is needed. Otherwise it is dense in the source's order of axes. Fails with:
  *
  *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
- *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow, or one
- *     outside host memory; if an integer does not fit its new dtype; if the lanes cannot change as
+ *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow, or
+ * one outside host memory; if an integer does not fit its new dtype; if the lanes cannot change as
  *     needed; if the rank is above `needs->max_ndim`; or if an empty tensor's extents are too large
  *     to count once it is padded or cast;
  *   - DLX_ERROR_DEVICE if it would have to scan or copy memory that the CPU cannot read, or copy to
@@ -884,8 +884,8 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
  * floating-point mode. Fails as dlx_copy does, and with:
  *
  *   - DLX_ERROR_ARGUMENT if `casts` is not a dlx_casts;
- *   - DLX_ERROR_UNSUPPORTED if the lanes differ, `casts` does not allow the cast, or an integer does
- *     not fit the dtype of `dst`. The message then names that value, and nothing is written. */
+ *   - DLX_ERROR_UNSUPPORTED if the lanes differ, `casts` does not allow the cast, or an integer
+ * does not fit the dtype of `dst`. The message then names that value, and nothing is written. */
 DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
                                const dlx_env *env, dlx_error *err);
 
@@ -3420,8 +3420,9 @@ DLXI_COLD dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype, dlx_
                                      dlx_error *err) {
     const dlxi_number from = dlxi_number_of(view->dtype);
     const dlxi_number to = dlxi_number_of(dtype);
-    const bool known = from.kind != DLXI_NO_NUMBER && to.is_target &&
-                       (to.kind == from.kind || (to.kind == DLXI_REAL && from.kind == DLXI_INTEGER));
+    const bool known =
+        from.kind != DLXI_NO_NUMBER && to.is_target &&
+        (to.kind == from.kind || (to.kind == DLXI_REAL && from.kind == DLXI_INTEGER));
     const bool exact = known && dlxi_holds(to, from);
     if (known && casts >= (exact ? DLX_CAST_EXACT : DLX_CAST_ROUND)) return DLX_OK;
     char name[DLXI_NAME_SIZE];
@@ -3464,7 +3465,8 @@ DLXI_COLD dlx_status dlxi_choose_listed(dlx_dtype *dtype, const dlx_view *view,
         dtype->bits = needs->dtypes[i].bits;
     }
     if (best > 0) return DLX_OK;
-    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "has a dtype that the consumer lacks, and %s",
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has a dtype that the consumer lacks, and %s",
                      has_kind ? "none that it has holds all its values; set casts to DLX_CAST_ROUND"
                               : "it has none that dlx can cast it to; use dlx_bitcast");
 }
@@ -3603,7 +3605,8 @@ DLX_API dlx_needs dlx_needs_jax(void) {
     needs.host_as_cpu = true;
     needs.packed = true; /* it ignores the padded flag */
     needs.one_lane = true;
-    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S,
+                     DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
     return needs;
 }
 
@@ -3662,7 +3665,8 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
-    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, {DLX_DTYPE_INT, 4, 1}, {DLX_DTYPE_UINT, 4, 1});
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S,
+                     {DLX_DTYPE_INT, 4, 1}, {DLX_DTYPE_UINT, 4, 1});
     return needs;
 }
 
@@ -3671,7 +3675,8 @@ DLX_API dlx_needs dlx_needs_paddle(void) {
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
-    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E5M2));
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN),
+                     DLXI_FLOAT8(E5M2));
     return needs;
 }
 
@@ -3796,8 +3801,8 @@ static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
 #define DLXI_COPY_ALIGNMENT 256
 
 /* Sets *out to the result's dtype. */
-static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
-                                         const dlx_needs *needs, dlx_error *err) {
+static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err) {
     *out = needs->dtype;
     if (needs->dtype.bits != 0) return DLX_OK;
     *out = view->dtype;
@@ -3852,8 +3857,8 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
 }
 
 /* Gives `result`, which starts as a copy of `view`, another dtype and the shape for its lanes.
- * Clears *in_place if the elements have to be copied. If it takes a cast, `result` gets only the new
- * lanes, so that the source is still judged by the size of its own elements. */
+ * Clears *in_place if the elements have to be copied. If it takes a cast, `result` gets only the
+ * new lanes, so that the source is still judged by the size of its own elements. */
 static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
                                     dlx_dtype dtype, dlx_casts casts, bool empty, dlx_error *err) {
     const bool same_values = dlxi_same_values(view->dtype, dtype);
@@ -3865,8 +3870,9 @@ static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_
     return DLX_OK;
 }
 
-/* Gives `result` the dtype that it is cast to. A result that is not labelled as the CPU's is refused
- * even in host memory, because the dlx_cuda.h of release 0.1 would fill it with a plain copy. */
+/* Gives `result` the dtype that it is cast to. A result that is not labelled as the CPU's is
+ * refused even in host memory, because the dlx_cuda.h of release 0.1 would fill it with a plain
+ * copy. */
 DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, const dlx_needs *needs,
                                     dlx_dtype dtype, bool empty, dlx_error *err) {
     result->dtype = dtype;
@@ -9064,8 +9070,8 @@ typedef struct dlxi_temporary {
     dlx_owner owner;
 } dlxi_temporary;
 
-/* Allocates a dense view with the dtype, shape and order of axes of `like`, which is valid. A message
- * describes `named`. */
+/* Allocates a dense view with the dtype, shape and order of axes of `like`, which is valid. A
+ * message describes `named`. */
 DLXI_COLD dlx_status dlxi_make_temporary(dlxi_temporary *temporary, const dlx_view *like,
                                          const dlx_view *named, const dlx_env *env,
                                          dlx_error *err) {
@@ -9076,7 +9082,8 @@ DLXI_COLD dlx_status dlxi_make_temporary(dlxi_temporary *temporary, const dlx_vi
     view->byte_offset = 0;
     view->data = dlxi_new_storage(&temporary->owner, bytes, 64, env);
     if (view->data != NULL) return DLX_OK;
-    dlxi_report_no_memory(err, named, "may overlap the other side, so a temporary copy takes", bytes);
+    dlxi_report_no_memory(err, named, "may overlap the other side, so a temporary copy takes",
+                          bytes);
     return DLX_ERROR_NO_MEMORY;
 }
 
@@ -9328,8 +9335,9 @@ DLXI_INLINE uint64_t dlxi_to_float(dlxi_number to, dlxi_number from, uint64_t wo
         const int field = (int)(word >> fraction_bits) & top;
         if (from.specials == DLXI_NAN_MINUS_0
                 ? negative != 0 && field == 0 && fraction == 0
-                : field == top && (from.specials == DLXI_AS_IEEE ||
-                                   (from.specials == DLXI_NAN_ALL_ONES && fraction == hidden - 1))) {
+                : field == top &&
+                      (from.specials == DLXI_AS_IEEE ||
+                       (from.specials == DLXI_NAN_ALL_ONES && fraction == hidden - 1))) {
             /* As in hardware, a NaN keeps the top of its fraction, and becomes quiet. */
             const uint64_t quiet = fraction != 0 || from.specials != DLXI_AS_IEEE;
             const uint64_t payload = fraction << (63 - fraction_bits) | quiet << 62;
@@ -9429,7 +9437,9 @@ DLXI_INLINE dlxi_step dlxi_decoding_step(dlxi_number from) {
 DLXI_OUTLINE dlxi_steps_of_cast dlxi_choose_cast_steps(dlxi_number to, dlxi_number from) {
     dlxi_steps_of_cast steps = {DLXI_NO_STEP, DLXI_NO_STEP};
     const bool to_integer = to.kind == DLXI_INTEGER;
-    dlxi_step last = to.digits == 11 ? DLXI_TO_FLOAT16 : to.digits == 8 ? DLXI_TO_BFLOAT16 : DLXI_TO_FLOAT64;
+    dlxi_step last = to.digits == 11  ? DLXI_TO_FLOAT16
+                     : to.digits == 8 ? DLXI_TO_BFLOAT16
+                                      : DLXI_TO_FLOAT64;
     if (to_integer) last = DLXI_INT32_TO_INT64;
     if (to_integer && to.bits < 32) return steps;
     if (from.kind == DLXI_INTEGER && from.bits == 64) {
@@ -9470,7 +9480,8 @@ typedef struct dlxi_cast_isa {
 
 /* Each ISA converts int64 to a float one at a time. A 32-bit CPU would do that with instructions
  * that set_mode does not govern, so it never takes these steps. */
-DLXI_INLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count, bool to_double) {
+DLXI_INLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+                                 bool to_double) {
     for (int64_t i = 0; i < count; i++) {
         int64_t value = 0;
         memcpy(&value, in + 8 * i, 8);
@@ -9540,47 +9551,65 @@ DLXI_F16C DLXI_INLINE void dlxi_avx2_widen(dlxi_byte *out, const dlxi_byte *in, 
     for (int64_t half = 0; half < 2; half++) {
         const __m128i v = dlxi_sse2_load(in + 16 * half);
         dlxi_avx2_store(out + 32 * half,
-                        step == DLXI_INT32_TO_INT64 ? _mm256_cvtepi32_epi64(v)
-                        : _mm256_castpd_si256(step == DLXI_TO_FLOAT64 ? _mm256_cvtps_pd(_mm_castsi128_ps(v))
-                                                                      : _mm256_cvtepi32_pd(v)));
+                        step == DLXI_INT32_TO_INT64
+                            ? _mm256_cvtepi32_epi64(v)
+                            : _mm256_castpd_si256(step == DLXI_TO_FLOAT64
+                                                      ? _mm256_cvtps_pd(_mm_castsi128_ps(v))
+                                                      : _mm256_cvtepi32_pd(v)));
     }
 }
 
 DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_low_halves(const dlxi_byte *in) {
-    const __m256 mixed = _mm256_shuffle_ps(dlxi_avx2_load_floats(in), dlxi_avx2_load_floats(in + 32), 0x88);
+    const __m256 mixed =
+        _mm256_shuffle_ps(dlxi_avx2_load_floats(in), dlxi_avx2_load_floats(in + 32), 0x88);
     return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xd8);
 }
 
 DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
-                                     dlxi_step step, bool to_float) {
+                                            dlxi_step step, bool to_float) {
     const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
     switch (step) {
     case DLXI_NO_STEP:
     case DLXI_FROM_BOOL:
     case DLXI_FROM_UINT8:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)),
+            to_float));
     case DLXI_FROM_INT8:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
     case DLXI_FROM_UINT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
     case DLXI_FROM_INT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepi16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepi16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
     case DLXI_FROM_INT32:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
+        DLXI_EACH_VECTOR(
+            dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
     case DLXI_FROM_FLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
+        DLXI_EACH_VECTOR(dlxi_avx2_store(
+            out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(_mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
+        DLXI_EACH_VECTOR(dlxi_avx2_store(
+            out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
+                             _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
         DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
     case DLXI_TO_FLOAT16:
-        DLXI_EACH_VECTOR(dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
+        DLXI_EACH_VECTOR(
+            dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
     case DLXI_TO_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
-    case DLXI_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
-    case DLXI_INT32_TO_INT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_INT64));
-    case DLXI_INT32_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
-    case DLXI_INT64_TO_INT32: DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
+        DLXI_EACH_VECTOR(
+            dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
+    case DLXI_TO_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
+    case DLXI_INT32_TO_INT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_INT64));
+    case DLXI_INT32_TO_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
+    case DLXI_INT64_TO_INT32:
+        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
     case DLXI_INT64_TO_FLOAT32: dlxi_from_int64(out, in, count, false); return;
     case DLXI_INT64_TO_FLOAT64: dlxi_from_int64(out, in, count, true); return;
     }
@@ -9602,7 +9631,9 @@ DLXI_F16C static uint64_t dlxi_avx2_merge(const dlxi_byte *in, int64_t bytes, bo
     for (int64_t i = 0; i < bytes; i += 64) {
         const __m256i a = dlxi_avx2_load(in + i);
         const __m256i b = dlxi_avx2_load(in + i + 32);
-        seen = _mm256_or_si256(seen, _mm256_or_si256(_mm256_xor_si256(a, _mm256_sllv_epi64(a, shift)), _mm256_xor_si256(b, _mm256_sllv_epi64(b, shift))));
+        seen = _mm256_or_si256(seen,
+                               _mm256_or_si256(_mm256_xor_si256(a, _mm256_sllv_epi64(a, shift)),
+                                               _mm256_xor_si256(b, _mm256_sllv_epi64(b, shift))));
     }
     uint64_t words[4];
     dlxi_avx2_store(words, seen);
@@ -9616,7 +9647,8 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
     for (int64_t i = 0; i < count / 8; i += 4) {
         int32_t word = 0;
         memcpy(&word, bits + i, 4);
-        const __m256i v = _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi32(word), spread), places);
+        const __m256i v =
+            _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi32(word), spread), places);
         dlxi_avx2_store(out + 8 * i, _mm256_min_epu8(v, _mm256_set1_epi8(1)));
     }
 }
@@ -9624,12 +9656,14 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
 DLXI_F16C static void dlxi_avx2_pack(dlxi_byte *bits, const dlxi_byte *in, int64_t count) {
     for (int64_t i = 0; i < count / 8; i += 4) {
         /* The sum saturates, and has its top bit set unless the byte is 0. */
-        const int32_t word = _mm256_movemask_epi8(_mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
+        const int32_t word = _mm256_movemask_epi8(
+            _mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
         memcpy(bits + i, &word, 4);
     }
 }
 
-static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode, dlxi_avx2_merge, dlxi_avx2_unpack, dlxi_avx2_pack};
+static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode, dlxi_avx2_merge,
+                                              dlxi_avx2_unpack, dlxi_avx2_pack};
 #endif
 
 /* ---- src/cpu/cast/neon.h --------------------------------------------------------------------- */
@@ -9638,7 +9672,8 @@ static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode
 
 #include <string.h>
 
-/* The kernels load bytes, and take them for wider values. That holds in little-endian order only. */
+/* The kernels load bytes, and take them for wider values. That holds in little-endian order only.
+ */
 #if defined(DLXI_NEON) && DLXI_GNU && !defined(__ARM_BIG_ENDIAN)
 #define DLXI_HAS_NEON_CASTS
 #include <arm_neon.h>
@@ -9666,7 +9701,8 @@ DLXI_INLINE uint16x4_t dlxi_neon_load_short(const dlxi_byte *in, dlxi_step step)
     uint32_t four = 0;
     memcpy(&four, in, 4);
     const uint8x8_t bytes = vreinterpret_u8_u32(vdup_n_u32(four));
-    if (step == DLXI_FROM_INT8) return vreinterpret_u16_s16(vget_low_s16(vmovl_s8(vreinterpret_s8_u8(bytes))));
+    if (step == DLXI_FROM_INT8)
+        return vreinterpret_u16_s16(vget_low_s16(vmovl_s8(vreinterpret_s8_u8(bytes))));
     return vget_low_u16(vmovl_u8(step == DLXI_FROM_BOOL ? vmin_u8(bytes, vdup_n_u8(1)) : bytes));
 }
 
@@ -9678,12 +9714,16 @@ DLXI_INLINE uint32x4_t dlxi_neon_decode(const dlxi_byte *in, int64_t i, dlxi_ste
     case DLXI_FROM_UINT16: return vmovl_u16(dlxi_neon_load_short(in + 2 * i, step));
     case DLXI_FROM_INT8:
     case DLXI_FROM_INT16:
-        return vreinterpretq_u32_s32(vmovl_s16(vreinterpret_s16_u16(dlxi_neon_load_short(in + (step == DLXI_FROM_INT8 ? i : 2 * i), step))));
+        return vreinterpretq_u32_s32(vmovl_s16(vreinterpret_s16_u16(
+            dlxi_neon_load_short(in + (step == DLXI_FROM_INT8 ? i : 2 * i), step))));
     case DLXI_FROM_FLOAT16:
         return vreinterpretq_u32_f32(vcvt_f32_f16(vreinterpret_f16_u8(vld1_u8(in + 2 * i))));
-    case DLXI_FROM_BFLOAT16: return dlxi_neon_quieten(vshll_n_u16(dlxi_neon_load_short(in + 2 * i, step), 16));
+    case DLXI_FROM_BFLOAT16:
+        return dlxi_neon_quieten(vshll_n_u16(dlxi_neon_load_short(in + 2 * i, step), 16));
     case DLXI_FROM_FLOAT64:
-        return vreinterpretq_u32_f32(vcvt_high_f32_f64(vcvt_f32_f64(vreinterpretq_f64_u8(vld1q_u8(in + 8 * i))), vreinterpretq_f64_u8(vld1q_u8(in + 8 * i + 16))));
+        return vreinterpretq_u32_f32(
+            vcvt_high_f32_f64(vcvt_f32_f64(vreinterpretq_f64_u8(vld1q_u8(in + 8 * i))),
+                              vreinterpretq_f64_u8(vld1q_u8(in + 8 * i + 16))));
     case DLXI_INT64_TO_INT32:
         return vuzp1q_u32(dlxi_neon_load_words(in + 8 * i), dlxi_neon_load_words(in + 8 * i + 16));
     default: return dlxi_neon_load_words(in + 4 * i);
@@ -9692,7 +9732,8 @@ DLXI_INLINE uint32x4_t dlxi_neon_decode(const dlxi_byte *in, int64_t i, dlxi_ste
 
 /* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. */
 DLXI_INLINE uint16x4_t dlxi_neon_to_bfloat16(uint32x4_t v) {
-    const uint32x4_t half = vaddq_u32(vandq_u32(vshrq_n_u32(v, 16), vdupq_n_u32(1)), vdupq_n_u32(0x7fff));
+    const uint32x4_t half =
+        vaddq_u32(vandq_u32(vshrq_n_u32(v, 16), vdupq_n_u32(1)), vdupq_n_u32(0x7fff));
     return vaddhn_u32(dlxi_neon_quieten(v), vbicq_u32(half, dlxi_neon_nans(v)));
 }
 
@@ -9700,14 +9741,16 @@ DLXI_INLINE uint16x4_t dlxi_neon_to_bfloat16(uint32x4_t v) {
 DLXI_INLINE uint8x16_t dlxi_neon_widen(uint32x2_t v, dlxi_step step) {
     if (step == DLXI_TO_FLOAT64) return vreinterpretq_u8_f64(vcvt_f64_f32(vreinterpret_f32_u32(v)));
     const int64x2_t wide = vmovl_s32(vreinterpret_s32_u32(v));
-    return step == DLXI_INT32_TO_INT64 ? vreinterpretq_u8_s64(wide) : vreinterpretq_u8_f64(vcvtq_f64_s64(wide));
+    return step == DLXI_INT32_TO_INT64 ? vreinterpretq_u8_s64(wide)
+                                       : vreinterpretq_u8_f64(vcvtq_f64_s64(wide));
 }
 
 DLXI_INLINE void dlxi_neon_run(dlxi_byte *out, const dlxi_byte *in, int64_t count, bool to_float,
                                dlxi_step step) {
     for (int64_t i = 0; i < count; i += 4) {
         uint32x4_t v = dlxi_neon_decode(in, i, step);
-        if (step <= DLXI_FROM_INT32 && to_float) v = vreinterpretq_u32_f32(vcvtq_f32_s32(vreinterpretq_s32_u32(v)));
+        if (step <= DLXI_FROM_INT32 && to_float)
+            v = vreinterpretq_u32_f32(vcvtq_f32_s32(vreinterpretq_s32_u32(v)));
         if (step == DLXI_TO_FLOAT16) {
             vst1_u8(out + 2 * i, vreinterpret_u8_f16(vcvt_f16_f32(vreinterpretq_f32_u32(v))));
         } else if (step == DLXI_TO_BFLOAT16) {
@@ -9721,9 +9764,10 @@ DLXI_INLINE void dlxi_neon_run(dlxi_byte *out, const dlxi_byte *in, int64_t coun
     }
 }
 
-DLXI_NOINLINE void dlxi_neon_step(dlxi_byte *out, const dlxi_byte *in, int64_t count, dlxi_step step,
-                           bool to_float) {
-#define DLXI_NEON_CASE(name) case name: dlxi_neon_run(out, in, count, to_float, name); return
+DLXI_NOINLINE void dlxi_neon_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+                                  dlxi_step step, bool to_float) {
+#define DLXI_NEON_CASE(name)                                                                       \
+    case name: dlxi_neon_run(out, in, count, to_float, name); return
     switch (step) {
         DLXI_NEON_CASE(DLXI_FROM_BOOL);
         DLXI_NEON_CASE(DLXI_FROM_UINT8);
@@ -9804,8 +9848,10 @@ DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlx
     const bool to_float = cast->to.kind != DLXI_INTEGER;
     const bool twice = cast->steps.second != DLXI_NO_STEP;
     /* A long run starts with one vector, which the next overlaps to align the stores. */
-    const int64_t skew = count >= DLXI_CAST_PIECE
-            ? dlxi_divide((int64_t)((0 - (uintptr_t)out) % 32), cast->to_size) % DLXI_CAST_VECTOR : 0;
+    const int64_t skew =
+        count >= DLXI_CAST_PIECE
+            ? dlxi_divide((int64_t)((0 - (uintptr_t)out) % 32), cast->to_size) % DLXI_CAST_VECTOR
+            : 0;
     const uint64_t mode = isa->set_mode(0);
     for (int64_t done = 0; done < count;) {
         dlxi_byte between[4 * DLXI_CAST_PIECE];
@@ -9815,7 +9861,8 @@ DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlx
         const int64_t most = aligns ? DLXI_CAST_VECTOR : twice ? DLXI_CAST_PIECE : count;
         const int64_t piece = dlxi_min(count - first, most) & -DLXI_CAST_VECTOR;
         dlxi_byte *to = out + first * cast->to_size;
-        isa->step(twice ? between : to, in + first * cast->from_size, piece, cast->steps.first, to_float);
+        isa->step(twice ? between : to, in + first * cast->from_size, piece, cast->steps.first,
+                  to_float);
         if (twice) isa->step(to, between, piece, cast->steps.second, to_float);
         done = aligns ? skew : first + piece;
     }
@@ -9849,7 +9896,8 @@ DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx
     job->base = dlxi_pointer(buffer != NULL ? (uintptr_t)buffer->data : dlxi_start(src));
     const int64_t unit = dlxi_counts_bits(job) ? 1 : 8; /* in bits */
     const int32_t given = buffer != NULL && buffer->byte_strides != NULL ? buffer->ndim : 0;
-    const dlxi_loop values = {dlxi_values_in(src->dtype), job->cast.from.bits / unit, job->cast.to_size};
+    const dlxi_loop values = {dlxi_values_in(src->dtype), job->cast.from.bits / unit,
+                              job->cast.to_size};
     nest->src = 0;
     nest->dst = dlxi_start(dst);
     nest->bools = false;
@@ -9903,7 +9951,8 @@ static void dlxi_run_some_pieces(void *arg, size_t index) {
     const dlxi_pieces *pieces = (const dlxi_pieces *)arg;
     const int64_t task = (int64_t)index;
     const int64_t each = dlxi_divide_up(pieces->count, pieces->tasks);
-    dlxi_byte *scratch = (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
+    dlxi_byte *scratch =
+        (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
     for (int64_t piece = task * each; piece < dlxi_min((task + 1) * each, pieces->count); piece++)
         pieces->run(pieces->work, piece, scratch);
 }
@@ -9911,7 +9960,8 @@ static void dlxi_run_some_pieces(void *arg, size_t index) {
 /* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
  * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
 DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
-    const size_t threads = env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
+    const size_t threads =
+        env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
     pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {
@@ -9919,7 +9969,8 @@ DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, con
         if (pieces->scratch == NULL) return false;
     }
     if (pieces->tasks > 1 && env->executor.run != NULL)
-        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces, pieces);
+        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces,
+                          pieces);
     else
         dlxi_run_some_pieces(pieces, 0);
     if (bytes > 0) dlxi_deallocate(env->allocator, pieces->scratch, bytes, DLXI_LINE);
@@ -9936,12 +9987,15 @@ typedef struct dlxi_boxes {
     dlxi_resources resources;      /* for the copy to the destination */
 } dlxi_boxes;
 
-/* The number of first loops along which a box is contiguous on one side. Sets *run to its values. */
+/* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
+ */
 DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool source) {
     const dlxi_nest *nest = &boxes->job->nest;
     const int64_t size = source ? boxes->job->cast.from_size : nest->size;
     int depth = 0;
-    for (*run = 1; depth < nest->depth && *run * size == (source ? nest->loops[depth].src_stride : nest->loops[depth].dst_stride);) {
+    for (*run = 1;
+         depth < nest->depth &&
+         *run * size == (source ? nest->loops[depth].src_stride : nest->loops[depth].dst_stride);) {
         *run *= boxes->extents[depth++];
         if (boxes->extents[depth - 1] < nest->loops[depth - 1].count) break;
     }
@@ -9951,7 +10005,8 @@ DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool 
 /* Lengthens a box along one loop, until it has at most `most` values. */
 DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
     const int64_t others = boxes->values / boxes->extents[loop];
-    boxes->extents[loop] = dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
+    boxes->extents[loop] =
+        dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
     boxes->values = others * boxes->extents[loop];
 }
 
@@ -9965,7 +10020,8 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
     for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
     if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
     for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
-    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source. */
+    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source.
+     */
     if (fastest > 0 && nest->loops[fastest].src_stride == cast->from_size &&
         boxes->extents[fastest] >= DLXI_MIN_CAST_RUN && cast->to_size <= cast->from_size) {
         const dlxi_loop loop = nest->loops[fastest];
@@ -9981,12 +10037,14 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
     boxes->gathers = run < enough || cast->swapped || dlxi_counts_bits(boxes->job);
     const int dst_depth = dlxi_contiguous_loops(&run, boxes, false);
     boxes->scatters = run < enough;
-    boxes->run_depth = (int)dlxi_min(boxes->gathers ? nest->depth : src_depth, boxes->scatters ? nest->depth : dst_depth);
+    boxes->run_depth = (int)dlxi_min(boxes->gathers ? nest->depth : src_depth,
+                                     boxes->scatters ? nest->depth : dst_depth);
 }
 
-/* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its values of `size` bytes are dense.
- * `box` is changed to have that memory as that side. */
-DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size, bool source) {
+/* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its
+ * values of `size` bytes are dense. `box` is changed to have that memory as that side. */
+DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
+                             bool source) {
     dlxi_assign_nest(copy, box);
     copy->size = size;
     *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
@@ -10013,17 +10071,21 @@ static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
     }
     const int64_t bytes = dlxi_steps(box.loops, box.depth) * cast->from_size;
     if (!dlxi_counts_bits(boxes->job)) box.src += (uintptr_t)boxes->job->base;
-    if (boxes->gathers) dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
+    if (boxes->gathers)
+        dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
     if (dlxi_counts_bits(boxes->job)) {
         dlxi_rewind(&at, copy.depth);
-        do dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
+        do
+            dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(
+                boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
         while (dlxi_advance(&at, copy.loops, copy.depth));
     } else if (boxes->gathers) {
         dlxi_resources cached = boxes->resources;
         cached.stream_bytes = INT64_MAX;
         dlxi_copy_piece(&copy, &cached);
     }
-    if (cast->swapped) dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
+    if (cast->swapped)
+        dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
     if (boxes->scatters) dlxi_stage(&copy, &box, scratch, cast->to_size, false);
     const int64_t run = dlxi_steps(box.loops, boxes->run_depth);
     dlxi_rewind(&at, box.depth - boxes->run_depth);
@@ -10032,8 +10094,8 @@ static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
     if (boxes->scatters) dlxi_copy_piece(&copy, &boxes->resources);
 }
 
-/* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder the
- * job's loops. */
+/* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder
+ * the job's loops. */
 DLXI_INLINE bool dlxi_cast_in_boxes(dlxi_cast_job *job, const dlx_env *env) {
     const dlxi_nest *nest = &job->nest;
     const int64_t both = job->cast.from_size + job->cast.to_size;
@@ -10060,13 +10122,14 @@ DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
     dlxi_rewind(&at, nest->depth);
     do {
         dlxi_byte value[8];
-        dlxi_store_word(value, job->cast.from_size, dlxi_read_value(job, (int64_t)nest->src + at.src));
+        dlxi_store_word(value, job->cast.from_size,
+                        dlxi_read_value(job, (int64_t)nest->src + at.src));
         dlxi_cast_exactly(dlxi_pointer(nest->dst) + at.dst, job->cast.to, value, job->cast.from, 1);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
 }
 
-/* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch memory,
- * it is only slower. */
+/* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch
+ * memory, it is only slower. */
 DLXI_NOINLINE void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src,
                                    const dlx_buffer *buffer, const dlx_env *env) {
     dlxi_cast_job job;
@@ -10107,7 +10170,8 @@ DLXI_INLINE uint64_t dlxi_merge_words(const dlxi_byte *in, int64_t bytes, bool b
 }
 
 /* Looks for a value that does not fit, in one loop from the source's offset `at`. */
-static bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at, dlxi_loop loop) {
+static bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at,
+                             dlxi_loop loop) {
     const dlxi_cast *cast = &job->cast;
     const bool both_signed = cast->to.is_signed && cast->from.is_signed;
     const uint64_t forbidden = dlxi_forbidden_bits(cast, both_signed);
@@ -10169,7 +10233,8 @@ DLXI_OUTLINE dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_vie
         dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");
         return DLX_ERROR_UNSUPPORTED;
     }
-    if (!dlxi_same_values(dst->dtype, src->dtype)) DLXI_TRY(dlxi_check_cast(src, dst->dtype, casts, err));
+    if (!dlxi_same_values(dst->dtype, src->dtype))
+        DLXI_TRY(dlxi_check_cast(src, dst->dtype, casts, err));
     DLXI_TRY(dlxi_check_destination(dst, empty, err));
     return empty ? DLX_OK : dlxi_check_hosts(dst, src, err);
 }
@@ -10215,14 +10280,15 @@ DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_cas
 
 /* ---- src/cpu/table/parts.h ------------------------------------------------------------------- */
 
-/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it. */
+/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it.
+ */
 
 typedef struct dlxi_table {
     const dlx_view *wide;
     const dlx_view *const *parts;
     size_t count;
-    int32_t axis; /* not negative */
-    bool joins;   /* the wide view is the destination */
+    int32_t axis;  /* not negative */
+    bool joins;    /* the wide view is the destination */
     bool overlaps; /* a part may share a byte with the wide view */
     bool casts;    /* a part needs a cast */
     bool subbyte;  /* a part has sub-byte values */
@@ -10239,11 +10305,13 @@ DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const
     const dlx_view *wide = table->wide;
     const int32_t axis = table->axis;
     dlxi_assign(slice, wide);
-    slice->byte_offset += (uint64_t)position * (uint64_t)wide->strides[axis] * dlxi_element_bytes(wide->dtype);
+    slice->byte_offset +=
+        (uint64_t)position * (uint64_t)wide->strides[axis] * dlxi_element_bytes(wide->dtype);
     slice->shape[axis] = dlxi_width_of(table, part);
     if (part->ndim == wide->ndim) return;
     slice->ndim--;
-    dlxi_copy_axes(slice->shape + axis, slice->strides + axis, wide->shape + axis + 1, wide->strides + axis + 1, slice->ndim - axis);
+    dlxi_copy_axes(slice->shape + axis, slice->strides + axis, wide->shape + axis + 1,
+                   wide->strides + axis + 1, slice->ndim - axis);
 }
 
 /* Checks one part, which starts at `position`, and notes in *table what it needs. */
@@ -10256,11 +10324,17 @@ static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
     DLXI_REQUIRE(part, err);
     DLXI_TRY(dlxi_validate(&span, part, err));
     if (part->ndim != wide->ndim && part->ndim != wide->ndim - 1)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part, "must have rank %d, or %d to take one position", (int)wide->ndim, (int)wide->ndim - 1);
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part,
+                         "must have rank %d, or %d to take one position", (int)wide->ndim,
+                         (int)wide->ndim - 1);
     if (dlxi_width_of(table, part) > wide->shape[table->axis] - position)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part, "starts at position %lld, and ends beyond the %lld of axis %d", (long long)position, (long long)wide->shape[table->axis], (int)table->axis);
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part,
+                         "starts at position %lld, and ends beyond the %lld of axis %d",
+                         (long long)position, (long long)wide->shape[table->axis],
+                         (int)table->axis);
     dlxi_slice_for(&slice, table, part, position);
-    DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice, casts, span.count == 0, err));
+    DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice,
+                                   casts, span.count == 0, err));
     if (span.count == 0) return DLX_OK;
     table->overlaps |= dlxi_may_overlap(wide, wide_span, part, &span);
     table->casts |= !dlxi_same_values(wide->dtype, part->dtype);
@@ -10284,13 +10358,18 @@ static dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span
         int64_t position = 0;
         for (size_t i = 0; i < table->count; i++) {
             const dlx_view *part = table->parts[i];
-            const dlx_status status = pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err) : dlxi_check_part_range(table, part, position, err);
+            const dlx_status status =
+                pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err)
+                          : dlxi_check_part_range(table, part, position, err);
             if (status != DLX_OK)
-                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i, err != NULL ? err->message : "");
+                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i,
+                                 err != NULL ? err->message : "");
             position += dlxi_width_of(table, part);
         }
         if (position != table->wide->shape[table->axis])
-            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide, "has parts for only %lld positions of axis %d; they must fill it", (long long)position, (int)table->axis);
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
+                             "has parts for only %lld positions of axis %d; they must fill it",
+                             (long long)position, (int)table->axis);
     }
     return DLX_OK;
 }
@@ -10331,7 +10410,8 @@ typedef struct dlxi_column {
 } dlxi_column;
 
 /* Where the stripe starts in a part, or in the wide view. */
-DLXI_INLINE dlxi_column dlxi_column_of(const dlxi_stripe *stripe, const dlx_view *view, int64_t position) {
+DLXI_INLINE dlxi_column dlxi_column_of(const dlxi_stripe *stripe, const dlx_view *view,
+                                       int64_t position) {
     const dlxi_table *table = stripe->plan->table;
     const int64_t size = dlxi_element_bytes(view->dtype);
     dlxi_column column = {dlxi_pointer(dlxi_start(view)), 0, view->dtype};
@@ -10354,7 +10434,8 @@ static dlxi_column dlxi_next_column(dlxi_stripe *stripe) {
 }
 
 /* Moves a column to its slot for a join, or from it for a split, with any cast. */
-DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column column, dlxi_byte *slot) {
+DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column column,
+                                    dlxi_byte *slot) {
     const bool joins = stripe->plan->table->joins;
     const dlx_dtype wide = stripe->plan->table->wide->dtype;
     const int64_t rows = stripe->rows;
@@ -10385,11 +10466,14 @@ static dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *b
 }
 
 /* Copies between the slots and `count` columns of the wide view, with the copy engine. */
-static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
+static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots,
+                            int64_t count) {
     const dlxi_interleaving *plan = stripe->plan;
     const bool joins = plan->table->joins;
-    const dlxi_loop across = {count, joins ? plan->slot : plan->size, joins ? plan->size : plan->slot};
-    const dlxi_loop down = {stripe->rows, joins ? plan->size : wide.stride, joins ? wide.stride : plan->size};
+    const dlxi_loop across = {count, joins ? plan->slot : plan->size,
+                              joins ? plan->size : plan->slot};
+    const dlxi_loop down = {stripe->rows, joins ? plan->size : wide.stride,
+                            joins ? wide.stride : plan->size};
     dlxi_nest nest;
     nest.src = (uintptr_t)(joins ? slots : wide.first);
     nest.dst = (uintptr_t)(joins ? wide.first : slots);
@@ -10401,16 +10485,19 @@ static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_by
     dlxi_copy_piece(&nest, &plan->resources);
 }
 
-DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
+DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots,
+                                  int64_t count) {
     const dlxi_interleaving *plan = stripe->plan;
     int64_t offsets[DLXI_TABLE_COLUMNS];
-    const dlxi_block block = {wide.first, slots, offsets, count, stripe->rows, plan->size, plan->size, wide.stride, 0};
+    const dlxi_block block = {wide.first, slots,      offsets,     count, stripe->rows,
+                              plan->size, plan->size, wide.stride, 0};
     const dlxi_kernel kernel = dlxi_kernel_for_tile(plan->resources.isa, &block);
     const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
     for (int64_t i = 0; i < count; i++) {
         const dlxi_column column = dlxi_next_column(stripe);
         offsets[i] = i * plan->slot;
-        if (direct && column.stride == plan->size && dlxi_same_dtype(column.dtype, wide.dtype) && !dlxi_is_bool(wide.dtype))
+        if (direct && column.stride == plan->size && dlxi_same_dtype(column.dtype, wide.dtype) &&
+            !dlxi_is_bool(wide.dtype))
             offsets[i] = (int64_t)((uint64_t)(uintptr_t)column.first - (uintptr_t)slots);
         else
             dlxi_move_column(stripe, column, slots + offsets[i]);
@@ -10453,16 +10540,20 @@ static void dlxi_interleave_stripe(const void *work, int64_t piece, dlxi_byte *s
 DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) {
     const dlx_view *wide = table->wide;
     const int64_t width = wide->shape[table->axis];
-    dlxi_interleaving plan = {table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
-    if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 || wide->strides[table->axis] != 1 ||
-        width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count || plan.size >= DLXI_NARROW_PART)
+    dlxi_interleaving plan = {
+        table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
+    if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 ||
+        wide->strides[table->axis] != 1 ||
+        width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count ||
+        plan.size >= DLXI_NARROW_PART)
         return false;
     /* Columns run along the next axis in memory that is long enough, or else along the longest. */
     for (int32_t axis = 0; axis < wide->ndim; axis++) {
         if (axis == table->axis || wide->shape[axis] == 1) continue;
         const int64_t own = dlxi_min(wide->shape[axis], DLXI_SHORT_LOOP);
         const int64_t best = plan.down < 0 ? 0 : dlxi_min(wide->shape[plan.down], DLXI_SHORT_LOOP);
-        if (own > best || (own == best && dlxi_magnitude(wide->strides[axis]) < dlxi_magnitude(wide->strides[plan.down])))
+        if (own > best || (own == best && dlxi_magnitude(wide->strides[axis]) <
+                                              dlxi_magnitude(wide->strides[plan.down])))
             plan.down = axis;
     }
     if (plan.down < 0) return false;
@@ -10472,7 +10563,8 @@ DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) 
     /* An odd number of lines, so that the slots do not compete for the same cache sets. */
     plan.slot = (dlxi_divide_up(plan.rows * plan.size, DLXI_LINE) | 1) * DLXI_LINE;
     /* A part's elements are at most 8 times as large as the wide view's. */
-    dlxi_pieces pieces = {dlxi_interleave_stripe, &plan, 0, (plan.columns + 8) * plan.slot, 1, NULL};
+    dlxi_pieces pieces = {dlxi_interleave_stripe,         &plan, 0,
+                          (plan.columns + 8) * plan.slot, 1,     NULL};
     const int64_t elements = dlx_numel(wide);
     pieces.count = elements / width / height * dlxi_divide_up(height, plan.rows);
     return dlxi_run_pieces(&pieces, elements * plan.size, env);
@@ -10523,9 +10615,11 @@ DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, 
     DLXI_TRY(dlxi_check_casts(casts, err));
     DLXI_TRY(dlxi_resolve_env(&env, err));
     DLXI_TRY(dlxi_validate(&span, wide, err));
-    DLXI_TRY(dlxi_resolve_axis(&table->axis, wide, table->joins ? "join along" : "split along", err));
+    DLXI_TRY(
+        dlxi_resolve_axis(&table->axis, wide, table->joins ? "join along" : "split along", err));
     if (dlxi_is_packed(wide))
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, wide, "is packed, so its parts could share bytes; use a padded view");
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, wide,
+                         "is packed, so its parts could share bytes; use a padded view");
     if (table->joins) DLXI_TRY(dlxi_check_destination(wide, span.count == 0, err));
     DLXI_TRY(dlxi_check_parts(table, &span, casts, err));
     if (span.count == 0) return DLX_OK;
@@ -10559,9 +10653,12 @@ DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, i
     if (view->ndim != 1)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "must have rank 1 to match a row of bits");
     if (!dlxi_same_values(view->dtype, dlx_dtype_of(DLX_DTYPE_BOOL, 8)) || view->dtype.lanes != 1)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "must be bool, int8 or uint8 to match bits");
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "must be bool, int8 or uint8 to match bits");
     if (first_bit < 0 || first_bit > INT64_MAX - view->shape[0])
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`first_bit` is %lld, which is negative or too large", (long long)first_bit);
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "`first_bit` is %lld, which is negative or too large",
+                         (long long)first_bit);
     if (span.count == 0) return DLX_OK;
     DLXI_REQUIRE(bits, err);
     DLXI_TRY(dlxi_check_hosts(view, view, err));
@@ -10578,7 +10675,8 @@ DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, i
 /* How many of `left` bools a vector kernel can take, from the bit `at` on. */
 DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, int64_t at, int64_t left) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
-    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32 : 0;
+    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32
+                                                                                    : 0;
 }
 
 DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,
@@ -11083,7 +11181,8 @@ DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));
     const bool casts = (plan->copy_reasons & DLX_REASON_DTYPE) != 0;
     /* The stand-in's pitch says nothing about the buffer's. */
-    if (stand_in && dlxi_unmet_address(view, needs, (casts ? &plan->copy_from : &plan->copy)->dtype) == 0)
+    if (stand_in &&
+        dlxi_unmet_address(view, needs, (casts ? &plan->copy_from : &plan->copy)->dtype) == 0)
         plan->copy_reasons &= ~DLX_REASON_ALIGNMENT;
     plan->copy_reasons |= repairs;
     if (stand_in && !casts) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));

@@ -79,5 +79,5 @@ typedef struct dlx_tensor {
 #define DLX_REASON_PACKING UINT32_C(16)     /* Sub-byte elements were packed, padded or paired. */
 #define DLX_REASON_DEVICE UINT32_C(32)      /* The tensor was needed on another device. */
 #define DLX_REASON_REQUESTED UINT32_C(64)   /* DLX_COPY_ALWAYS asked for it. */
-#define DLX_REASON_DTYPE UINT32_C(128) /* The values were cast to another dtype. */
+#define DLX_REASON_DTYPE UINT32_C(128)      /* The values were cast to another dtype. */
 #define DLX_REASON_BYTE_ORDER UINT32_C(256) /* A dlx_buffer's bytes had to be swapped. */

@@ -27,7 +27,8 @@ DLXI_OUTLINE dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_vie
         dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");
         return DLX_ERROR_UNSUPPORTED;
     }
-    if (!dlxi_same_values(dst->dtype, src->dtype)) DLXI_TRY(dlxi_check_cast(src, dst->dtype, casts, err));
+    if (!dlxi_same_values(dst->dtype, src->dtype))
+        DLXI_TRY(dlxi_check_cast(src, dst->dtype, casts, err));
     DLXI_TRY(dlxi_check_destination(dst, empty, err));
     return empty ? DLX_OK : dlxi_check_hosts(dst, src, err);
 }

@@ -31,8 +31,8 @@ typedef struct dlxi_temporary {
     dlx_owner owner;
 } dlxi_temporary;
 
-/* Allocates a dense view with the dtype, shape and order of axes of `like`, which is valid. A message
- * describes `named`. */
+/* Allocates a dense view with the dtype, shape and order of axes of `like`, which is valid. A
+ * message describes `named`. */
 DLXI_COLD dlx_status dlxi_make_temporary(dlxi_temporary *temporary, const dlx_view *like,
                                          const dlx_view *named, const dlx_env *env,
                                          dlx_error *err) {
@@ -43,7 +43,8 @@ DLXI_COLD dlx_status dlxi_make_temporary(dlxi_temporary *temporary, const dlx_vi
     view->byte_offset = 0;
     view->data = dlxi_new_storage(&temporary->owner, bytes, 64, env);
     if (view->data != NULL) return DLX_OK;
-    dlxi_report_no_memory(err, named, "may overlap the other side, so a temporary copy takes", bytes);
+    dlxi_report_no_memory(err, named, "may overlap the other side, so a temporary copy takes",
+                          bytes);
     return DLX_ERROR_NO_MEMORY;
 }
 

@@ -20,7 +20,8 @@ static void dlxi_run_some_pieces(void *arg, size_t index) {
     const dlxi_pieces *pieces = (const dlxi_pieces *)arg;
     const int64_t task = (int64_t)index;
     const int64_t each = dlxi_divide_up(pieces->count, pieces->tasks);
-    dlxi_byte *scratch = (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
+    dlxi_byte *scratch =
+        (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
     for (int64_t piece = task * each; piece < dlxi_min((task + 1) * each, pieces->count); piece++)
         pieces->run(pieces->work, piece, scratch);
 }
@@ -28,7 +29,8 @@ static void dlxi_run_some_pieces(void *arg, size_t index) {
 /* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
  * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
 DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
-    const size_t threads = env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
+    const size_t threads =
+        env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
     pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {
@@ -36,7 +38,8 @@ DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, con
         if (pieces->scratch == NULL) return false;
     }
     if (pieces->tasks > 1 && env->executor.run != NULL)
-        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces, pieces);
+        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces,
+                          pieces);
     else
         dlxi_run_some_pieces(pieces, 0);
     if (bytes > 0) dlxi_deallocate(env->allocator, pieces->scratch, bytes, DLXI_LINE);

@@ -12,8 +12,9 @@ DLXI_COLD dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype, dlx_
                                      dlx_error *err) {
     const dlxi_number from = dlxi_number_of(view->dtype);
     const dlxi_number to = dlxi_number_of(dtype);
-    const bool known = from.kind != DLXI_NO_NUMBER && to.is_target &&
-                       (to.kind == from.kind || (to.kind == DLXI_REAL && from.kind == DLXI_INTEGER));
+    const bool known =
+        from.kind != DLXI_NO_NUMBER && to.is_target &&
+        (to.kind == from.kind || (to.kind == DLXI_REAL && from.kind == DLXI_INTEGER));
     const bool exact = known && dlxi_holds(to, from);
     if (known && casts >= (exact ? DLX_CAST_EXACT : DLX_CAST_ROUND)) return DLX_OK;
     char name[DLXI_NAME_SIZE];
@@ -56,7 +57,8 @@ DLXI_COLD dlx_status dlxi_choose_listed(dlx_dtype *dtype, const dlx_view *view,
         dtype->bits = needs->dtypes[i].bits;
     }
     if (best > 0) return DLX_OK;
-    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "has a dtype that the consumer lacks, and %s",
+    return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                     "has a dtype that the consumer lacks, and %s",
                      has_kind ? "none that it has holds all its values; set casts to DLX_CAST_ROUND"
                               : "it has none that dlx can cast it to; use dlx_bitcast");
 }

@@ -18,8 +18,8 @@
 #define DLXI_COPY_ALIGNMENT 256
 
 /* Sets *out to the result's dtype. */
-static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
-                                         const dlx_needs *needs, dlx_error *err) {
+static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view, const dlx_needs *needs,
+                                    dlx_error *err) {
     *out = needs->dtype;
     if (needs->dtype.bits != 0) return DLX_OK;
     *out = view->dtype;
@@ -74,8 +74,8 @@ DLXI_INLINE uint32_t dlxi_meet_packing(dlx_view *result, const dlx_needs *needs)
 }
 
 /* Gives `result`, which starts as a copy of `view`, another dtype and the shape for its lanes.
- * Clears *in_place if the elements have to be copied. If it takes a cast, `result` gets only the new
- * lanes, so that the source is still judged by the size of its own elements. */
+ * Clears *in_place if the elements have to be copied. If it takes a cast, `result` gets only the
+ * new lanes, so that the source is still judged by the size of its own elements. */
 static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_view *view,
                                     dlx_dtype dtype, dlx_casts casts, bool empty, dlx_error *err) {
     const bool same_values = dlxi_same_values(view->dtype, dtype);
@@ -87,8 +87,9 @@ static dlx_status dlxi_change_dtype(dlx_view *result, bool *in_place, const dlx_
     return DLX_OK;
 }
 
-/* Gives `result` the dtype that it is cast to. A result that is not labelled as the CPU's is refused
- * even in host memory, because the dlx_cuda.h of release 0.1 would fill it with a plain copy. */
+/* Gives `result` the dtype that it is cast to. A result that is not labelled as the CPU's is
+ * refused even in host memory, because the dlx_cuda.h of release 0.1 would fill it with a plain
+ * copy. */
 DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, const dlx_needs *needs,
                                     dlx_dtype dtype, bool empty, dlx_error *err) {
     result->dtype = dtype;

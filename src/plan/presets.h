@@ -50,7 +50,8 @@ DLX_API dlx_needs dlx_needs_jax(void) {
     needs.host_as_cpu = true;
     needs.packed = true; /* it ignores the padded flag */
     needs.one_lane = true;
-    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S,
+                     DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
     return needs;
 }
 
@@ -109,7 +110,8 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
-    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S, {DLX_DTYPE_INT, 4, 1}, {DLX_DTYPE_UINT, 4, 1});
+    DLXI_LIST_DTYPES(needs, DLXI_FLOAT64, DLXI_BOOL, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S,
+                     {DLX_DTYPE_INT, 4, 1}, {DLX_DTYPE_UINT, 4, 1});
     return needs;
 }
 
@@ -118,7 +120,8 @@ DLX_API dlx_needs dlx_needs_paddle(void) {
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
-    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E5M2));
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN),
+                     DLXI_FLOAT8(E5M2));
     return needs;
 }
 

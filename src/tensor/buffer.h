@@ -121,7 +121,8 @@ DLXI_COLD dlx_status dlxi_repair(dlxi_result *result, const dlx_view *view,
     DLXI_TRY(dlxi_plan_copy(plan, view, needs, false, err));
     const bool casts = (plan->copy_reasons & DLX_REASON_DTYPE) != 0;
     /* The stand-in's pitch says nothing about the buffer's. */
-    if (stand_in && dlxi_unmet_address(view, needs, (casts ? &plan->copy_from : &plan->copy)->dtype) == 0)
+    if (stand_in &&
+        dlxi_unmet_address(view, needs, (casts ? &plan->copy_from : &plan->copy)->dtype) == 0)
         plan->copy_reasons &= ~DLX_REASON_ALIGNMENT;
     plan->copy_reasons |= repairs;
     if (stand_in && !casts) DLXI_TRY(dlxi_plan_byte_copy(plan, view, buffer, err));

@@ -28,6 +28,7 @@ Layout = enum.IntEnum(
 )
 Copy = enum.IntEnum("Copy", "IF_NEEDED NEVER ALWAYS", start=0)
 Bools = enum.IntEnum("Bools", "KEEP AS_INT8 AS_UINT8", start=0)
+Casts = enum.IntEnum("Casts", "NEVER EXACT ROUND", start=0)
 
 
 class Reason(enum.IntFlag):
@@ -38,6 +39,7 @@ class Reason(enum.IntFlag):
     PACKING = 16
     DEVICE = 32
     REQUESTED = 64
+    DTYPE = 128
     BYTE_ORDER = 256
 
 
@@ -75,6 +77,9 @@ class Needs(c.Structure):
         ("dense_axes", c.c_int32),
         ("pitch_alignment", c.c_size_t),
         ("assume_read_only", c.c_bool),
+        ("casts", c.c_int),
+        ("dtypes", c.POINTER(Dtype)),
+        ("dtype_count", c.c_size_t),
         APPENDED,
     )
 

@@ -18,13 +18,14 @@ DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
     dlxi_rewind(&at, nest->depth);
     do {
         dlxi_byte value[8];
-        dlxi_store_word(value, job->cast.from_size, dlxi_read_value(job, (int64_t)nest->src + at.src));
+        dlxi_store_word(value, job->cast.from_size,
+                        dlxi_read_value(job, (int64_t)nest->src + at.src));
         dlxi_cast_exactly(dlxi_pointer(nest->dst) + at.dst, job->cast.to, value, job->cast.from, 1);
     } while (dlxi_advance(&at, nest->loops, nest->depth));
 }
 
-/* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch memory,
- * it is only slower. */
+/* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch
+ * memory, it is only slower. */
 DLXI_NOINLINE void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src,
                                    const dlx_buffer *buffer, const dlx_env *env) {
     dlxi_cast_job job;

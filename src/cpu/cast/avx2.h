@@ -55,47 +55,65 @@ DLXI_F16C DLXI_INLINE void dlxi_avx2_widen(dlxi_byte *out, const dlxi_byte *in, 
     for (int64_t half = 0; half < 2; half++) {
         const __m128i v = dlxi_sse2_load(in + 16 * half);
         dlxi_avx2_store(out + 32 * half,
-                        step == DLXI_INT32_TO_INT64 ? _mm256_cvtepi32_epi64(v)
-                        : _mm256_castpd_si256(step == DLXI_TO_FLOAT64 ? _mm256_cvtps_pd(_mm_castsi128_ps(v))
-                                                                      : _mm256_cvtepi32_pd(v)));
+                        step == DLXI_INT32_TO_INT64
+                            ? _mm256_cvtepi32_epi64(v)
+                            : _mm256_castpd_si256(step == DLXI_TO_FLOAT64
+                                                      ? _mm256_cvtps_pd(_mm_castsi128_ps(v))
+                                                      : _mm256_cvtepi32_pd(v)));
     }
 }
 
 DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_low_halves(const dlxi_byte *in) {
-    const __m256 mixed = _mm256_shuffle_ps(dlxi_avx2_load_floats(in), dlxi_avx2_load_floats(in + 32), 0x88);
+    const __m256 mixed =
+        _mm256_shuffle_ps(dlxi_avx2_load_floats(in), dlxi_avx2_load_floats(in + 32), 0x88);
     return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xd8);
 }
 
 DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
-                                     dlxi_step step, bool to_float) {
+                                            dlxi_step step, bool to_float) {
     const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
     switch (step) {
     case DLXI_NO_STEP:
     case DLXI_FROM_BOOL:
     case DLXI_FROM_UINT8:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)),
+            to_float));
     case DLXI_FROM_INT8:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
     case DLXI_FROM_UINT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
     case DLXI_FROM_INT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, _mm256_cvtepi16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
+        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepi16_epi32(dlxi_sse2_load(in + 2 * i)), to_float));
     case DLXI_FROM_INT32:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
+        DLXI_EACH_VECTOR(
+            dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
     case DLXI_FROM_FLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
+        DLXI_EACH_VECTOR(dlxi_avx2_store(
+            out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(_mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
+        DLXI_EACH_VECTOR(dlxi_avx2_store(
+            out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
+                             _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
         DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
     case DLXI_TO_FLOAT16:
-        DLXI_EACH_VECTOR(dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
+        DLXI_EACH_VECTOR(
+            dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
     case DLXI_TO_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
-    case DLXI_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
-    case DLXI_INT32_TO_INT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_INT64));
-    case DLXI_INT32_TO_FLOAT64: DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
-    case DLXI_INT64_TO_INT32: DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
+        DLXI_EACH_VECTOR(
+            dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
+    case DLXI_TO_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
+    case DLXI_INT32_TO_INT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_INT64));
+    case DLXI_INT32_TO_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
+    case DLXI_INT64_TO_INT32:
+        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
     case DLXI_INT64_TO_FLOAT32: dlxi_from_int64(out, in, count, false); return;
     case DLXI_INT64_TO_FLOAT64: dlxi_from_int64(out, in, count, true); return;
     }
@@ -117,7 +135,9 @@ DLXI_F16C static uint64_t dlxi_avx2_merge(const dlxi_byte *in, int64_t bytes, bo
     for (int64_t i = 0; i < bytes; i += 64) {
         const __m256i a = dlxi_avx2_load(in + i);
         const __m256i b = dlxi_avx2_load(in + i + 32);
-        seen = _mm256_or_si256(seen, _mm256_or_si256(_mm256_xor_si256(a, _mm256_sllv_epi64(a, shift)), _mm256_xor_si256(b, _mm256_sllv_epi64(b, shift))));
+        seen = _mm256_or_si256(seen,
+                               _mm256_or_si256(_mm256_xor_si256(a, _mm256_sllv_epi64(a, shift)),
+                                               _mm256_xor_si256(b, _mm256_sllv_epi64(b, shift))));
     }
     uint64_t words[4];
     dlxi_avx2_store(words, seen);
@@ -131,7 +151,8 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
     for (int64_t i = 0; i < count / 8; i += 4) {
         int32_t word = 0;
         memcpy(&word, bits + i, 4);
-        const __m256i v = _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi32(word), spread), places);
+        const __m256i v =
+            _mm256_and_si256(_mm256_shuffle_epi8(_mm256_set1_epi32(word), spread), places);
         dlxi_avx2_store(out + 8 * i, _mm256_min_epu8(v, _mm256_set1_epi8(1)));
     }
 }
@@ -139,10 +160,12 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
 DLXI_F16C static void dlxi_avx2_pack(dlxi_byte *bits, const dlxi_byte *in, int64_t count) {
     for (int64_t i = 0; i < count / 8; i += 4) {
         /* The sum saturates, and has its top bit set unless the byte is 0. */
-        const int32_t word = _mm256_movemask_epi8(_mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
+        const int32_t word = _mm256_movemask_epi8(
+            _mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
         memcpy(bits + i, &word, 4);
     }
 }
 
-static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode, dlxi_avx2_merge, dlxi_avx2_unpack, dlxi_avx2_pack};
+static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode, dlxi_avx2_merge,
+                                              dlxi_avx2_unpack, dlxi_avx2_pack};
 #endif

@@ -30,12 +30,15 @@ typedef struct dlxi_boxes {
     dlxi_resources resources;      /* for the copy to the destination */
 } dlxi_boxes;
 
-/* The number of first loops along which a box is contiguous on one side. Sets *run to its values. */
+/* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
+ */
 DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool source) {
     const dlxi_nest *nest = &boxes->job->nest;
     const int64_t size = source ? boxes->job->cast.from_size : nest->size;
     int depth = 0;
-    for (*run = 1; depth < nest->depth && *run * size == (source ? nest->loops[depth].src_stride : nest->loops[depth].dst_stride);) {
+    for (*run = 1;
+         depth < nest->depth &&
+         *run * size == (source ? nest->loops[depth].src_stride : nest->loops[depth].dst_stride);) {
         *run *= boxes->extents[depth++];
         if (boxes->extents[depth - 1] < nest->loops[depth - 1].count) break;
     }
@@ -45,7 +48,8 @@ DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool 
 /* Lengthens a box along one loop, until it has at most `most` values. */
 DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
     const int64_t others = boxes->values / boxes->extents[loop];
-    boxes->extents[loop] = dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
+    boxes->extents[loop] =
+        dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
     boxes->values = others * boxes->extents[loop];
 }
 
@@ -59,7 +63,8 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
     for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
     if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
     for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
-    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source. */
+    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source.
+     */
     if (fastest > 0 && nest->loops[fastest].src_stride == cast->from_size &&
         boxes->extents[fastest] >= DLXI_MIN_CAST_RUN && cast->to_size <= cast->from_size) {
         const dlxi_loop loop = nest->loops[fastest];
@@ -75,12 +80,14 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
     boxes->gathers = run < enough || cast->swapped || dlxi_counts_bits(boxes->job);
     const int dst_depth = dlxi_contiguous_loops(&run, boxes, false);
     boxes->scatters = run < enough;
-    boxes->run_depth = (int)dlxi_min(boxes->gathers ? nest->depth : src_depth, boxes->scatters ? nest->depth : dst_depth);
+    boxes->run_depth = (int)dlxi_min(boxes->gathers ? nest->depth : src_depth,
+                                     boxes->scatters ? nest->depth : dst_depth);
 }
 
-/* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its values of `size` bytes are dense.
- * `box` is changed to have that memory as that side. */
-DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size, bool source) {
+/* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its
+ * values of `size` bytes are dense. `box` is changed to have that memory as that side. */
+DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
+                             bool source) {
     dlxi_assign_nest(copy, box);
     copy->size = size;
     *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
@@ -107,17 +114,21 @@ static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
     }
     const int64_t bytes = dlxi_steps(box.loops, box.depth) * cast->from_size;
     if (!dlxi_counts_bits(boxes->job)) box.src += (uintptr_t)boxes->job->base;
-    if (boxes->gathers) dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
+    if (boxes->gathers)
+        dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
     if (dlxi_counts_bits(boxes->job)) {
         dlxi_rewind(&at, copy.depth);
-        do dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
+        do
+            dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(
+                boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
         while (dlxi_advance(&at, copy.loops, copy.depth));
     } else if (boxes->gathers) {
         dlxi_resources cached = boxes->resources;
         cached.stream_bytes = INT64_MAX;
         dlxi_copy_piece(&copy, &cached);
     }
-    if (cast->swapped) dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
+    if (cast->swapped)
+        dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
     if (boxes->scatters) dlxi_stage(&copy, &box, scratch, cast->to_size, false);
     const int64_t run = dlxi_steps(box.loops, boxes->run_depth);
     dlxi_rewind(&at, box.depth - boxes->run_depth);
@@ -126,8 +137,8 @@ static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
     if (boxes->scatters) dlxi_copy_piece(&copy, &boxes->resources);
 }
 
-/* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder the
- * job's loops. */
+/* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder
+ * the job's loops. */
 DLXI_INLINE bool dlxi_cast_in_boxes(dlxi_cast_job *job, const dlx_env *env) {
     const dlxi_nest *nest = &job->nest;
     const int64_t both = job->cast.from_size + job->cast.to_size;

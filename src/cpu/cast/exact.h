@@ -83,8 +83,9 @@ DLXI_INLINE uint64_t dlxi_to_float(dlxi_number to, dlxi_number from, uint64_t wo
         const int field = (int)(word >> fraction_bits) & top;
         if (from.specials == DLXI_NAN_MINUS_0
                 ? negative != 0 && field == 0 && fraction == 0
-                : field == top && (from.specials == DLXI_AS_IEEE ||
-                                   (from.specials == DLXI_NAN_ALL_ONES && fraction == hidden - 1))) {
+                : field == top &&
+                      (from.specials == DLXI_AS_IEEE ||
+                       (from.specials == DLXI_NAN_ALL_ONES && fraction == hidden - 1))) {
             /* As in hardware, a NaN keeps the top of its fraction, and becomes quiet. */
             const uint64_t quiet = fraction != 0 || from.specials != DLXI_AS_IEEE;
             const uint64_t payload = fraction << (63 - fraction_bits) | quiet << 62;

@@ -39,7 +39,8 @@ DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx
     job->base = dlxi_pointer(buffer != NULL ? (uintptr_t)buffer->data : dlxi_start(src));
     const int64_t unit = dlxi_counts_bits(job) ? 1 : 8; /* in bits */
     const int32_t given = buffer != NULL && buffer->byte_strides != NULL ? buffer->ndim : 0;
-    const dlxi_loop values = {dlxi_values_in(src->dtype), job->cast.from.bits / unit, job->cast.to_size};
+    const dlxi_loop values = {dlxi_values_in(src->dtype), job->cast.from.bits / unit,
+                              job->cast.to_size};
     nest->src = 0;
     nest->dst = dlxi_start(dst);
     nest->bools = false;

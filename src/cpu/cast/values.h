@@ -63,8 +63,10 @@ DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlx
     const bool to_float = cast->to.kind != DLXI_INTEGER;
     const bool twice = cast->steps.second != DLXI_NO_STEP;
     /* A long run starts with one vector, which the next overlaps to align the stores. */
-    const int64_t skew = count >= DLXI_CAST_PIECE
-            ? dlxi_divide((int64_t)((0 - (uintptr_t)out) % 32), cast->to_size) % DLXI_CAST_VECTOR : 0;
+    const int64_t skew =
+        count >= DLXI_CAST_PIECE
+            ? dlxi_divide((int64_t)((0 - (uintptr_t)out) % 32), cast->to_size) % DLXI_CAST_VECTOR
+            : 0;
     const uint64_t mode = isa->set_mode(0);
     for (int64_t done = 0; done < count;) {
         dlxi_byte between[4 * DLXI_CAST_PIECE];
@@ -74,7 +76,8 @@ DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlx
         const int64_t most = aligns ? DLXI_CAST_VECTOR : twice ? DLXI_CAST_PIECE : count;
         const int64_t piece = dlxi_min(count - first, most) & -DLXI_CAST_VECTOR;
         dlxi_byte *to = out + first * cast->to_size;
-        isa->step(twice ? between : to, in + first * cast->from_size, piece, cast->steps.first, to_float);
+        isa->step(twice ? between : to, in + first * cast->from_size, piece, cast->steps.first,
+                  to_float);
         if (twice) isa->step(to, between, piece, cast->steps.second, to_float);
         done = aligns ? skew : first + piece;
     }

@@ -18,9 +18,12 @@ DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, i
     if (view->ndim != 1)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "must have rank 1 to match a row of bits");
     if (!dlxi_same_values(view->dtype, dlx_dtype_of(DLX_DTYPE_BOOL, 8)) || view->dtype.lanes != 1)
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view, "must be bool, int8 or uint8 to match bits");
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
+                         "must be bool, int8 or uint8 to match bits");
     if (first_bit < 0 || first_bit > INT64_MAX - view->shape[0])
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL, "`first_bit` is %lld, which is negative or too large", (long long)first_bit);
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, NULL,
+                         "`first_bit` is %lld, which is negative or too large",
+                         (long long)first_bit);
     if (span.count == 0) return DLX_OK;
     DLXI_REQUIRE(bits, err);
     DLXI_TRY(dlxi_check_hosts(view, view, err));
@@ -37,7 +40,8 @@ DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, i
 /* How many of `left` bools a vector kernel can take, from the bit `at` on. */
 DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, int64_t at, int64_t left) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
-    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32 : 0;
+    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32
+                                                                                    : 0;
 }
 
 DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,

@@ -46,7 +46,8 @@ typedef struct dlxi_column {
 } dlxi_column;
 
 /* Where the stripe starts in a part, or in the wide view. */
-DLXI_INLINE dlxi_column dlxi_column_of(const dlxi_stripe *stripe, const dlx_view *view, int64_t position) {
+DLXI_INLINE dlxi_column dlxi_column_of(const dlxi_stripe *stripe, const dlx_view *view,
+                                       int64_t position) {
     const dlxi_table *table = stripe->plan->table;
     const int64_t size = dlxi_element_bytes(view->dtype);
     dlxi_column column = {dlxi_pointer(dlxi_start(view)), 0, view->dtype};
@@ -69,7 +70,8 @@ static dlxi_column dlxi_next_column(dlxi_stripe *stripe) {
 }
 
 /* Moves a column to its slot for a join, or from it for a split, with any cast. */
-DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column column, dlxi_byte *slot) {
+DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column column,
+                                    dlxi_byte *slot) {
     const bool joins = stripe->plan->table->joins;
     const dlx_dtype wide = stripe->plan->table->wide->dtype;
     const int64_t rows = stripe->rows;
@@ -100,11 +102,14 @@ static dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *b
 }
 
 /* Copies between the slots and `count` columns of the wide view, with the copy engine. */
-static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
+static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots,
+                            int64_t count) {
     const dlxi_interleaving *plan = stripe->plan;
     const bool joins = plan->table->joins;
-    const dlxi_loop across = {count, joins ? plan->slot : plan->size, joins ? plan->size : plan->slot};
-    const dlxi_loop down = {stripe->rows, joins ? plan->size : wide.stride, joins ? wide.stride : plan->size};
+    const dlxi_loop across = {count, joins ? plan->slot : plan->size,
+                              joins ? plan->size : plan->slot};
+    const dlxi_loop down = {stripe->rows, joins ? plan->size : wide.stride,
+                            joins ? wide.stride : plan->size};
     dlxi_nest nest;
     nest.src = (uintptr_t)(joins ? slots : wide.first);
     nest.dst = (uintptr_t)(joins ? wide.first : slots);
@@ -116,16 +121,19 @@ static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_by
     dlxi_copy_piece(&nest, &plan->resources);
 }
 
-DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots, int64_t count) {
+DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots,
+                                  int64_t count) {
     const dlxi_interleaving *plan = stripe->plan;
     int64_t offsets[DLXI_TABLE_COLUMNS];
-    const dlxi_block block = {wide.first, slots, offsets, count, stripe->rows, plan->size, plan->size, wide.stride, 0};
+    const dlxi_block block = {wide.first, slots,      offsets,     count, stripe->rows,
+                              plan->size, plan->size, wide.stride, 0};
     const dlxi_kernel kernel = dlxi_kernel_for_tile(plan->resources.isa, &block);
     const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
     for (int64_t i = 0; i < count; i++) {
         const dlxi_column column = dlxi_next_column(stripe);
         offsets[i] = i * plan->slot;
-        if (direct && column.stride == plan->size && dlxi_same_dtype(column.dtype, wide.dtype) && !dlxi_is_bool(wide.dtype))
+        if (direct && column.stride == plan->size && dlxi_same_dtype(column.dtype, wide.dtype) &&
+            !dlxi_is_bool(wide.dtype))
             offsets[i] = (int64_t)((uint64_t)(uintptr_t)column.first - (uintptr_t)slots);
         else
             dlxi_move_column(stripe, column, slots + offsets[i]);
@@ -168,16 +176,20 @@ static void dlxi_interleave_stripe(const void *work, int64_t piece, dlxi_byte *s
 DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) {
     const dlx_view *wide = table->wide;
     const int64_t width = wide->shape[table->axis];
-    dlxi_interleaving plan = {table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
-    if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 || wide->strides[table->axis] != 1 ||
-        width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count || plan.size >= DLXI_NARROW_PART)
+    dlxi_interleaving plan = {
+        table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
+    if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 ||
+        wide->strides[table->axis] != 1 ||
+        width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count ||
+        plan.size >= DLXI_NARROW_PART)
         return false;
     /* Columns run along the next axis in memory that is long enough, or else along the longest. */
     for (int32_t axis = 0; axis < wide->ndim; axis++) {
         if (axis == table->axis || wide->shape[axis] == 1) continue;
         const int64_t own = dlxi_min(wide->shape[axis], DLXI_SHORT_LOOP);
         const int64_t best = plan.down < 0 ? 0 : dlxi_min(wide->shape[plan.down], DLXI_SHORT_LOOP);
-        if (own > best || (own == best && dlxi_magnitude(wide->strides[axis]) < dlxi_magnitude(wide->strides[plan.down])))
+        if (own > best || (own == best && dlxi_magnitude(wide->strides[axis]) <
+                                              dlxi_magnitude(wide->strides[plan.down])))
             plan.down = axis;
     }
     if (plan.down < 0) return false;
@@ -187,7 +199,8 @@ DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) 
     /* An odd number of lines, so that the slots do not compete for the same cache sets. */
     plan.slot = (dlxi_divide_up(plan.rows * plan.size, DLXI_LINE) | 1) * DLXI_LINE;
     /* A part's elements are at most 8 times as large as the wide view's. */
-    dlxi_pieces pieces = {dlxi_interleave_stripe, &plan, 0, (plan.columns + 8) * plan.slot, 1, NULL};
+    dlxi_pieces pieces = {dlxi_interleave_stripe,         &plan, 0,
+                          (plan.columns + 8) * plan.slot, 1,     NULL};
     const int64_t elements = dlx_numel(wide);
     pieces.count = elements / width / height * dlxi_divide_up(height, plan.rows);
     return dlxi_run_pieces(&pieces, elements * plan.size, env);

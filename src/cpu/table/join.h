@@ -60,9 +60,11 @@ DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, 
     DLXI_TRY(dlxi_check_casts(casts, err));
     DLXI_TRY(dlxi_resolve_env(&env, err));
     DLXI_TRY(dlxi_validate(&span, wide, err));
-    DLXI_TRY(dlxi_resolve_axis(&table->axis, wide, table->joins ? "join along" : "split along", err));
+    DLXI_TRY(
+        dlxi_resolve_axis(&table->axis, wide, table->joins ? "join along" : "split along", err));
     if (dlxi_is_packed(wide))
-        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, wide, "is packed, so its parts could share bytes; use a padded view");
+        return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, wide,
+                         "is packed, so its parts could share bytes; use a padded view");
     if (table->joins) DLXI_TRY(dlxi_check_destination(wide, span.count == 0, err));
     DLXI_TRY(dlxi_check_parts(table, &span, casts, err));
     if (span.count == 0) return DLX_OK;

@@ -1,4 +1,5 @@
-/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it. */
+/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it.
+ */
 #pragma once
 #include "../../api/types.h"
 #include "../../base/arithmetic.h"
@@ -15,8 +16,8 @@ typedef struct dlxi_table {
     const dlx_view *wide;
     const dlx_view *const *parts;
     size_t count;
-    int32_t axis; /* not negative */
-    bool joins;   /* the wide view is the destination */
+    int32_t axis;  /* not negative */
+    bool joins;    /* the wide view is the destination */
     bool overlaps; /* a part may share a byte with the wide view */
     bool casts;    /* a part needs a cast */
     bool subbyte;  /* a part has sub-byte values */
@@ -33,11 +34,13 @@ DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const
     const dlx_view *wide = table->wide;
     const int32_t axis = table->axis;
     dlxi_assign(slice, wide);
-    slice->byte_offset += (uint64_t)position * (uint64_t)wide->strides[axis] * dlxi_element_bytes(wide->dtype);
+    slice->byte_offset +=
+        (uint64_t)position * (uint64_t)wide->strides[axis] * dlxi_element_bytes(wide->dtype);
     slice->shape[axis] = dlxi_width_of(table, part);
     if (part->ndim == wide->ndim) return;
     slice->ndim--;
-    dlxi_copy_axes(slice->shape + axis, slice->strides + axis, wide->shape + axis + 1, wide->strides + axis + 1, slice->ndim - axis);
+    dlxi_copy_axes(slice->shape + axis, slice->strides + axis, wide->shape + axis + 1,
+                   wide->strides + axis + 1, slice->ndim - axis);
 }
 
 /* Checks one part, which starts at `position`, and notes in *table what it needs. */
@@ -50,11 +53,17 @@ static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
     DLXI_REQUIRE(part, err);
     DLXI_TRY(dlxi_validate(&span, part, err));
     if (part->ndim != wide->ndim && part->ndim != wide->ndim - 1)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part, "must have rank %d, or %d to take one position", (int)wide->ndim, (int)wide->ndim - 1);
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part,
+                         "must have rank %d, or %d to take one position", (int)wide->ndim,
+                         (int)wide->ndim - 1);
     if (dlxi_width_of(table, part) > wide->shape[table->axis] - position)
-        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part, "starts at position %lld, and ends beyond the %lld of axis %d", (long long)position, (long long)wide->shape[table->axis], (int)table->axis);
+        return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part,
+                         "starts at position %lld, and ends beyond the %lld of axis %d",
+                         (long long)position, (long long)wide->shape[table->axis],
+                         (int)table->axis);
     dlxi_slice_for(&slice, table, part, position);
-    DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice, casts, span.count == 0, err));
+    DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice,
+                                   casts, span.count == 0, err));
     if (span.count == 0) return DLX_OK;
     table->overlaps |= dlxi_may_overlap(wide, wide_span, part, &span);
     table->casts |= !dlxi_same_values(wide->dtype, part->dtype);
@@ -78,13 +87,18 @@ static dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span
         int64_t position = 0;
         for (size_t i = 0; i < table->count; i++) {
             const dlx_view *part = table->parts[i];
-            const dlx_status status = pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err) : dlxi_check_part_range(table, part, position, err);
+            const dlx_status status =
+                pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err)
+                          : dlxi_check_part_range(table, part, position, err);
             if (status != DLX_OK)
-                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i, err != NULL ? err->message : "");
+                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i,
+                                 err != NULL ? err->message : "");
             position += dlxi_width_of(table, part);
         }
         if (position != table->wide->shape[table->axis])
-            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide, "has parts for only %lld positions of axis %d; they must fill it", (long long)position, (int)table->axis);
+            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
+                             "has parts for only %lld positions of axis %d; they must fill it",
+                             (long long)position, (int)table->axis);
     }
     return DLX_OK;
 }
