@@ -4215,6 +4215,10 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 #define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
 #endif
 
+/* The size of the pieces that work is cut into. It is `small` in those tests, so that small tensors
+ * have many pieces too. */
+#define DLXI_PIECE(usual, small) (DLXI_AT_LEAST(0, 1) ? (small) : (usual))
+
 /* ---- The hardware */
 
 /* A cache line. Streaming stores write whole, aligned lines. */
@@ -4514,9 +4518,17 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* A part of fewer bytes in each row than this shares most of its lines with its neighbours. */
 #define DLXI_NARROW_PART 256
 
-/* A tile of a table has at most so many columns, and about so many bytes. */
-#define DLXI_TABLE_COLUMNS 64
-#define DLXI_TABLE_BYTES 65536
+/* If all parts are smaller than this, threads take whole parts. Larger ones are each shared among
+ * them. */
+#define DLXI_DEALT_PART_BYTES (8 * DLXI_TASK_BYTES)
+
+/* So many columns are listed at a time, and so many of them make a tile. */
+#define DLXI_BAND_COLUMNS 1024
+#define DLXI_GROUP_COLUMNS 32
+
+/* A tile takes about this much of the first-level cache, but at least so much of each column. */
+#define DLXI_TABLE_TILE_BYTES 16384
+#define DLXI_MIN_COLUMN_RUN 512
 
 /* ---- What follows from the numbers above */
 
@@ -4538,6 +4550,9 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
  * and so there are at most 16 loops in all. */
 #define DLXI_MAX_UNCUT_COLUMNS (DLXI_SCRATCH_BYTES / DLXI_SHORT_RUN / 2)
 #define DLXI_COLUMN_LOOPS 16
+
+/* The rows of a tile that is split by a transposing kernel. Each has a segment or more. */
+#define DLXI_TILE_OFFSETS (DLXI_TABLE_TILE_BYTES / 16 + DLXI_LINE)
 
 DLXI_STATIC_ASSERT(kernels_take_lines_of_64_bytes, DLXI_LINE == 64);
 DLXI_STATIC_ASSERT(stack_stays_within_48_kib, DLXI_BUFFER_BYTES <= 20480);
@@ -8356,12 +8371,13 @@ static void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const d
     dlxi_write_cached(writer, line->bytes, in, bytes);
 }
 
-DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_copy_plan *plan) {
-    writer->isa = plan->isa;
-    writer->bools = plan->nest.bools;
-    writer->stream = plan->stream;
+DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, bool bools,
+                                   bool stream) {
+    writer->isa = isa;
+    writer->bools = bools;
+    writer->stream = stream;
     writer->oldest = 0;
-    for (int i = 0; plan->stream && i < DLXI_QUEUED_LINES; i++) writer->queue[i].out = NULL;
+    for (int i = 0; stream && i < DLXI_QUEUED_LINES; i++) writer->queue[i].out = NULL;
 }
 
 /* Afterwards, every byte is in the destination, where other threads can see it. */
@@ -8931,7 +8947,7 @@ static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dl
         return;
     }
     dlxi_writer writer;
-    dlxi_start_writer(&writer, plan);
+    dlxi_start_writer(&writer, plan->isa, plan->nest.bools, plan->stream);
     if (plan->route == DLXI_ROUTE_RUNS)
         dlxi_copy_runs(&writer, nest);
     else if (plan->route == DLXI_ROUTE_TILED)
@@ -9024,27 +9040,6 @@ static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_
         dlxi_plan_cpu_copy(&plan, dst, src, &resources);
         resources.scratch = false;
     } while (!dlxi_execute(&plan, dst, src, env));
-}
-
-/* Copies one piece of a cast or a table, on this thread and without scratch memory. The nest need
- * not be simplified. */
-DLXI_NOINLINE void dlxi_copy_piece(const dlxi_nest *nest, const dlxi_resources *resources) {
-    dlxi_copy_plan plan;
-    DLX_ASSERT(resources->threads == 1 && !resources->scratch);
-    dlxi_start_plan(&plan, resources);
-    dlxi_assign_nest(&plan.nest, nest);
-    dlxi_simplify(&plan.nest);
-    dlxi_plan_nest(&plan, resources);
-    dlxi_run_route(&plan, &plan.nest, NULL);
-}
-
-/* The resources for such pieces, which together write so many bytes of their destination. */
-DLXI_OUTLINE dlxi_resources dlxi_resources_for_pieces(int64_t bytes, const dlx_env *env) {
-    dlxi_resources resources = dlxi_resources_of(env);
-    resources.threads = 1;
-    resources.scratch = false;
-    resources.stream_bytes = bytes >= resources.stream_bytes ? 0 : INT64_MAX;
-    return resources;
 }
 
 DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
@@ -9494,6 +9489,8 @@ DLXI_INLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t co
     }
 }
 
+#include <string.h>
+
 #ifdef DLX_SMALL
 DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) { return NULL; }
 #else
@@ -9837,12 +9834,37 @@ DLXI_INLINE int64_t dlxi_values_in(dlx_dtype dtype) {
     return (int64_t)dtype.lanes * (dtype.code == DLX_DTYPE_COMPLEX ? 2 : 1);
 }
 
+DLXI_INLINE void dlxi_look_up_each(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+                                   const dlxi_byte *results, int64_t size) {
+    for (int64_t i = 0; i < count; i++)
+        memcpy(out + i * size, results + in[i] * size, (size_t)size);
+}
+
+/* For a source of one byte or less, such as float8: casts each value that it can have once. */
+DLXI_NOINLINE void dlxi_cast_by_lookup(const dlxi_cast *cast, dlxi_byte *out, const dlxi_byte *in,
+                                       int64_t count) {
+    dlxi_byte values[256];
+    dlxi_byte results[256 * 8];
+    const int64_t known = INT64_C(1) << cast->from.bits;
+    for (int64_t i = 0; i < known; i++) values[i] = (dlxi_byte)i;
+    dlxi_cast_exactly(results, cast->to, values, cast->from, known);
+    switch (cast->to_size) {
+    case 1: dlxi_look_up_each(out, in, count, results, 1); break;
+    case 2: dlxi_look_up_each(out, in, count, results, 2); break;
+    case 4: dlxi_look_up_each(out, in, count, results, 4); break;
+    default: dlxi_look_up_each(out, in, count, results, 8); break;
+    }
+}
+
 /* `in` is in this machine's byte order, and does not overlap `out`. */
 DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlxi_byte *in,
                                 int64_t count) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
     if (isa == NULL || cast->steps.first == DLXI_NO_STEP || count < DLXI_CAST_VECTOR) {
-        dlxi_cast_exactly(out, cast->to, in, cast->from, count);
+        if (cast->from_size == 1 && DLXI_AT_LEAST(count, DLXI_LOOKUP_VALUES))
+            dlxi_cast_by_lookup(cast, out, in, count);
+        else
+            dlxi_cast_exactly(out, cast->to, in, cast->from, count);
         return;
     }
     const bool to_float = cast->to.kind != DLXI_INTEGER;
@@ -9934,43 +9956,91 @@ DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
  *     float64 columns  --cast-->  float32 columns, in scratch memory  --copy-->  float32 rows
  */
 
+/* ---- src/cpu/copier.h ------------------------------------------------------------------------ */
+
+/* Copying the many small pieces of a cast or a table. Most have the shape of the piece before, so a
+ * copier keeps its last plan. It works on the calling thread, and takes no scratch memory. */
+
+#include <string.h>
+
+typedef struct dlxi_copier {
+    dlxi_resources resources;
+    dlxi_nest last; /* as it was asked for; its depth is -1 before the first piece */
+    dlxi_copy_plan plan;
+} dlxi_copier;
+
+DLXI_COLD void dlxi_start_copier(dlxi_copier *copier, bool stream, const dlx_env *env) {
+    copier->resources = dlxi_resources_of(env);
+    copier->resources.threads = 1;
+    copier->resources.scratch = false;
+    copier->resources.stream_bytes = stream ? 0 : INT64_MAX;
+    copier->last.depth = -1;
+}
+
+/* The nest need not be simplified. All pieces of a copier have elements of the same size. */
+DLXI_NOINLINE void dlxi_copy_piece(dlxi_copier *copier, const dlxi_nest *nest) {
+    dlxi_copy_plan *plan = &copier->plan;
+    if (nest->depth == copier->last.depth &&
+        memcmp(nest->loops, copier->last.loops, (size_t)nest->depth * sizeof(dlxi_loop)) == 0) {
+        plan->nest.src += nest->src - copier->last.src;
+        plan->nest.dst += nest->dst - copier->last.dst;
+    } else {
+        dlxi_start_plan(plan, &copier->resources);
+        dlxi_assign_nest(&plan->nest, nest);
+        dlxi_simplify(&plan->nest);
+        dlxi_plan_nest(plan, &copier->resources);
+    }
+    dlxi_assign_nest(&copier->last, nest);
+    dlxi_run_route(plan, &plan->nest, NULL);
+}
+
+/* Whether a result of so many bytes is written with streaming stores. */
+DLXI_OUTLINE bool dlxi_streams(int64_t bytes, const dlx_env *env) {
+    const dlxi_resources resources = dlxi_resources_of(env);
+    return bytes >= resources.stream_bytes && !resources.slow_streams;
+}
+
 /* ---- src/cpu/tasks.h ------------------------------------------------------------------------- */
 
 /* Sharing numbered pieces of work among the caller's threads, each with its own scratch memory. */
 
+/* Rounds up to whole lines. */
+DLXI_INLINE int64_t dlxi_whole_lines(int64_t bytes) { return (bytes + DLXI_LINE - 1) & -DLXI_LINE; }
+
 typedef struct dlxi_pieces {
-    void (*run)(const void *work, int64_t piece, dlxi_byte *scratch);
+    /* Does the pieces from `first` up to `end`. `scratch` starts on a line. */
+    void (*run)(const void *work, int64_t first, int64_t end, void *scratch);
     const void *work;
     int64_t count;
-    int64_t scratch_bytes; /* for each task: a multiple of DLXI_LINE, or 0 */
+    int64_t scratch_bytes; /* for each task; it may be 0 */
     int64_t tasks;
-    dlxi_byte *scratch;
+    void *scratch;
 } dlxi_pieces;
 
-static void dlxi_run_some_pieces(void *arg, size_t index) {
+DLXI_COLD void dlxi_run_some_pieces(void *arg, size_t index) {
     const dlxi_pieces *pieces = (const dlxi_pieces *)arg;
     const int64_t task = (int64_t)index;
-    const int64_t each = dlxi_divide_up(pieces->count, pieces->tasks);
-    dlxi_byte *scratch =
-        (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
-    for (int64_t piece = task * each; piece < dlxi_min((task + 1) * each, pieces->count); piece++)
-        pieces->run(pieces->work, piece, scratch);
+    const int64_t each = pieces->count / pieces->tasks;
+    const int64_t longer = pieces->count % pieces->tasks; /* so many tasks take one more */
+    const int64_t first = task * each + dlxi_min(task, longer);
+    pieces->run(pieces->work, first, first + each + (task < longer),
+                dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes)));
 }
 
 /* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
  * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
-DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
-    const size_t threads =
-        env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
+DLXI_COLD bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
+    const dlx_executor *executor = &env->executor;
+    const size_t threads = executor->run != NULL && shared_bytes > 0 ? executor->threads : 1;
     pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
+    pieces->scratch_bytes = dlxi_whole_lines(pieces->scratch_bytes);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {
-        pieces->scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, bytes, DLXI_LINE);
+        pieces->scratch = dlxi_allocate(&env->allocator, bytes, DLXI_LINE);
         if (pieces->scratch == NULL) return false;
     }
-    if (pieces->tasks > 1 && env->executor.run != NULL)
-        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces,
-                          pieces);
+    if (pieces->tasks > 1 && executor->run != NULL)
+        executor->run(executor->context, (size_t)pieces->tasks, dlxi_run_some_pieces, pieces);
     else
         dlxi_run_some_pieces(pieces, 0);
     if (bytes > 0) dlxi_deallocate(env->allocator, pieces->scratch, bytes, DLXI_LINE);
@@ -9984,8 +10054,18 @@ typedef struct dlxi_boxes {
     int run_depth;                 /* the first loops, which together make one run for a kernel */
     bool gathers;                  /* the source goes through scratch memory */
     bool scatters;                 /* the destination does */
-    dlxi_resources resources;      /* for the copy to the destination */
+    bool stream;
+    const dlx_env *env;
 } dlxi_boxes;
+
+/* A task's scratch memory, which it has only if it gathers or scatters. */
+typedef struct dlxi_box_scratch {
+    dlxi_byte sides[DLXI_BOX_BYTES]; /* the destination's, and then the source's */
+    dlxi_copier gatherer;
+    dlxi_copier scatterer;
+} dlxi_box_scratch;
+
+#define DLXI_CAST_SCRATCH_BYTES (sizeof(dlxi_box_scratch) + DLXI_LINE)
 
 /* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
  */
@@ -10042,9 +10122,10 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
 }
 
 /* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its
- * values of `size` bytes are dense. `box` is changed to have that memory as that side. */
-DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
-                             bool source) {
+ * values of `size` bytes are dense. `box` is changed to have that memory as that side. Returns its
+ * bytes. */
+DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
+                                bool source) {
     dlxi_assign_nest(copy, box);
     copy->size = size;
     *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
@@ -10053,45 +10134,61 @@ DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch
         *(source ? &box->loops[i].src_stride : &box->loops[i].dst_stride) = size;
         size *= box->loops[i].count;
     }
+    return size;
 }
 
-static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
-    const dlxi_boxes *boxes = (const dlxi_boxes *)work;
-    const dlxi_cast *cast = &boxes->job->cast;
-    dlxi_nest box;
-    dlxi_nest copy;
+/* Gives each sub-byte value a byte. The nest's source counts in bits from the job's base. */
+DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
+    const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
-    dlxi_assign_nest(&box, &boxes->job->nest);
-    for (int i = 0; i < box.depth; i++) {
-        const int64_t across = dlxi_divide_up(box.loops[i].count, boxes->extents[i]);
-        const int64_t first = index % across * boxes->extents[i];
-        dlxi_skip_steps(&box, &box.loops[i], first);
-        box.loops[i].count = dlxi_min(boxes->extents[i], box.loops[i].count - first);
-        index /= across;
+    dlxi_rewind(&at, nest->depth - 1);
+    do {
+        for (int64_t i = 0; i < inner.count; i++)
+            dlxi_pointer(nest->dst)[at.dst + i] = (dlxi_byte)dlxi_read_bits(
+                job->base, (int64_t)nest->src + at.src + i * inner.src_stride, job->cast.from.bits);
+    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+}
+
+DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box_scratch *scratch) {
+    const dlxi_cast *cast = &boxes->job->cast;
+    dlxi_nest copy;
+    if (!dlxi_counts_bits(boxes->job)) box->src += (uintptr_t)boxes->job->base;
+    if (boxes->gathers) {
+        dlxi_byte *side = scratch->sides + boxes->values * cast->to_size;
+        const int64_t bytes = dlxi_stage(&copy, box, side, cast->from_size, true);
+        if (dlxi_counts_bits(boxes->job))
+            dlxi_gather_bits(boxes->job, &copy);
+        else
+            dlxi_copy_piece(&scratch->gatherer, &copy);
+        if (cast->swapped) dlxi_swap_bytes(side, (uint64_t)bytes, (uint32_t)cast->from_size);
     }
-    const int64_t bytes = dlxi_steps(box.loops, box.depth) * cast->from_size;
-    if (!dlxi_counts_bits(boxes->job)) box.src += (uintptr_t)boxes->job->base;
-    if (boxes->gathers)
-        dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
-    if (dlxi_counts_bits(boxes->job)) {
-        dlxi_rewind(&at, copy.depth);
-        do
-            dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(
-                boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
-        while (dlxi_advance(&at, copy.loops, copy.depth));
-    } else if (boxes->gathers) {
-        dlxi_resources cached = boxes->resources;
-        cached.stream_bytes = INT64_MAX;
-        dlxi_copy_piece(&copy, &cached);
+    if (boxes->scatters) (void)dlxi_stage(&copy, box, scratch->sides, cast->to_size, false);
+    const int64_t run = dlxi_steps(box->loops, boxes->run_depth);
+    dlxi_cursor at;
+    dlxi_rewind(&at, box->depth - boxes->run_depth);
+    do dlxi_cast_run(cast, dlxi_pointer(box->dst) + at.dst, dlxi_pointer(box->src) + at.src, run);
+    while (dlxi_advance(&at, box->loops + boxes->run_depth, box->depth - boxes->run_depth));
+    if (boxes->scatters) dlxi_copy_piece(&scratch->scatterer, &copy);
+}
+
+DLXI_COLD void dlxi_cast_boxes(const void *work, int64_t first, int64_t end, void *memory) {
+    const dlxi_boxes *boxes = (const dlxi_boxes *)work;
+    dlxi_box_scratch *scratch = (dlxi_box_scratch *)memory;
+    if (boxes->gathers) dlxi_start_copier(&scratch->gatherer, false, boxes->env);
+    if (boxes->scatters) dlxi_start_copier(&scratch->scatterer, boxes->stream, boxes->env);
+    for (; first < end; first++) {
+        dlxi_nest box;
+        dlxi_assign_nest(&box, &boxes->job->nest);
+        int64_t index = first;
+        for (int i = 0; i < box.depth; i++) {
+            const int64_t across = dlxi_divide_up(box.loops[i].count, boxes->extents[i]);
+            const int64_t skipped = index % across * boxes->extents[i];
+            dlxi_skip_steps(&box, &box.loops[i], skipped);
+            box.loops[i].count = dlxi_min(boxes->extents[i], box.loops[i].count - skipped);
+            index /= across;
+        }
+        dlxi_cast_box(boxes, &box, scratch);
     }
-    if (cast->swapped)
-        dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
-    if (boxes->scatters) dlxi_stage(&copy, &box, scratch, cast->to_size, false);
-    const int64_t run = dlxi_steps(box.loops, boxes->run_depth);
-    dlxi_rewind(&at, box.depth - boxes->run_depth);
-    do dlxi_cast_run(cast, dlxi_pointer(box.dst) + at.dst, dlxi_pointer(box.src) + at.src, run);
-    while (dlxi_advance(&at, box.loops + boxes->run_depth, box.depth - boxes->run_depth));
-    if (boxes->scatters) dlxi_copy_piece(&copy, &boxes->resources);
 }
 
 /* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder
@@ -10103,11 +10200,11 @@ DLXI_INLINE bool dlxi_cast_in_boxes(dlxi_cast_job *job, const dlx_env *env) {
     const int64_t shared = dlxi_writes_once(nest) ? bytes : 0;
     dlxi_boxes boxes;
     boxes.job = job;
-    boxes.resources = dlxi_resources_for_pieces(bytes, env);
-    dlxi_choose_box(&boxes, DLXI_BOX_BYTES / both);
-    dlxi_pieces pieces = {dlxi_cast_box, &boxes, 1, 0, 1, NULL};
-    if (boxes.gathers || boxes.scatters)
-        pieces.scratch_bytes = (boxes.values * both + DLXI_LINE - 1) & -DLXI_LINE;
+    boxes.env = env;
+    boxes.stream = dlxi_streams(bytes, env);
+    dlxi_choose_box(&boxes, DLXI_PIECE(DLXI_BOX_BYTES / both, 200));
+    dlxi_pieces pieces = {dlxi_cast_boxes, &boxes, 1, 0, 1, NULL};
+    if (boxes.gathers || boxes.scatters) pieces.scratch_bytes = (int64_t)sizeof(dlxi_box_scratch);
     for (int i = 0; i < nest->depth; i++)
         pieces.count *= dlxi_divide_up(nest->loops[i].count, boxes.extents[i]);
     return dlxi_run_pieces(&pieces, shared, env);
@@ -10130,8 +10227,8 @@ DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
 
 /* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch
  * memory, it is only slower. */
-DLXI_NOINLINE void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src,
-                                   const dlx_buffer *buffer, const dlx_env *env) {
+DLXI_COLD void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src, const dlx_buffer *buffer,
+                               const dlx_env *env) {
     dlxi_cast_job job;
     dlxi_start_job(&job, dst, src, buffer);
 #ifdef DLX_SMALL
@@ -10170,8 +10267,8 @@ DLXI_INLINE uint64_t dlxi_merge_words(const dlxi_byte *in, int64_t bytes, bool b
 }
 
 /* Looks for a value that does not fit, in one loop from the source's offset `at`. */
-static bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at,
-                             dlxi_loop loop) {
+DLXI_NOINLINE bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at,
+                                    dlxi_loop loop) {
     const dlxi_cast *cast = &job->cast;
     const bool both_signed = cast->to.is_signed && cast->from.is_signed;
     const uint64_t forbidden = dlxi_forbidden_bits(cast, both_signed);
@@ -10191,14 +10288,17 @@ static bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t
     return false;
 }
 
+/* For two dtypes that have the same values, or have passed dlxi_check_cast. */
+DLXI_OUTLINE bool dlxi_may_not_fit(dlx_dtype to, dlx_dtype from) {
+    return to.code <= DLX_DTYPE_UINT && !dlxi_holds(dlxi_number_of(to), dlxi_number_of(from));
+}
+
 /* Checks that each value of `src` fits the dtype of `dst`. The arguments are as for dlxi_start_job.
  * A message describes `named`. */
-DLXI_NOINLINE dlx_status dlxi_check_range(const dlx_view *dst, const dlx_view *src,
-                                          const dlx_buffer *buffer, const dlx_view *named,
-                                          dlx_error *err) {
-    if (dst->dtype.code > DLX_DTYPE_UINT ||
-        dlxi_holds(dlxi_number_of(dst->dtype), dlxi_number_of(src->dtype)))
-        return DLX_OK;
+DLXI_COLD dlx_status dlxi_check_range(const dlx_view *dst, const dlx_view *src,
+                                      const dlx_buffer *buffer, const dlx_view *named,
+                                      dlx_error *err) {
+    if (!dlxi_may_not_fit(dst->dtype, src->dtype)) return DLX_OK;
     dlxi_cast_job job;
     dlxi_nest *nest = &job.nest;
     dlxi_start_job(&job, dst, src, buffer);
@@ -10283,15 +10383,20 @@ DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_cas
 /* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it.
  */
 
+#include <string.h>
+
 typedef struct dlxi_table {
     const dlx_view *wide;
     const dlx_view *const *parts;
     size_t count;
-    int32_t axis;  /* not negative */
-    bool joins;    /* the wide view is the destination */
-    bool overlaps; /* a part may share a byte with the wide view */
-    bool casts;    /* a part needs a cast */
-    bool subbyte;  /* a part has sub-byte values */
+    int32_t axis;   /* not negative */
+    bool joins;     /* the wide view is the destination */
+    bool overlaps;  /* a part may share a byte with the wide view */
+    bool casts;     /* a part needs a cast */
+    bool subbyte;   /* a part or the wide view has sub-byte values */
+    bool read_gaps; /* as in dlx_env */
+    int64_t widest; /* the most positions that a part takes */
+    int64_t bytes;  /* of the wide view's elements */
 } dlxi_table;
 
 /* The positions that a part takes along the axis. */
@@ -10315,14 +10420,12 @@ DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const
 }
 
 /* Checks one part, which starts at `position`, and notes in *table what it needs. */
-static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
-                                  const dlx_view *part, int64_t position, dlx_casts casts,
-                                  dlx_error *err) {
+DLXI_NOINLINE dlx_status dlxi_check_part(dlxi_span *span, dlxi_table *table, const dlx_view *part,
+                                         int64_t position, dlx_casts casts, dlx_error *err) {
     const dlx_view *wide = table->wide;
-    dlxi_span span;
     dlx_view slice;
     DLXI_REQUIRE(part, err);
-    DLXI_TRY(dlxi_validate(&span, part, err));
+    DLXI_TRY(dlxi_validate(span, part, err));
     if (part->ndim != wide->ndim && part->ndim != wide->ndim - 1)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part,
                          "must have rank %d, or %d to take one position", (int)wide->ndim,
@@ -10334,262 +10437,539 @@ static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
                          (int)table->axis);
     dlxi_slice_for(&slice, table, part, position);
     DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice,
-                                   casts, span.count == 0, err));
-    if (span.count == 0) return DLX_OK;
-    table->overlaps |= dlxi_may_overlap(wide, wide_span, part, &span);
+                                   casts, span->count == 0, err));
+    if (span->count == 0) return DLX_OK;
     table->casts |= !dlxi_same_values(wide->dtype, part->dtype);
-    table->subbyte |= part->dtype.bits % 8 != 0;
+    table->subbyte |= (part->dtype.bits | wide->dtype.bits) % 8 != 0;
     return DLX_OK;
 }
 
-static dlx_status dlxi_check_part_range(const dlxi_table *table, const dlx_view *part,
-                                        int64_t position, dlx_error *err) {
-    if (dlxi_same_values(table->wide->dtype, part->dtype) || dlx_numel(part) == 0) return DLX_OK;
-    dlx_view slice;
-    dlxi_slice_for(&slice, table, part, position);
-    const dlx_view *src = table->joins ? part : &slice;
-    return dlxi_check_range(table->joins ? &slice : part, src, NULL, src, err);
+/* A short cut for the usual table: whether `part` is valid, and differs only in its address from
+ * `checked`, a valid host view that has elements and this span. */
+DLXI_INLINE bool dlxi_is_twin(const dlx_view *part, const dlx_view *checked,
+                              const dlxi_span *span) {
+    if (part == NULL || part->ndim != checked->ndim || part->flags != checked->flags ||
+        part->device.type != checked->device.type ||
+        memcmp(&part->dtype, &checked->dtype, sizeof part->dtype) != 0)
+        return false;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < part->ndim; axis++)
+        if (part->shape[axis] != checked->shape[axis] ||
+            part->strides[axis] != checked->strides[axis])
+            return false;
+    const uintptr_t data = (uintptr_t)part->data;
+    return part->byte_offset <= INT64_MAX && span->behind < data &&
+           part->byte_offset + span->ahead <= UINTPTR_MAX - data;
 }
 
-/* Checks the metadata of all parts, and then their values. */
-static dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span, dlx_casts casts,
-                                   dlx_error *err) {
-    for (int pass = 0; pass < (table->casts && casts == DLX_CAST_ROUND ? 2 : 1); pass++) {
-        int64_t position = 0;
-        for (size_t i = 0; i < table->count; i++) {
-            const dlx_view *part = table->parts[i];
-            const dlx_status status =
-                pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err)
-                          : dlxi_check_part_range(table, part, position, err);
-            if (status != DLX_OK)
-                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i,
-                                 err != NULL ? err->message : "");
-            position += dlxi_width_of(table, part);
+DLXI_COLD dlx_status dlxi_blame_part(dlx_status status, size_t index, dlx_error *err) {
+    if (err != NULL)
+        dlxi_report(err, NULL, "part %llu: %s", (unsigned long long)index, err->message);
+    return status;
+}
+
+/* Checks all but the values. */
+DLXI_NOINLINE dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span,
+                                          dlx_casts casts, dlx_error *err) {
+    const int64_t width = table->wide->shape[table->axis];
+    int64_t position = 0;
+    dlxi_span span = DLX_ZERO; /* of the part before */
+    for (size_t i = 0; i < table->count; i++) {
+        const dlx_view *part = table->parts[i];
+        if (span.count == 0 || !dlxi_is_twin(part, table->parts[i - 1], &span) ||
+            dlxi_width_of(table, part) > width - position) {
+            const dlx_status status = dlxi_check_part(&span, table, part, position, casts, err);
+            if (status != DLX_OK) return dlxi_blame_part(status, i, err);
         }
-        if (position != table->wide->shape[table->axis])
-            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
-                             "has parts for only %lld positions of axis %d; they must fill it",
-                             (long long)position, (int)table->axis);
+        if (span.count > 0 && dlxi_may_overlap(table->wide, wide_span, part, &span))
+            table->overlaps = true;
+        table->widest = dlxi_max(table->widest, dlxi_width_of(table, part));
+        position += dlxi_width_of(table, part);
+    }
+    if (position == width) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
+                     "has parts for only %lld positions of axis %d; they must fill it",
+                     (long long)position, (int)table->axis);
+}
+
+/* Checks that all values fit, in a table that has elements. */
+DLXI_COLD dlx_status dlxi_check_values(const dlxi_table *table, dlx_error *err) {
+    int64_t position = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const dlx_view *part = table->parts[i];
+        const int64_t first = position;
+        position += dlxi_width_of(table, part);
+        if (position == first || !dlxi_may_not_fit((table->joins ? table->wide : part)->dtype,
+                                                   (table->joins ? part : table->wide)->dtype))
+            continue;
+        dlx_view slice;
+        dlxi_slice_for(&slice, table, part, first);
+        const dlx_view *src = table->joins ? part : &slice;
+        const dlx_status status =
+            dlxi_check_range(table->joins ? &slice : part, src, NULL, src, err);
+        if (status != DLX_OK) return dlxi_blame_part(status, i, err);
     }
     return DLX_OK;
 }
 
 #ifndef DLX_SMALL
 
-/* ---- src/cpu/table/interleave.h -------------------------------------------------------------- */
+/* ---- src/cpu/table/tiles.h ------------------------------------------------------------------- */
 
-/* Joining and splitting narrow parts, such as the columns of a row-major table. Copying them one by
- * one would pass over the wide view once for each. Here a tile of some rows and columns is
- * transposed at a time. A join reads plain columns where they are. Columns that need a cast or have
- * a step, and all those of a split, pass through a slot in scratch memory. */
+/* Carrying out a dlxi_table_plan. A join reads plain columns where they are. Its other columns, and
+ * all those of a split, pass through slots in scratch memory. */
 
-typedef struct dlxi_interleaving {
+/* ---- src/cpu/table/columns.h ----------------------------------------------------------------- */
+
+/* The columns of a table's parts: finding them, and moving one to or from scratch memory. */
+
+/* ---- src/cpu/table/plan.h -------------------------------------------------------------------- */
+
+/* The plan for a table of narrow parts, such as the columns of a row-major matrix. Copying those
+ * one by one would pass over the wide view once for each. Instead, a tile of some rows and columns
+ * is transposed at a time.
+ *
+ *                 | a group |         |
+ *               --+---------+---------+--
+ *      a stripe   |  tile   |  tile   |      A stripe is finished before the next one starts. Only
+ *               --+---------+---------+--    a very wide table has several bands.
+ *                 |<---- a band ----->|
+ *
+ * A table of any rank is such a matrix for each index of its other axes. */
+
+typedef struct dlxi_table_plan {
     const dlxi_table *table;
-    dlxi_resources resources;
-    int32_t down;    /* the axis of the wide view along which columns run */
-    int64_t size;    /* of an element of the wide view */
-    int64_t rows;    /* in a tile */
-    int64_t columns; /* in a tile */
-    int64_t slot;    /* the bytes from one slot to the next */
-} dlxi_interleaving;
+    const dlx_env *env;
+    /* Columns run along the wide view's axis `down`, and go on through those above it up to `top`.
+     */
+    int32_t down;
+    int32_t top;
+    int64_t height; /* the rows in all these axes */
+    int64_t size;   /* of an element of the wide view */
+    int64_t pitch;  /* from one of its rows to the next */
+    int64_t band;   /* columns */
+    int64_t group;
+    int64_t rows; /* in a stripe */
+    bool stream;
+    int64_t lead; /* the rows before its own that a streamed split moves, to complete a line */
+    int64_t slot; /* the bytes of scratch memory for one column of a tile */
+} dlxi_table_plan;
 
-/* The rows that one piece of work covers, in all columns. */
-typedef struct dlxi_stripe {
-    const dlxi_interleaving *plan;
-    int64_t index[DLX_MAX_NDIM]; /* of its first element in the wide view */
-    int64_t rows;
-    dlxi_byte *spare; /* room for one column of any part */
-    size_t part;      /* the next column: its part, and its position in that */
-    int64_t position;
-} dlxi_stripe;
+/* The axis of `view`, a part or the wide view, that matches the wide view's `axis`. */
+DLXI_INLINE int32_t dlxi_own_axis(const dlxi_table *table, const dlx_view *view, int32_t axis) {
+    return axis - (axis > table->axis && view->ndim < table->wide->ndim);
+}
+
+/* Whether, in every view, a step along `axis` leads to where the plan's columns end. */
+DLXI_INLINE bool dlxi_continues_columns(const dlxi_table_plan *plan, int32_t axis) {
+    const dlxi_table *table = plan->table;
+    for (size_t i = 0; i <= table->count && table->wide->shape[axis] > 1; i++) {
+        const dlx_view *view = i < table->count ? table->parts[i] : table->wide;
+        if ((uint64_t)view->strides[dlxi_own_axis(table, view, axis)] !=
+            (uint64_t)view->strides[dlxi_own_axis(table, view, plan->down)] *
+                (uint64_t)plan->height)
+            return false;
+    }
+    return true;
+}
+
+/* Columns run along the next axis in memory that is long enough, or else along the longest. Returns
+ * false if the table has only one row. */
+DLXI_INLINE bool dlxi_choose_columns(dlxi_table_plan *plan) {
+    const dlx_view *wide = plan->table->wide;
+    int64_t longest = 1;
+    uint64_t nearest = 0;
+    for (int32_t axis = 0; axis < wide->ndim; axis++) {
+        const int64_t length = dlxi_min(wide->shape[axis], DLXI_SHORT_LOOP);
+        const uint64_t stride = dlxi_magnitude(wide->strides[axis]);
+        if (axis == plan->table->axis || length < longest ||
+            (length == longest && stride >= nearest))
+            continue;
+        plan->down = axis;
+        longest = length;
+        nearest = stride;
+    }
+    if (longest == 1) return false;
+    plan->pitch = wide->strides[plan->down] * plan->size;
+    plan->height = wide->shape[plan->down];
+    for (plan->top = plan->down; plan->top > 0 && plan->top - 1 != plan->table->axis &&
+                                 dlxi_continues_columns(plan, plan->top - 1);)
+        plan->height *= wide->shape[--plan->top];
+    return true;
+}
+
+/* For a table that has passed all checks, and has elements. Returns false if its parts are better
+ * copied one by one. */
+DLXI_COLD bool dlxi_plan_table(dlxi_table_plan *plan, const dlxi_table *table, const dlx_env *env) {
+    const dlx_view *wide = table->wide;
+    const int64_t width = wide->shape[table->axis];
+    const int64_t size = dlxi_element_bytes(wide->dtype);
+    plan->table = table;
+    plan->env = env;
+    plan->size = size;
+    if (table->count < 2 || width < 2 || table->subbyte || wide->strides[table->axis] != 1 ||
+        size >= DLXI_NARROW_PART || width * size / DLXI_NARROW_PART >= (int64_t)table->count ||
+        !dlxi_choose_columns(plan))
+        return false;
+    plan->band = dlxi_even_part(width, DLXI_PIECE(DLXI_BAND_COLUMNS, 40));
+    plan->group = dlxi_even_part(plan->band, DLXI_PIECE(DLXI_GROUP_COLUMNS, 17));
+    /* A join streams a stripe as one run. */
+    plan->stream =
+        dlxi_streams(table->bytes, env) &&
+        (!table->joins || (plan->pitch == width * size && plan->band == width)) &&
+        DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
+    int64_t run = dlxi_max(DLXI_TABLE_TILE_BYTES / plan->group, DLXI_MIN_COLUMN_RUN);
+    plan->rows =
+        dlxi_min(plan->height, dlxi_divide_up(DLXI_PIECE(run & -DLXI_LINE, DLXI_LINE), size));
+    plan->lead = plan->stream && !table->joins ? dlxi_divide_up(DLXI_LINE, size) : 0;
+    /* An odd number of lines, so that the slots do not compete for the same cache sets. */
+    plan->slot = dlxi_whole_lines((plan->lead + plan->rows) * size) | DLXI_LINE;
+    return true;
+}
+
+#include <string.h>
 
 typedef struct dlxi_column {
     dlxi_byte *first;
     int64_t stride;
-    dlx_dtype dtype;
+    uint32_t size; /* of an element */
+    bool plain;    /* it is contiguous, and its bytes are those of the wide view */
+    bool casts;
+    bool bools;     /* it is not cast, but normalised */
+    dlxi_cast cast; /* if it casts */
 } dlxi_column;
 
-/* Where the stripe starts in a part, or in the wide view. */
-DLXI_INLINE dlxi_column dlxi_column_of(const dlxi_stripe *stripe, const dlx_view *view,
-                                       int64_t position) {
-    const dlxi_table *table = stripe->plan->table;
-    const int64_t size = dlxi_element_bytes(view->dtype);
-    dlxi_column column = {dlxi_pointer(dlxi_start(view)), 0, view->dtype};
-    for (int32_t axis = 0, own = 0; axis < table->wide->ndim; axis++) {
-        if (axis == table->axis && view->ndim < table->wide->ndim) continue;
-        const int64_t stride = view->strides[own++];
-        column.first += (axis == table->axis ? position : stripe->index[axis]) * stride * size;
-        if (axis == stripe->plan->down) column.stride = stride * size;
-    }
-    return column;
+/* A place in a table: an index of the wide view, and the part and its position that match it. */
+typedef struct dlxi_table_cursor {
+    int64_t index[DLX_MAX_NDIM]; /* 0 along the table's axis */
+    const dlx_view *const *part;
+    int64_t position;
+} dlxi_table_cursor;
+
+/* The element of a host view at the cursor's index. */
+DLXI_INLINE dlxi_byte *dlxi_element_at(const dlxi_table *table, const dlx_view *view,
+                                       const dlxi_table_cursor *at) {
+    int64_t offset = 0;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < table->wide->ndim; axis++)
+        if (at->index[axis] != 0)
+            offset += at->index[axis] * view->strides[dlxi_own_axis(table, view, axis)];
+    return (dlxi_byte *)dlxi_address(
+        view->data, view->byte_offset + (uint64_t)(offset * dlxi_element_bytes(view->dtype)));
 }
 
-static dlxi_column dlxi_next_column(dlxi_stripe *stripe) {
-    const dlxi_table *table = stripe->plan->table;
-    while (stripe->position == dlxi_width_of(table, table->parts[stripe->part])) {
-        stripe->part++;
-        stripe->position = 0;
+/* Describes the next `count` columns, and moves the cursor beyond them. */
+DLXI_INLINE void dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_table_cursor *at,
+                                   const dlxi_table_plan *plan) {
+    const dlxi_table *table = plan->table;
+    const dlx_dtype wide = table->wide->dtype;
+    for (dlxi_column *column = columns; column < columns + count; column++, at->position++) {
+        for (; at->position == dlxi_width_of(table, *at->part); at->part++) at->position = 0;
+        const dlx_view *part = *at->part;
+        column->size = dlxi_element_bytes(part->dtype);
+        column->stride = part->strides[dlxi_own_axis(table, part, plan->down)] * column->size;
+        column->first = dlxi_element_at(table, part, at);
+        if (at->position > 0)
+            column->first += at->position * part->strides[table->axis] * column->size;
+        column->casts = table->casts && !dlxi_same_values(wide, part->dtype);
+        column->bools = dlxi_is_bool(wide) || dlxi_is_bool(part->dtype);
+        column->plain = column->stride == plan->size && !column->casts && !column->bools;
+        if (column->casts)
+            dlxi_start_cast(&column->cast, table->joins ? wide : part->dtype,
+                            table->joins ? part->dtype : wide);
     }
-    return dlxi_column_of(stripe, table->parts[stripe->part], stripe->position++);
 }
 
-/* Moves a column to its slot for a join, or from it for a split, with any cast. */
-DLXI_NOINLINE void dlxi_move_column(const dlxi_stripe *stripe, dlxi_column column,
-                                    dlxi_byte *slot) {
-    const bool joins = stripe->plan->table->joins;
-    const dlx_dtype wide = stripe->plan->table->wide->dtype;
-    const int64_t rows = stripe->rows;
-    const int64_t size = dlxi_element_bytes(column.dtype);
-    const bool stepped = column.stride != size;
-    dlxi_byte *dense = stepped ? stripe->spare : column.first;
-    dlxi_byte *out = joins ? slot : dense;
-    const dlxi_byte *in = joins ? dense : slot;
-    if (stepped && joins) dlxi_move_strided(dense, size, column.first, column.stride, rows, size);
-    if (!dlxi_same_values(wide, column.dtype)) {
-        dlxi_cast cast;
-        dlxi_start_cast(&cast, joins ? wide : column.dtype, joins ? column.dtype : wide);
-        dlxi_cast_run(&cast, out, in, rows * dlxi_values_in(wide));
-    } else if (dlxi_is_bool(wide) || dlxi_is_bool(column.dtype)) {
-        dlxi_normalise(stripe->plan->resources.isa, out, in, rows * size);
-    } else {
-        memcpy(out, in, (size_t)(rows * size));
-    }
-    if (stepped && !joins) dlxi_move_strided(column.first, column.stride, dense, size, rows, size);
+/* Moves some rows of a column that is not plain to `slot` for a join, or from it for a split. If
+ * the column has a step, they pass through `spare`. */
+DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *column,
+                                    int64_t first, int64_t rows, dlxi_byte *slot,
+                                    dlxi_byte *spare) {
+    const int64_t size = column->size;
+    dlxi_byte *own = column->first + first * column->stride;
+    const bool changes = column->casts || column->bools;
+    dlxi_byte *dense = column->stride == size ? own : changes ? spare : slot;
+    dlxi_byte *out = table->joins ? slot : dense;
+    const dlxi_byte *in = table->joins ? dense : slot;
+    if (dense != own && table->joins)
+        dlxi_move_strided(dense, size, own, column->stride, rows, size);
+    if (column->casts)
+        dlxi_cast_run(&column->cast, out, in, rows * dlxi_values_in(table->wide->dtype));
+    else if (column->bools)
+        dlxi_normalise(dlxi_best_isa(), out, in, rows * size);
+    if (dense != own && !table->joins)
+        dlxi_move_strided(own, column->stride, dense, size, rows, size);
 }
 
-/* The kernel for a block, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
-static dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *block) {
+#include <string.h>
+
+/* The start of a task's scratch memory. */
+typedef struct dlxi_table_task {
+    dlxi_table_plan plan;
+    dlxi_writer writer;
+    dlxi_copier copier;
+    dlxi_byte *slots;  /* one for each column of a tile */
+    dlxi_byte *spare;  /* room for such a column in any dtype */
+    dlxi_byte *buffer; /* the stripe of a streamed join, after the last line of the stripe before */
+    dlxi_byte *wide;   /* the band's first element in the wide view */
+    int64_t height;    /* the rows of the band that this task takes */
+    int64_t offsets[DLXI_TILE_OFFSETS]; /* the rows of a block */
+    dlxi_column columns[DLXI_BAND_COLUMNS];
+} dlxi_table_task;
+
+/* The kernel for a tile, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
+DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *block) {
     const dlxi_kernel kernel = dlxi_choose_kernel(block);
     const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
                        dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
     return lines ? DLXI_KERNEL_LINES : kernel;
 }
 
-/* Copies between the slots and `count` columns of the wide view, with the copy engine. */
-static void dlxi_copy_slots(const dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots,
-                            int64_t count) {
-    const dlxi_interleaving *plan = stripe->plan;
-    const bool joins = plan->table->joins;
-    const dlxi_loop across = {count, joins ? plan->slot : plan->size,
-                              joins ? plan->size : plan->slot};
-    const dlxi_loop down = {stripe->rows, joins ? plan->size : wide.stride,
-                            joins ? wide.stride : plan->size};
+/* Moves a block whose rows are `row_stride` apart, unless its kernel is one that reads their list.
+ * The copy engine has shuffles for the narrow ones. */
+DLXI_OUTLINE void dlxi_move_table_block(dlxi_table_task *task, dlxi_kernel kernel,
+                                        const dlxi_block *block, int64_t row_stride) {
+    if (kernel != DLXI_KERNEL_ELEMENTS) {
+        dlxi_move_block(task->writer.isa, kernel, block);
+        return;
+    }
+    const dlxi_loop rows = {block->height, row_stride, block->size};
+    const dlxi_loop columns = {block->width, block->size, block->pitch};
     dlxi_nest nest;
-    nest.src = (uintptr_t)(joins ? slots : wide.first);
-    nest.dst = (uintptr_t)(joins ? wide.first : slots);
-    nest.size = plan->size;
+    nest.src = (uintptr_t)block->in;
+    nest.dst = (uintptr_t)block->out;
+    nest.size = block->size;
     nest.bools = false;
     nest.depth = 2;
-    nest.loops[0] = across;
-    nest.loops[1] = down;
-    dlxi_copy_piece(&nest, &plan->resources);
+    nest.loops[0] = rows;
+    nest.loops[1] = columns;
+    dlxi_copy_piece(&task->copier, &nest);
 }
 
-DLXI_NOINLINE bool dlxi_join_tile(dlxi_stripe *stripe, dlxi_column wide, dlxi_byte *slots,
+/* As dlxi_write. It prefetches as many bytes as it streams, from `ahead` on. */
+DLXI_OUTLINE void dlxi_write_piece(dlxi_table_task *task, dlxi_byte *out, const dlxi_byte *in,
+                                   int64_t bytes, bool has_previous, bool has_next,
+                                   const void *ahead) {
+    const dlxi_ahead lines = {ahead, NULL};
+    dlxi_write(&task->writer, out, in, bytes, has_previous, has_next, lines);
+}
+
+DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t rows,
                                   int64_t count) {
-    const dlxi_interleaving *plan = stripe->plan;
-    int64_t offsets[DLXI_TABLE_COLUMNS];
-    const dlxi_block block = {wide.first, slots,      offsets,     count, stripe->rows,
-                              plan->size, plan->size, wide.stride, 0};
-    const dlxi_kernel kernel = dlxi_kernel_for_tile(plan->resources.isa, &block);
-    const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
-    for (int64_t i = 0; i < count; i++) {
-        const dlxi_column column = dlxi_next_column(stripe);
-        offsets[i] = i * plan->slot;
-        if (direct && column.stride == plan->size && dlxi_same_dtype(column.dtype, wide.dtype) &&
-            !dlxi_is_bool(wide.dtype))
-            offsets[i] = (int64_t)((uint64_t)(uintptr_t)column.first - (uintptr_t)slots);
-        else
-            dlxi_move_column(stripe, column, slots + offsets[i]);
+    const dlxi_table_plan *plan = &task->plan;
+    const int64_t size = plan->size;
+    dlxi_byte *wide = task->wide + first * plan->pitch;
+    dlxi_block block = {NULL, task->slots, task->offsets, 0, rows, size, size, plan->pitch, 0};
+    for (int64_t done = 0; done < count; done += plan->group) {
+        block.out = (plan->stream ? task->buffer : wide) + done * size;
+        block.height = dlxi_min(plan->group, count - done);
+        const dlxi_kernel kernel = dlxi_kernel_for_tile(task->writer.isa, &block);
+        for (int64_t i = 0; i < block.height; i++) {
+            const dlxi_column *column = &task->columns[done + i];
+            dlxi_byte *slot = task->slots + i * plan->slot;
+            const dlxi_byte *row = slot;
+            if (!column->plain)
+                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
+            else if (kernel == DLXI_KERNEL_ELEMENTS)
+                memcpy(slot, column->first + first * size, (size_t)(rows * size));
+            else
+                row = column->first + first * size;
+            task->offsets[i] = (int64_t)((uint64_t)(uintptr_t)row - (uintptr_t)block.in);
+        }
+        dlxi_move_table_block(task, kernel, &block, plan->slot);
     }
-    if (direct) dlxi_move_block(plan->resources.isa, kernel, &block);
-    return direct;
+    if (!plan->stream) return;
+    /* While each share of the stripe is written, one column of the next stripe is prefetched. */
+    const bool has_next = first + rows < task->height;
+    const int64_t shares = has_next ? count : 1;
+    const int64_t share = rows * (has_next ? size : plan->pitch);
+    for (int64_t i = 0; i < shares; i++) {
+        const dlxi_column *column = &task->columns[i];
+        dlxi_write_piece(
+            task, wide + i * share, task->buffer + i * share, share, first + i > 0, has_next,
+            dlxi_address(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
+    }
+    if (has_next)
+        memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
 }
 
-static void dlxi_interleave_stripe(const void *work, int64_t piece, dlxi_byte *slots) {
-    const dlxi_interleaving *plan = (const dlxi_interleaving *)work;
+DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t rows,
+                                   int64_t count) {
+    const dlxi_table_plan *plan = &task->plan;
+    const int64_t size = plan->size;
+    const int64_t lead = first > 0 ? plan->lead : 0;
+    const dlxi_byte *wide = task->wide + (first - lead) * plan->pitch;
+    dlxi_block block = {task->slots, NULL, task->offsets, lead + rows, 0, size, size,
+                        plan->slot,  0};
+    for (int64_t done = 0; done < count; done += plan->group) {
+        block.in = wide + done * size;
+        block.width = dlxi_min(plan->group, count - done);
+        dlxi_move_table_block(task, dlxi_kernel_for_tile(task->writer.isa, &block), &block,
+                              plan->pitch);
+        for (int64_t i = 0; i < block.width; i++) {
+            const dlxi_column *column = &task->columns[done + i];
+            dlxi_byte *slot = task->slots + i * plan->slot + lead * size;
+            /* While each column is written, its share of the next stripe is prefetched. */
+            const uint64_t ahead = (uint64_t)(lead + rows) * (uint64_t)plan->pitch +
+                                   (uint64_t)((done + i) * rows * size);
+            if (column->plain)
+                dlxi_write_piece(task, column->first + first * size, slot, rows * size, first > 0,
+                                 first + rows < task->height, dlxi_address(wide, ahead));
+            else
+                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
+        }
+    }
+}
+
+/* Moves task->height rows, from the cursor's index on. */
+DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cursor *at) {
+    const dlxi_table_plan *plan = &task->plan;
     const dlxi_table *table = plan->table;
-    const dlx_view *wide = table->wide;
-    const int64_t height = wide->shape[plan->down];
-    const int64_t stripes = dlxi_divide_up(height, plan->rows);
-    dlxi_stripe stripe;
-    stripe.plan = plan;
-    stripe.index[plan->down] = piece % stripes * plan->rows;
-    stripe.rows = dlxi_min(plan->rows, height - stripe.index[plan->down]);
-    stripe.spare = slots + plan->columns * plan->slot;
-    stripe.part = 0;
-    stripe.position = 0;
-    piece /= stripes;
-    for (int32_t axis = wide->ndim - 1; axis >= 0; axis--) {
-        if (axis == plan->down || axis == table->axis) continue;
-        stripe.index[axis] = piece % wide->shape[axis];
-        piece /= wide->shape[axis];
+    const int64_t width = table->wide->shape[table->axis];
+    at->part = table->parts;
+    at->position = 0;
+    for (int64_t done = 0; done < width; done += plan->band) {
+        const int64_t count = dlxi_min(plan->band, width - done);
+        task->wide = dlxi_element_at(table, table->wide, at) + done * plan->size;
+        dlxi_list_columns(task->columns, count, at, plan);
+        for (int64_t first = 0; first < task->height; first += plan->rows) {
+            const int64_t rows = dlxi_min(plan->rows, task->height - first);
+            if (table->joins)
+                dlxi_join_stripe(task, first, rows, count);
+            else
+                dlxi_split_stripe(task, first, rows, count);
+        }
     }
-    for (int64_t done = 0; done < wide->shape[table->axis]; done += plan->columns) {
-        const int64_t count = dlxi_min(plan->columns, wide->shape[table->axis] - done);
-        const dlxi_column tile = dlxi_column_of(&stripe, wide, done);
-        if (!table->joins || !dlxi_join_tile(&stripe, tile, slots, count))
-            dlxi_copy_slots(&stripe, tile, slots, count);
-        for (int64_t i = 0; i < count && !table->joins; i++)
-            dlxi_move_column(&stripe, dlxi_next_column(&stripe), slots + i * plan->slot);
+}
+
+DLXI_NOINLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
+    for (int64_t i = 0; i < count; i++) offsets[i] = i * stride;
+}
+
+/* A part's elements are at most 8 times as large as the wide view's. */
+#define DLXI_SPARE_SLOTS 8
+
+/* The pieces are the stripes of the first matrix, then those of the second, and so on. */
+DLXI_COLD void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void *scratch) {
+    const dlxi_table_plan *plan = (const dlxi_table_plan *)work;
+    const dlx_view *wide = plan->table->wide;
+    dlxi_table_task *task = (dlxi_table_task *)scratch;
+    task->plan = *plan;
+    dlxi_start_copier(&task->copier, false, plan->env);
+    dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->stream);
+    task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
+    task->spare = task->slots + plan->group * plan->slot;
+    task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
+    if (!plan->table->joins && plan->group * plan->size >= DLXI_SEGMENT) {
+        DLX_ASSERT(plan->lead + plan->rows <= DLXI_TILE_OFFSETS);
+        dlxi_list_evenly(task->offsets, dlxi_min(plan->lead + plan->rows, plan->height),
+                         plan->pitch);
     }
+    const int64_t stripes = dlxi_divide_up(plan->height, plan->rows);
+    while (first < end) {
+        dlxi_table_cursor at;
+        const int64_t stripe = first % stripes;
+        const int64_t taken = dlxi_min(stripes - stripe, end - first);
+        int64_t matrix = first / stripes;
+        for (int32_t axis = wide->ndim - 1; axis >= 0; axis--) {
+            const bool inside =
+                axis == plan->table->axis || (axis >= plan->top && axis <= plan->down);
+            at.index[axis] = inside ? 0 : matrix % wide->shape[axis];
+            if (!inside) matrix /= wide->shape[axis];
+        }
+        at.index[plan->down] = stripe * plan->rows;
+        task->height = dlxi_min(taken * plan->rows, plan->height - stripe * plan->rows);
+        dlxi_move_rows_of_table(task, &at);
+        first += taken;
+    }
+    dlxi_finish_writer(&task->writer);
 }
 
 /* For a table that has passed all checks, has elements, and does not overlap. Returns false, with
  * nothing written, if its parts are better copied one by one, or there is no scratch memory. */
-DLXI_NOINLINE bool dlxi_interleave(const dlxi_table *table, const dlx_env *env) {
-    const dlx_view *wide = table->wide;
-    const int64_t width = wide->shape[table->axis];
-    dlxi_interleaving plan = {
-        table, dlxi_resources_for_pieces(0, env), -1, dlxi_element_bytes(wide->dtype), 0, 0, 0};
-    if (table->count < 2 || width < 2 || table->subbyte || wide->dtype.bits % 8 != 0 ||
-        wide->strides[table->axis] != 1 ||
-        width * plan.size / DLXI_NARROW_PART >= (int64_t)table->count ||
-        plan.size >= DLXI_NARROW_PART)
-        return false;
-    /* Columns run along the next axis in memory that is long enough, or else along the longest. */
-    for (int32_t axis = 0; axis < wide->ndim; axis++) {
-        if (axis == table->axis || wide->shape[axis] == 1) continue;
-        const int64_t own = dlxi_min(wide->shape[axis], DLXI_SHORT_LOOP);
-        const int64_t best = plan.down < 0 ? 0 : dlxi_min(wide->shape[plan.down], DLXI_SHORT_LOOP);
-        if (own > best || (own == best && dlxi_magnitude(wide->strides[axis]) <
-                                              dlxi_magnitude(wide->strides[plan.down])))
-            plan.down = axis;
-    }
-    if (plan.down < 0) return false;
-    const int64_t height = wide->shape[plan.down];
-    plan.columns = dlxi_even_part(width, DLXI_TABLE_COLUMNS);
-    plan.rows = dlxi_min(height, dlxi_divide(DLXI_TABLE_BYTES, plan.columns * plan.size) & -32);
-    /* An odd number of lines, so that the slots do not compete for the same cache sets. */
-    plan.slot = (dlxi_divide_up(plan.rows * plan.size, DLXI_LINE) | 1) * DLXI_LINE;
-    /* A part's elements are at most 8 times as large as the wide view's. */
-    dlxi_pieces pieces = {dlxi_interleave_stripe,         &plan, 0,
-                          (plan.columns + 8) * plan.slot, 1,     NULL};
-    const int64_t elements = dlx_numel(wide);
-    pieces.count = elements / width / height * dlxi_divide_up(height, plan.rows);
-    return dlxi_run_pieces(&pieces, elements * plan.size, env);
+DLXI_INLINE bool dlxi_move_in_tiles(const dlxi_table *table, int64_t shared_bytes,
+                                    const dlx_env *env) {
+    dlxi_table_plan plan;
+    if (!dlxi_plan_table(&plan, table, env)) return false;
+    const int64_t matrices =
+        table->bytes / plan.size / table->wide->shape[table->axis] / plan.height;
+    const int64_t slots =
+        plan.group + DLXI_SPARE_SLOTS + (plan.stream && table->joins ? plan.band : 0);
+    dlxi_pieces pieces = {dlxi_move_stripes,
+                          &plan,
+                          matrices * dlxi_divide_up(plan.height, plan.rows),
+                          (int64_t)sizeof(dlxi_table_task) + 2 * DLXI_LINE + slots * plan.slot,
+                          1,
+                          NULL};
+    return dlxi_run_pieces(&pieces, shared_bytes, env);
 }
 
+#endif
+
+/* Moves the parts from `first` up to `end`, one by one. */
+DLXI_COLD void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end,
+                               const dlx_env *env) {
+    int64_t position = 0;
+    for (size_t i = 0; i < end; i++) {
+        const dlx_view *part = table->parts[i];
+        const int64_t width = dlxi_width_of(table, part);
+        if (i >= first && width > 0) {
+            dlx_view slice;
+            dlxi_slice_for(&slice, table, part, position);
+            dlxi_convert_apart(table->joins ? &slice : part, table->joins ? part : &slice, env);
+        }
+        position += width;
+    }
+}
+
+#ifndef DLX_SMALL
+/* An allocator for a task, which may not call the caller's. It lends the task's scratch memory. */
+DLXI_COLD void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
+    (void)alignment;
+    return size <= DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
+}
+
+DLXI_COLD void dlxi_take_back(void *scratch, void *memory, size_t size, size_t alignment) {
+    (void)scratch, (void)memory, (void)size, (void)alignment;
+}
+
+DLXI_COLD void dlxi_move_some_parts(const void *work, int64_t first, int64_t end, void *scratch) {
+    const dlxi_table *table = (const dlxi_table *)work;
+    const dlx_env env = {{dlxi_lend, dlxi_take_back, scratch}, {NULL, NULL, 0}, table->read_gaps};
+    dlxi_move_parts(table, (size_t)first, (size_t)end, &env);
+}
+
+/* Whether no two elements of a view that is not packed share a byte. */
+DLXI_COLD bool dlxi_has_distinct_elements(const dlx_view *view) {
+    dlxi_nest nest;
+    nest.src = nest.dst = 0;
+    nest.size = 1;
+    for (nest.depth = 0; nest.depth < view->ndim; nest.depth++) {
+        const dlxi_loop loop = {view->shape[nest.depth], 0, view->strides[nest.depth]};
+        nest.loops[nest.depth] = loop;
+    }
+    dlxi_simplify(&nest);
+    return dlxi_writes_once(&nest);
+}
 #endif
 
 /* For a table that has passed all checks, has elements, and does not overlap. */
-DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, const dlx_env *env) {
-    int64_t position = 0;
-    for (size_t i = 0; i < table->count; i++) {
-        const dlx_view *part = table->parts[i];
-        dlx_view slice;
-        if (dlxi_width_of(table, part) == 0) continue;
-        dlxi_slice_for(&slice, table, part, position);
-        dlxi_convert_apart(table->joins ? &slice : part, table->joins ? part : &slice, env);
-        position += dlxi_width_of(table, part);
-    }
-}
-
-static void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
+DLXI_COLD void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
 #ifndef DLX_SMALL
-    if (dlxi_interleave(table, env)) return;
+    const bool shared =
+        env->executor.threads > 1 && (!table->joins || dlxi_has_distinct_elements(table->wide));
+    if (dlxi_move_in_tiles(table, shared ? table->bytes : 0, env)) return;
+    /* Parts that are too small to share among threads are dealt out whole. Packed ones are not,
+     * since two that do not overlap may still share a byte. */
+    const int64_t count = (int64_t)table->count;
+    dlxi_pieces pieces = {
+        dlxi_move_some_parts, table, count, table->casts ? DLXI_CAST_SCRATCH_BYTES : 0, 1, NULL};
+    if (shared && !table->subbyte &&
+        table->bytes / table->wide->shape[table->axis] * table->widest < DLXI_DEALT_PART_BYTES &&
+        dlxi_run_pieces(&pieces, table->bytes, env))
+        return;
 #endif
-    dlxi_move_parts(table, env);
+    dlxi_move_parts(table, 0, table->count, env);
 }
 
 /* A dense temporary takes the place of the wide view. */
@@ -10606,8 +10986,8 @@ DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env
     return DLX_OK;
 }
 
-DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
-                                            dlx_error *err) {
+DLXI_COLD dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
+                                        dlx_error *err) {
     const dlx_view *wide = table->wide;
     const dlx_view *const *parts = table->parts;
     dlxi_span span;
@@ -10623,6 +11003,9 @@ DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, 
     if (table->joins) DLXI_TRY(dlxi_check_destination(wide, span.count == 0, err));
     DLXI_TRY(dlxi_check_parts(table, &span, casts, err));
     if (span.count == 0) return DLX_OK;
+    if (table->casts) DLXI_TRY(dlxi_check_values(table, err));
+    table->bytes = (int64_t)span.count * dlxi_element_bytes(wide->dtype);
+    table->read_gaps = env->read_gaps;
     if (table->overlaps) return dlxi_move_through_temporary(*table, env, err);
     dlxi_move_table(table, env);
     return DLX_OK;
@@ -10631,14 +11014,14 @@ DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, 
 DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *const *parts,
                             size_t count, dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
-    dlxi_table table = {dst, parts, count, axis, true, false, false, false};
+    dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
 DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
                              int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
-    dlxi_table table = {src, parts, count, axis, false, false, false, false};
+    dlxi_table table = {src, parts, count, axis, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 

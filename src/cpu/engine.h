@@ -67,27 +67,6 @@ static void dlxi_copy_apart(const dlx_view *dst, const dlx_view *src, const dlx_
     } while (!dlxi_execute(&plan, dst, src, env));
 }
 
-/* Copies one piece of a cast or a table, on this thread and without scratch memory. The nest need
- * not be simplified. */
-DLXI_NOINLINE void dlxi_copy_piece(const dlxi_nest *nest, const dlxi_resources *resources) {
-    dlxi_copy_plan plan;
-    DLX_ASSERT(resources->threads == 1 && !resources->scratch);
-    dlxi_start_plan(&plan, resources);
-    dlxi_assign_nest(&plan.nest, nest);
-    dlxi_simplify(&plan.nest);
-    dlxi_plan_nest(&plan, resources);
-    dlxi_run_route(&plan, &plan.nest, NULL);
-}
-
-/* The resources for such pieces, which together write so many bytes of their destination. */
-DLXI_OUTLINE dlxi_resources dlxi_resources_for_pieces(int64_t bytes, const dlx_env *env) {
-    dlxi_resources resources = dlxi_resources_of(env);
-    resources.threads = 1;
-    resources.scratch = false;
-    resources.stream_bytes = bytes >= resources.stream_bytes ? 0 : INT64_MAX;
-    return resources;
-}
-
 DLXI_INLINE bool dlxi_is_clean(const dlxi_byte *in, int64_t bytes) {
     return dlxi_scan(dlxi_best_isa(), in, bytes);
 }

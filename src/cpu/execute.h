@@ -26,7 +26,7 @@ static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dl
         return;
     }
     dlxi_writer writer;
-    dlxi_start_writer(&writer, plan);
+    dlxi_start_writer(&writer, plan->isa, plan->nest.bools, plan->stream);
     if (plan->route == DLXI_ROUTE_RUNS)
         dlxi_copy_runs(&writer, nest);
     else if (plan->route == DLXI_ROUTE_TILED)

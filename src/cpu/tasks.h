@@ -7,39 +7,43 @@
 #include "planner/threads.h"
 #include "tuning.h"
 
+/* Rounds up to whole lines. */
+DLXI_INLINE int64_t dlxi_whole_lines(int64_t bytes) { return (bytes + DLXI_LINE - 1) & -DLXI_LINE; }
+
 typedef struct dlxi_pieces {
-    void (*run)(const void *work, int64_t piece, dlxi_byte *scratch);
+    /* Does the pieces from `first` up to `end`. `scratch` starts on a line. */
+    void (*run)(const void *work, int64_t first, int64_t end, void *scratch);
     const void *work;
     int64_t count;
-    int64_t scratch_bytes; /* for each task: a multiple of DLXI_LINE, or 0 */
+    int64_t scratch_bytes; /* for each task; it may be 0 */
     int64_t tasks;
-    dlxi_byte *scratch;
+    void *scratch;
 } dlxi_pieces;
 
-static void dlxi_run_some_pieces(void *arg, size_t index) {
+DLXI_COLD void dlxi_run_some_pieces(void *arg, size_t index) {
     const dlxi_pieces *pieces = (const dlxi_pieces *)arg;
     const int64_t task = (int64_t)index;
-    const int64_t each = dlxi_divide_up(pieces->count, pieces->tasks);
-    dlxi_byte *scratch =
-        (dlxi_byte *)dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes));
-    for (int64_t piece = task * each; piece < dlxi_min((task + 1) * each, pieces->count); piece++)
-        pieces->run(pieces->work, piece, scratch);
+    const int64_t each = pieces->count / pieces->tasks;
+    const int64_t longer = pieces->count % pieces->tasks; /* so many tasks take one more */
+    const int64_t first = task * each + dlxi_min(task, longer);
+    pieces->run(pieces->work, first, first + each + (task < longer),
+                dlxi_address(pieces->scratch, (uint64_t)(task * pieces->scratch_bytes)));
 }
 
 /* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
  * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
-DLXI_OUTLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
-    const size_t threads =
-        env->executor.run != NULL && shared_bytes > 0 ? env->executor.threads : 1;
+DLXI_COLD bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
+    const dlx_executor *executor = &env->executor;
+    const size_t threads = executor->run != NULL && shared_bytes > 0 ? executor->threads : 1;
     pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
+    pieces->scratch_bytes = dlxi_whole_lines(pieces->scratch_bytes);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {
-        pieces->scratch = (dlxi_byte *)dlxi_allocate(&env->allocator, bytes, DLXI_LINE);
+        pieces->scratch = dlxi_allocate(&env->allocator, bytes, DLXI_LINE);
         if (pieces->scratch == NULL) return false;
     }
-    if (pieces->tasks > 1 && env->executor.run != NULL)
-        env->executor.run(env->executor.context, (size_t)pieces->tasks, dlxi_run_some_pieces,
-                          pieces);
+    if (pieces->tasks > 1 && executor->run != NULL)
+        executor->run(executor->context, (size_t)pieces->tasks, dlxi_run_some_pieces, pieces);
     else
         dlxi_run_some_pieces(pieces, 0);
     if (bytes > 0) dlxi_deallocate(env->allocator, pieces->scratch, bytes, DLXI_LINE);

@@ -12,6 +12,10 @@
 #define DLXI_AT_LEAST(amount, threshold) ((amount) >= (threshold))
 #endif
 
+/* The size of the pieces that work is cut into. It is `small` in those tests, so that small tensors
+ * have many pieces too. */
+#define DLXI_PIECE(usual, small) (DLXI_AT_LEAST(0, 1) ? (small) : (usual))
+
 /* ---- The hardware */
 
 /* A cache line. Streaming stores write whole, aligned lines. */
@@ -311,9 +315,17 @@
 /* A part of fewer bytes in each row than this shares most of its lines with its neighbours. */
 #define DLXI_NARROW_PART 256
 
-/* A tile of a table has at most so many columns, and about so many bytes. */
-#define DLXI_TABLE_COLUMNS 64
-#define DLXI_TABLE_BYTES 65536
+/* If all parts are smaller than this, threads take whole parts. Larger ones are each shared among
+ * them. */
+#define DLXI_DEALT_PART_BYTES (8 * DLXI_TASK_BYTES)
+
+/* So many columns are listed at a time, and so many of them make a tile. */
+#define DLXI_BAND_COLUMNS 1024
+#define DLXI_GROUP_COLUMNS 32
+
+/* A tile takes about this much of the first-level cache, but at least so much of each column. */
+#define DLXI_TABLE_TILE_BYTES 16384
+#define DLXI_MIN_COLUMN_RUN 512
 
 /* ---- What follows from the numbers above */
 
@@ -335,6 +347,9 @@
  * and so there are at most 16 loops in all. */
 #define DLXI_MAX_UNCUT_COLUMNS (DLXI_SCRATCH_BYTES / DLXI_SHORT_RUN / 2)
 #define DLXI_COLUMN_LOOPS 16
+
+/* The rows of a tile that is split by a transposing kernel. Each has a segment or more. */
+#define DLXI_TILE_OFFSETS (DLXI_TABLE_TILE_BYTES / 16 + DLXI_LINE)
 
 DLXI_STATIC_ASSERT(kernels_take_lines_of_64_bytes, DLXI_LINE == 64);
 DLXI_STATIC_ASSERT(stack_stays_within_48_kib, DLXI_BUFFER_BYTES <= 20480);

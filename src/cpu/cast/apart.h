@@ -26,8 +26,8 @@ DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
 
 /* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch
  * memory, it is only slower. */
-DLXI_NOINLINE void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src,
-                                   const dlx_buffer *buffer, const dlx_env *env) {
+DLXI_COLD void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src, const dlx_buffer *buffer,
+                               const dlx_env *env) {
     dlxi_cast_job job;
     dlxi_start_job(&job, dst, src, buffer);
 #ifdef DLX_SMALL

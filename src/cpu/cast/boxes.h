@@ -10,8 +10,8 @@
 #include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
 #include "../../plan/nest.h"
+#include "../copier.h"
 #include "../cursor.h"
-#include "../engine.h"
 #include "../planner/loops.h"
 #include "../routes/bits.h"
 #include "../swap.h"
@@ -27,8 +27,18 @@ typedef struct dlxi_boxes {
     int run_depth;                 /* the first loops, which together make one run for a kernel */
     bool gathers;                  /* the source goes through scratch memory */
     bool scatters;                 /* the destination does */
-    dlxi_resources resources;      /* for the copy to the destination */
+    bool stream;
+    const dlx_env *env;
 } dlxi_boxes;
+
+/* A task's scratch memory, which it has only if it gathers or scatters. */
+typedef struct dlxi_box_scratch {
+    dlxi_byte sides[DLXI_BOX_BYTES]; /* the destination's, and then the source's */
+    dlxi_copier gatherer;
+    dlxi_copier scatterer;
+} dlxi_box_scratch;
+
+#define DLXI_CAST_SCRATCH_BYTES (sizeof(dlxi_box_scratch) + DLXI_LINE)
 
 /* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
  */
@@ -85,9 +95,10 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
 }
 
 /* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its
- * values of `size` bytes are dense. `box` is changed to have that memory as that side. */
-DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
-                             bool source) {
+ * values of `size` bytes are dense. `box` is changed to have that memory as that side. Returns its
+ * bytes. */
+DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
+                                bool source) {
     dlxi_assign_nest(copy, box);
     copy->size = size;
     *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
@@ -96,45 +107,61 @@ DLXI_OUTLINE void dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch
         *(source ? &box->loops[i].src_stride : &box->loops[i].dst_stride) = size;
         size *= box->loops[i].count;
     }
+    return size;
 }
 
-static void dlxi_cast_box(const void *work, int64_t index, dlxi_byte *scratch) {
-    const dlxi_boxes *boxes = (const dlxi_boxes *)work;
-    const dlxi_cast *cast = &boxes->job->cast;
-    dlxi_nest box;
-    dlxi_nest copy;
+/* Gives each sub-byte value a byte. The nest's source counts in bits from the job's base. */
+DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
+    const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
-    dlxi_assign_nest(&box, &boxes->job->nest);
-    for (int i = 0; i < box.depth; i++) {
-        const int64_t across = dlxi_divide_up(box.loops[i].count, boxes->extents[i]);
-        const int64_t first = index % across * boxes->extents[i];
-        dlxi_skip_steps(&box, &box.loops[i], first);
-        box.loops[i].count = dlxi_min(boxes->extents[i], box.loops[i].count - first);
-        index /= across;
+    dlxi_rewind(&at, nest->depth - 1);
+    do {
+        for (int64_t i = 0; i < inner.count; i++)
+            dlxi_pointer(nest->dst)[at.dst + i] = (dlxi_byte)dlxi_read_bits(
+                job->base, (int64_t)nest->src + at.src + i * inner.src_stride, job->cast.from.bits);
+    } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
+}
+
+DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box_scratch *scratch) {
+    const dlxi_cast *cast = &boxes->job->cast;
+    dlxi_nest copy;
+    if (!dlxi_counts_bits(boxes->job)) box->src += (uintptr_t)boxes->job->base;
+    if (boxes->gathers) {
+        dlxi_byte *side = scratch->sides + boxes->values * cast->to_size;
+        const int64_t bytes = dlxi_stage(&copy, box, side, cast->from_size, true);
+        if (dlxi_counts_bits(boxes->job))
+            dlxi_gather_bits(boxes->job, &copy);
+        else
+            dlxi_copy_piece(&scratch->gatherer, &copy);
+        if (cast->swapped) dlxi_swap_bytes(side, (uint64_t)bytes, (uint32_t)cast->from_size);
     }
-    const int64_t bytes = dlxi_steps(box.loops, box.depth) * cast->from_size;
-    if (!dlxi_counts_bits(boxes->job)) box.src += (uintptr_t)boxes->job->base;
-    if (boxes->gathers)
-        dlxi_stage(&copy, &box, scratch + boxes->values * cast->to_size, cast->from_size, true);
-    if (dlxi_counts_bits(boxes->job)) {
-        dlxi_rewind(&at, copy.depth);
-        do
-            dlxi_pointer(copy.dst)[at.dst] = (dlxi_byte)dlxi_read_bits(
-                boxes->job->base, (int64_t)copy.src + at.src, cast->from.bits);
-        while (dlxi_advance(&at, copy.loops, copy.depth));
-    } else if (boxes->gathers) {
-        dlxi_resources cached = boxes->resources;
-        cached.stream_bytes = INT64_MAX;
-        dlxi_copy_piece(&copy, &cached);
+    if (boxes->scatters) (void)dlxi_stage(&copy, box, scratch->sides, cast->to_size, false);
+    const int64_t run = dlxi_steps(box->loops, boxes->run_depth);
+    dlxi_cursor at;
+    dlxi_rewind(&at, box->depth - boxes->run_depth);
+    do dlxi_cast_run(cast, dlxi_pointer(box->dst) + at.dst, dlxi_pointer(box->src) + at.src, run);
+    while (dlxi_advance(&at, box->loops + boxes->run_depth, box->depth - boxes->run_depth));
+    if (boxes->scatters) dlxi_copy_piece(&scratch->scatterer, &copy);
+}
+
+DLXI_COLD void dlxi_cast_boxes(const void *work, int64_t first, int64_t end, void *memory) {
+    const dlxi_boxes *boxes = (const dlxi_boxes *)work;
+    dlxi_box_scratch *scratch = (dlxi_box_scratch *)memory;
+    if (boxes->gathers) dlxi_start_copier(&scratch->gatherer, false, boxes->env);
+    if (boxes->scatters) dlxi_start_copier(&scratch->scatterer, boxes->stream, boxes->env);
+    for (; first < end; first++) {
+        dlxi_nest box;
+        dlxi_assign_nest(&box, &boxes->job->nest);
+        int64_t index = first;
+        for (int i = 0; i < box.depth; i++) {
+            const int64_t across = dlxi_divide_up(box.loops[i].count, boxes->extents[i]);
+            const int64_t skipped = index % across * boxes->extents[i];
+            dlxi_skip_steps(&box, &box.loops[i], skipped);
+            box.loops[i].count = dlxi_min(boxes->extents[i], box.loops[i].count - skipped);
+            index /= across;
+        }
+        dlxi_cast_box(boxes, &box, scratch);
     }
-    if (cast->swapped)
-        dlxi_swap_bytes(dlxi_pointer(box.src), (uint64_t)bytes, (uint32_t)cast->from_size);
-    if (boxes->scatters) dlxi_stage(&copy, &box, scratch, cast->to_size, false);
-    const int64_t run = dlxi_steps(box.loops, boxes->run_depth);
-    dlxi_rewind(&at, box.depth - boxes->run_depth);
-    do dlxi_cast_run(cast, dlxi_pointer(box.dst) + at.dst, dlxi_pointer(box.src) + at.src, run);
-    while (dlxi_advance(&at, box.loops + boxes->run_depth, box.depth - boxes->run_depth));
-    if (boxes->scatters) dlxi_copy_piece(&copy, &boxes->resources);
 }
 
 /* Returns false, with nothing written, if its scratch memory cannot be allocated. It may reorder
@@ -146,11 +173,11 @@ DLXI_INLINE bool dlxi_cast_in_boxes(dlxi_cast_job *job, const dlx_env *env) {
     const int64_t shared = dlxi_writes_once(nest) ? bytes : 0;
     dlxi_boxes boxes;
     boxes.job = job;
-    boxes.resources = dlxi_resources_for_pieces(bytes, env);
-    dlxi_choose_box(&boxes, DLXI_BOX_BYTES / both);
-    dlxi_pieces pieces = {dlxi_cast_box, &boxes, 1, 0, 1, NULL};
-    if (boxes.gathers || boxes.scatters)
-        pieces.scratch_bytes = (boxes.values * both + DLXI_LINE - 1) & -DLXI_LINE;
+    boxes.env = env;
+    boxes.stream = dlxi_streams(bytes, env);
+    dlxi_choose_box(&boxes, DLXI_PIECE(DLXI_BOX_BYTES / both, 200));
+    dlxi_pieces pieces = {dlxi_cast_boxes, &boxes, 1, 0, 1, NULL};
+    if (boxes.gathers || boxes.scatters) pieces.scratch_bytes = (int64_t)sizeof(dlxi_box_scratch);
     for (int i = 0; i < nest->depth; i++)
         pieces.count *= dlxi_divide_up(nest->loops[i].count, boxes.extents[i]);
     return dlxi_run_pieces(&pieces, shared, env);

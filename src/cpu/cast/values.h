@@ -8,6 +8,8 @@
 #include "exact.h"
 #include "steps.h"
 
+#include <string.h>
+
 #ifdef DLX_SMALL
 DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) { return NULL; }
 #else
@@ -52,12 +54,37 @@ DLXI_INLINE int64_t dlxi_values_in(dlx_dtype dtype) {
     return (int64_t)dtype.lanes * (dtype.code == DLX_DTYPE_COMPLEX ? 2 : 1);
 }
 
+DLXI_INLINE void dlxi_look_up_each(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+                                   const dlxi_byte *results, int64_t size) {
+    for (int64_t i = 0; i < count; i++)
+        memcpy(out + i * size, results + in[i] * size, (size_t)size);
+}
+
+/* For a source of one byte or less, such as float8: casts each value that it can have once. */
+DLXI_NOINLINE void dlxi_cast_by_lookup(const dlxi_cast *cast, dlxi_byte *out, const dlxi_byte *in,
+                                       int64_t count) {
+    dlxi_byte values[256];
+    dlxi_byte results[256 * 8];
+    const int64_t known = INT64_C(1) << cast->from.bits;
+    for (int64_t i = 0; i < known; i++) values[i] = (dlxi_byte)i;
+    dlxi_cast_exactly(results, cast->to, values, cast->from, known);
+    switch (cast->to_size) {
+    case 1: dlxi_look_up_each(out, in, count, results, 1); break;
+    case 2: dlxi_look_up_each(out, in, count, results, 2); break;
+    case 4: dlxi_look_up_each(out, in, count, results, 4); break;
+    default: dlxi_look_up_each(out, in, count, results, 8); break;
+    }
+}
+
 /* `in` is in this machine's byte order, and does not overlap `out`. */
 DLXI_OUTLINE void dlxi_cast_run(const dlxi_cast *cast, dlxi_byte *out, const dlxi_byte *in,
                                 int64_t count) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
     if (isa == NULL || cast->steps.first == DLXI_NO_STEP || count < DLXI_CAST_VECTOR) {
-        dlxi_cast_exactly(out, cast->to, in, cast->from, count);
+        if (cast->from_size == 1 && DLXI_AT_LEAST(count, DLXI_LOOKUP_VALUES))
+            dlxi_cast_by_lookup(cast, out, in, count);
+        else
+            dlxi_cast_exactly(out, cast->to, in, cast->from, count);
         return;
     }
     const bool to_float = cast->to.kind != DLXI_INTEGER;

@@ -6,7 +6,6 @@
 #include "../kernels/calls.h"
 #include "../kernels/isa.h"
 #include "../kernels/target.h"
-#include "../plan.h"
 #include "../tuning.h"
 
 #include <string.h>
@@ -59,12 +58,13 @@ static void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const d
     dlxi_write_cached(writer, line->bytes, in, bytes);
 }
 
-DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_copy_plan *plan) {
-    writer->isa = plan->isa;
-    writer->bools = plan->nest.bools;
-    writer->stream = plan->stream;
+DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, bool bools,
+                                   bool stream) {
+    writer->isa = isa;
+    writer->bools = bools;
+    writer->stream = stream;
     writer->oldest = 0;
-    for (int i = 0; plan->stream && i < DLXI_QUEUED_LINES; i++) writer->queue[i].out = NULL;
+    for (int i = 0; stream && i < DLXI_QUEUED_LINES; i++) writer->queue[i].out = NULL;
 }
 
 /* Afterwards, every byte is in the destination, where other threads can see it. */

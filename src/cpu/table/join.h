@@ -14,27 +14,75 @@
 #include "../engine.h"
 #include "parts.h"
 #ifndef DLX_SMALL
-#include "interleave.h"
+#include "../planner/threads.h"
+#include "../tasks.h"
+#include "tiles.h"
 #endif
 
-/* For a table that has passed all checks, has elements, and does not overlap. */
-DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, const dlx_env *env) {
+/* Moves the parts from `first` up to `end`, one by one. */
+DLXI_COLD void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end,
+                               const dlx_env *env) {
     int64_t position = 0;
-    for (size_t i = 0; i < table->count; i++) {
+    for (size_t i = 0; i < end; i++) {
         const dlx_view *part = table->parts[i];
-        dlx_view slice;
-        if (dlxi_width_of(table, part) == 0) continue;
-        dlxi_slice_for(&slice, table, part, position);
-        dlxi_convert_apart(table->joins ? &slice : part, table->joins ? part : &slice, env);
-        position += dlxi_width_of(table, part);
+        const int64_t width = dlxi_width_of(table, part);
+        if (i >= first && width > 0) {
+            dlx_view slice;
+            dlxi_slice_for(&slice, table, part, position);
+            dlxi_convert_apart(table->joins ? &slice : part, table->joins ? part : &slice, env);
+        }
+        position += width;
     }
 }
 
-static void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
 #ifndef DLX_SMALL
-    if (dlxi_interleave(table, env)) return;
+/* An allocator for a task, which may not call the caller's. It lends the task's scratch memory. */
+DLXI_COLD void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
+    (void)alignment;
+    return size <= DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
+}
+
+DLXI_COLD void dlxi_take_back(void *scratch, void *memory, size_t size, size_t alignment) {
+    (void)scratch, (void)memory, (void)size, (void)alignment;
+}
+
+DLXI_COLD void dlxi_move_some_parts(const void *work, int64_t first, int64_t end, void *scratch) {
+    const dlxi_table *table = (const dlxi_table *)work;
+    const dlx_env env = {{dlxi_lend, dlxi_take_back, scratch}, {NULL, NULL, 0}, table->read_gaps};
+    dlxi_move_parts(table, (size_t)first, (size_t)end, &env);
+}
+
+/* Whether no two elements of a view that is not packed share a byte. */
+DLXI_COLD bool dlxi_has_distinct_elements(const dlx_view *view) {
+    dlxi_nest nest;
+    nest.src = nest.dst = 0;
+    nest.size = 1;
+    for (nest.depth = 0; nest.depth < view->ndim; nest.depth++) {
+        const dlxi_loop loop = {view->shape[nest.depth], 0, view->strides[nest.depth]};
+        nest.loops[nest.depth] = loop;
+    }
+    dlxi_simplify(&nest);
+    return dlxi_writes_once(&nest);
+}
 #endif
-    dlxi_move_parts(table, env);
+
+/* For a table that has passed all checks, has elements, and does not overlap. */
+DLXI_COLD void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
+#ifndef DLX_SMALL
+    const bool shared =
+        env->executor.threads > 1 && (!table->joins || dlxi_has_distinct_elements(table->wide));
+    if (dlxi_move_in_tiles(table, shared ? table->bytes : 0, env)) return;
+    /* Parts that are too small to share among threads are dealt out whole. Packed ones are not,
+     * since two that do not overlap may still share a byte. */
+    const int64_t count = (int64_t)table->count;
+    dlxi_pieces pieces = {
+        dlxi_move_some_parts, table, count, table->casts ? DLXI_CAST_SCRATCH_BYTES : 0, 1, NULL};
+    if (shared && !table->subbyte &&
+        table->bytes / table->wide->shape[table->axis] * table->widest < DLXI_DEALT_PART_BYTES &&
+        dlxi_run_pieces(&pieces, table->bytes, env))
+        return;
+#endif
+    dlxi_move_parts(table, 0, table->count, env);
 }
 
 /* A dense temporary takes the place of the wide view. */
@@ -51,8 +99,8 @@ DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env
     return DLX_OK;
 }
 
-DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
-                                            dlx_error *err) {
+DLXI_COLD dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
+                                        dlx_error *err) {
     const dlx_view *wide = table->wide;
     const dlx_view *const *parts = table->parts;
     dlxi_span span;
@@ -68,6 +116,9 @@ DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, 
     if (table->joins) DLXI_TRY(dlxi_check_destination(wide, span.count == 0, err));
     DLXI_TRY(dlxi_check_parts(table, &span, casts, err));
     if (span.count == 0) return DLX_OK;
+    if (table->casts) DLXI_TRY(dlxi_check_values(table, err));
+    table->bytes = (int64_t)span.count * dlxi_element_bytes(wide->dtype);
+    table->read_gaps = env->read_gaps;
     if (table->overlaps) return dlxi_move_through_temporary(*table, env, err);
     dlxi_move_table(table, env);
     return DLX_OK;
@@ -76,13 +127,13 @@ DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, 
 DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *const *parts,
                             size_t count, dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
-    dlxi_table table = {dst, parts, count, axis, true, false, false, false};
+    dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
 DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
                              int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
-    dlxi_table table = {src, parts, count, axis, false, false, false, false};
+    dlxi_table table = {src, parts, count, axis, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }

@@ -12,15 +12,20 @@
 #include "../cast/range.h"
 #include "../convert.h"
 
+#include <string.h>
+
 typedef struct dlxi_table {
     const dlx_view *wide;
     const dlx_view *const *parts;
     size_t count;
-    int32_t axis;  /* not negative */
-    bool joins;    /* the wide view is the destination */
-    bool overlaps; /* a part may share a byte with the wide view */
-    bool casts;    /* a part needs a cast */
-    bool subbyte;  /* a part has sub-byte values */
+    int32_t axis;   /* not negative */
+    bool joins;     /* the wide view is the destination */
+    bool overlaps;  /* a part may share a byte with the wide view */
+    bool casts;     /* a part needs a cast */
+    bool subbyte;   /* a part or the wide view has sub-byte values */
+    bool read_gaps; /* as in dlx_env */
+    int64_t widest; /* the most positions that a part takes */
+    int64_t bytes;  /* of the wide view's elements */
 } dlxi_table;
 
 /* The positions that a part takes along the axis. */
@@ -44,14 +49,12 @@ DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const
 }
 
 /* Checks one part, which starts at `position`, and notes in *table what it needs. */
-static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
-                                  const dlx_view *part, int64_t position, dlx_casts casts,
-                                  dlx_error *err) {
+DLXI_NOINLINE dlx_status dlxi_check_part(dlxi_span *span, dlxi_table *table, const dlx_view *part,
+                                         int64_t position, dlx_casts casts, dlx_error *err) {
     const dlx_view *wide = table->wide;
-    dlxi_span span;
     dlx_view slice;
     DLXI_REQUIRE(part, err);
-    DLXI_TRY(dlxi_validate(&span, part, err));
+    DLXI_TRY(dlxi_validate(span, part, err));
     if (part->ndim != wide->ndim && part->ndim != wide->ndim - 1)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, part,
                          "must have rank %d, or %d to take one position", (int)wide->ndim,
@@ -63,42 +66,77 @@ static dlx_status dlxi_check_part(dlxi_table *table, const dlxi_span *wide_span,
                          (int)table->axis);
     dlxi_slice_for(&slice, table, part, position);
     DLXI_TRY(dlxi_check_conversion(table->joins ? &slice : part, table->joins ? part : &slice,
-                                   casts, span.count == 0, err));
-    if (span.count == 0) return DLX_OK;
-    table->overlaps |= dlxi_may_overlap(wide, wide_span, part, &span);
+                                   casts, span->count == 0, err));
+    if (span->count == 0) return DLX_OK;
     table->casts |= !dlxi_same_values(wide->dtype, part->dtype);
-    table->subbyte |= part->dtype.bits % 8 != 0;
+    table->subbyte |= (part->dtype.bits | wide->dtype.bits) % 8 != 0;
     return DLX_OK;
 }
 
-static dlx_status dlxi_check_part_range(const dlxi_table *table, const dlx_view *part,
-                                        int64_t position, dlx_error *err) {
-    if (dlxi_same_values(table->wide->dtype, part->dtype) || dlx_numel(part) == 0) return DLX_OK;
-    dlx_view slice;
-    dlxi_slice_for(&slice, table, part, position);
-    const dlx_view *src = table->joins ? part : &slice;
-    return dlxi_check_range(table->joins ? &slice : part, src, NULL, src, err);
+/* A short cut for the usual table: whether `part` is valid, and differs only in its address from
+ * `checked`, a valid host view that has elements and this span. */
+DLXI_INLINE bool dlxi_is_twin(const dlx_view *part, const dlx_view *checked,
+                              const dlxi_span *span) {
+    if (part == NULL || part->ndim != checked->ndim || part->flags != checked->flags ||
+        part->device.type != checked->device.type ||
+        memcmp(&part->dtype, &checked->dtype, sizeof part->dtype) != 0)
+        return false;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < part->ndim; axis++)
+        if (part->shape[axis] != checked->shape[axis] ||
+            part->strides[axis] != checked->strides[axis])
+            return false;
+    const uintptr_t data = (uintptr_t)part->data;
+    return part->byte_offset <= INT64_MAX && span->behind < data &&
+           part->byte_offset + span->ahead <= UINTPTR_MAX - data;
 }
 
-/* Checks the metadata of all parts, and then their values. */
-static dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span, dlx_casts casts,
-                                   dlx_error *err) {
-    for (int pass = 0; pass < (table->casts && casts == DLX_CAST_ROUND ? 2 : 1); pass++) {
-        int64_t position = 0;
-        for (size_t i = 0; i < table->count; i++) {
-            const dlx_view *part = table->parts[i];
-            const dlx_status status =
-                pass == 0 ? dlxi_check_part(table, wide_span, part, position, casts, err)
-                          : dlxi_check_part_range(table, part, position, err);
-            if (status != DLX_OK)
-                return DLXI_FAIL(status, err, NULL, "part %llu: %s", (unsigned long long)i,
-                                 err != NULL ? err->message : "");
-            position += dlxi_width_of(table, part);
+DLXI_COLD dlx_status dlxi_blame_part(dlx_status status, size_t index, dlx_error *err) {
+    if (err != NULL)
+        dlxi_report(err, NULL, "part %llu: %s", (unsigned long long)index, err->message);
+    return status;
+}
+
+/* Checks all but the values. */
+DLXI_NOINLINE dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span,
+                                          dlx_casts casts, dlx_error *err) {
+    const int64_t width = table->wide->shape[table->axis];
+    int64_t position = 0;
+    dlxi_span span = DLX_ZERO; /* of the part before */
+    for (size_t i = 0; i < table->count; i++) {
+        const dlx_view *part = table->parts[i];
+        if (span.count == 0 || !dlxi_is_twin(part, table->parts[i - 1], &span) ||
+            dlxi_width_of(table, part) > width - position) {
+            const dlx_status status = dlxi_check_part(&span, table, part, position, casts, err);
+            if (status != DLX_OK) return dlxi_blame_part(status, i, err);
         }
-        if (position != table->wide->shape[table->axis])
-            return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
-                             "has parts for only %lld positions of axis %d; they must fill it",
-                             (long long)position, (int)table->axis);
+        if (span.count > 0 && dlxi_may_overlap(table->wide, wide_span, part, &span))
+            table->overlaps = true;
+        table->widest = dlxi_max(table->widest, dlxi_width_of(table, part));
+        position += dlxi_width_of(table, part);
+    }
+    if (position == width) return DLX_OK;
+    return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
+                     "has parts for only %lld positions of axis %d; they must fill it",
+                     (long long)position, (int)table->axis);
+}
+
+/* Checks that all values fit, in a table that has elements. */
+DLXI_COLD dlx_status dlxi_check_values(const dlxi_table *table, dlx_error *err) {
+    int64_t position = 0;
+    for (size_t i = 0; i < table->count; i++) {
+        const dlx_view *part = table->parts[i];
+        const int64_t first = position;
+        position += dlxi_width_of(table, part);
+        if (position == first || !dlxi_may_not_fit((table->joins ? table->wide : part)->dtype,
+                                                   (table->joins ? part : table->wide)->dtype))
+            continue;
+        dlx_view slice;
+        dlxi_slice_for(&slice, table, part, first);
+        const dlx_view *src = table->joins ? part : &slice;
+        const dlx_status status =
+            dlxi_check_range(table->joins ? &slice : part, src, NULL, src, err);
+        if (status != DLX_OK) return dlxi_blame_part(status, i, err);
     }
     return DLX_OK;
 }

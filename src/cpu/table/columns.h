@@ -1,0 +1,86 @@
+/* The columns of a table's parts: finding them, and moving one to or from scratch memory. */
+#pragma once
+#include "../../api/types.h"
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../base/dtype.h"
+#include "../cast/values.h"
+#include "../kernels/calls.h"
+#include "../kernels/dispatch.h"
+#include "../kernels/loops.h"
+#include "parts.h"
+#include "plan.h"
+
+#include <string.h>
+
+typedef struct dlxi_column {
+    dlxi_byte *first;
+    int64_t stride;
+    uint32_t size; /* of an element */
+    bool plain;    /* it is contiguous, and its bytes are those of the wide view */
+    bool casts;
+    bool bools;     /* it is not cast, but normalised */
+    dlxi_cast cast; /* if it casts */
+} dlxi_column;
+
+/* A place in a table: an index of the wide view, and the part and its position that match it. */
+typedef struct dlxi_table_cursor {
+    int64_t index[DLX_MAX_NDIM]; /* 0 along the table's axis */
+    const dlx_view *const *part;
+    int64_t position;
+} dlxi_table_cursor;
+
+/* The element of a host view at the cursor's index. */
+DLXI_INLINE dlxi_byte *dlxi_element_at(const dlxi_table *table, const dlx_view *view,
+                                       const dlxi_table_cursor *at) {
+    int64_t offset = 0;
+    DLXI_FEW_STEPS
+    for (int32_t axis = 0; axis < table->wide->ndim; axis++)
+        if (at->index[axis] != 0)
+            offset += at->index[axis] * view->strides[dlxi_own_axis(table, view, axis)];
+    return (dlxi_byte *)dlxi_address(
+        view->data, view->byte_offset + (uint64_t)(offset * dlxi_element_bytes(view->dtype)));
+}
+
+/* Describes the next `count` columns, and moves the cursor beyond them. */
+DLXI_INLINE void dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_table_cursor *at,
+                                   const dlxi_table_plan *plan) {
+    const dlxi_table *table = plan->table;
+    const dlx_dtype wide = table->wide->dtype;
+    for (dlxi_column *column = columns; column < columns + count; column++, at->position++) {
+        for (; at->position == dlxi_width_of(table, *at->part); at->part++) at->position = 0;
+        const dlx_view *part = *at->part;
+        column->size = dlxi_element_bytes(part->dtype);
+        column->stride = part->strides[dlxi_own_axis(table, part, plan->down)] * column->size;
+        column->first = dlxi_element_at(table, part, at);
+        if (at->position > 0)
+            column->first += at->position * part->strides[table->axis] * column->size;
+        column->casts = table->casts && !dlxi_same_values(wide, part->dtype);
+        column->bools = dlxi_is_bool(wide) || dlxi_is_bool(part->dtype);
+        column->plain = column->stride == plan->size && !column->casts && !column->bools;
+        if (column->casts)
+            dlxi_start_cast(&column->cast, table->joins ? wide : part->dtype,
+                            table->joins ? part->dtype : wide);
+    }
+}
+
+/* Moves some rows of a column that is not plain to `slot` for a join, or from it for a split. If
+ * the column has a step, they pass through `spare`. */
+DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *column,
+                                    int64_t first, int64_t rows, dlxi_byte *slot,
+                                    dlxi_byte *spare) {
+    const int64_t size = column->size;
+    dlxi_byte *own = column->first + first * column->stride;
+    const bool changes = column->casts || column->bools;
+    dlxi_byte *dense = column->stride == size ? own : changes ? spare : slot;
+    dlxi_byte *out = table->joins ? slot : dense;
+    const dlxi_byte *in = table->joins ? dense : slot;
+    if (dense != own && table->joins)
+        dlxi_move_strided(dense, size, own, column->stride, rows, size);
+    if (column->casts)
+        dlxi_cast_run(&column->cast, out, in, rows * dlxi_values_in(table->wide->dtype));
+    else if (column->bools)
+        dlxi_normalise(dlxi_best_isa(), out, in, rows * size);
+    if (dense != own && !table->joins)
+        dlxi_move_strided(own, column->stride, dense, size, rows, size);
+}

@@ -1,0 +1,218 @@
+/* Carrying out a dlxi_table_plan. A join reads plain columns where they are. Its other columns, and
+ * all those of a split, pass through slots in scratch memory. */
+#pragma once
+#include "../../api/functions.h"
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../plan/nest.h"
+#include "../copier.h"
+#include "../kernels/calls.h"
+#include "../kernels/choice.h"
+#include "../routes/writer.h"
+#include "../tasks.h"
+#include "../tuning.h"
+#include "columns.h"
+#include "plan.h"
+
+#include <string.h>
+
+/* The start of a task's scratch memory. */
+typedef struct dlxi_table_task {
+    dlxi_table_plan plan;
+    dlxi_writer writer;
+    dlxi_copier copier;
+    dlxi_byte *slots;  /* one for each column of a tile */
+    dlxi_byte *spare;  /* room for such a column in any dtype */
+    dlxi_byte *buffer; /* the stripe of a streamed join, after the last line of the stripe before */
+    dlxi_byte *wide;   /* the band's first element in the wide view */
+    int64_t height;    /* the rows of the band that this task takes */
+    int64_t offsets[DLXI_TILE_OFFSETS]; /* the rows of a block */
+    dlxi_column columns[DLXI_BAND_COLUMNS];
+} dlxi_table_task;
+
+/* The kernel for a tile, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
+DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *block) {
+    const dlxi_kernel kernel = dlxi_choose_kernel(block);
+    const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
+                       dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
+    return lines ? DLXI_KERNEL_LINES : kernel;
+}
+
+/* Moves a block whose rows are `row_stride` apart, unless its kernel is one that reads their list.
+ * The copy engine has shuffles for the narrow ones. */
+DLXI_OUTLINE void dlxi_move_table_block(dlxi_table_task *task, dlxi_kernel kernel,
+                                        const dlxi_block *block, int64_t row_stride) {
+    if (kernel != DLXI_KERNEL_ELEMENTS) {
+        dlxi_move_block(task->writer.isa, kernel, block);
+        return;
+    }
+    const dlxi_loop rows = {block->height, row_stride, block->size};
+    const dlxi_loop columns = {block->width, block->size, block->pitch};
+    dlxi_nest nest;
+    nest.src = (uintptr_t)block->in;
+    nest.dst = (uintptr_t)block->out;
+    nest.size = block->size;
+    nest.bools = false;
+    nest.depth = 2;
+    nest.loops[0] = rows;
+    nest.loops[1] = columns;
+    dlxi_copy_piece(&task->copier, &nest);
+}
+
+/* As dlxi_write. It prefetches as many bytes as it streams, from `ahead` on. */
+DLXI_OUTLINE void dlxi_write_piece(dlxi_table_task *task, dlxi_byte *out, const dlxi_byte *in,
+                                   int64_t bytes, bool has_previous, bool has_next,
+                                   const void *ahead) {
+    const dlxi_ahead lines = {ahead, NULL};
+    dlxi_write(&task->writer, out, in, bytes, has_previous, has_next, lines);
+}
+
+DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t rows,
+                                  int64_t count) {
+    const dlxi_table_plan *plan = &task->plan;
+    const int64_t size = plan->size;
+    dlxi_byte *wide = task->wide + first * plan->pitch;
+    dlxi_block block = {NULL, task->slots, task->offsets, 0, rows, size, size, plan->pitch, 0};
+    for (int64_t done = 0; done < count; done += plan->group) {
+        block.out = (plan->stream ? task->buffer : wide) + done * size;
+        block.height = dlxi_min(plan->group, count - done);
+        const dlxi_kernel kernel = dlxi_kernel_for_tile(task->writer.isa, &block);
+        for (int64_t i = 0; i < block.height; i++) {
+            const dlxi_column *column = &task->columns[done + i];
+            dlxi_byte *slot = task->slots + i * plan->slot;
+            const dlxi_byte *row = slot;
+            if (!column->plain)
+                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
+            else if (kernel == DLXI_KERNEL_ELEMENTS)
+                memcpy(slot, column->first + first * size, (size_t)(rows * size));
+            else
+                row = column->first + first * size;
+            task->offsets[i] = (int64_t)((uint64_t)(uintptr_t)row - (uintptr_t)block.in);
+        }
+        dlxi_move_table_block(task, kernel, &block, plan->slot);
+    }
+    if (!plan->stream) return;
+    /* While each share of the stripe is written, one column of the next stripe is prefetched. */
+    const bool has_next = first + rows < task->height;
+    const int64_t shares = has_next ? count : 1;
+    const int64_t share = rows * (has_next ? size : plan->pitch);
+    for (int64_t i = 0; i < shares; i++) {
+        const dlxi_column *column = &task->columns[i];
+        dlxi_write_piece(
+            task, wide + i * share, task->buffer + i * share, share, first + i > 0, has_next,
+            dlxi_address(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
+    }
+    if (has_next)
+        memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
+}
+
+DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t rows,
+                                   int64_t count) {
+    const dlxi_table_plan *plan = &task->plan;
+    const int64_t size = plan->size;
+    const int64_t lead = first > 0 ? plan->lead : 0;
+    const dlxi_byte *wide = task->wide + (first - lead) * plan->pitch;
+    dlxi_block block = {task->slots, NULL, task->offsets, lead + rows, 0, size, size,
+                        plan->slot,  0};
+    for (int64_t done = 0; done < count; done += plan->group) {
+        block.in = wide + done * size;
+        block.width = dlxi_min(plan->group, count - done);
+        dlxi_move_table_block(task, dlxi_kernel_for_tile(task->writer.isa, &block), &block,
+                              plan->pitch);
+        for (int64_t i = 0; i < block.width; i++) {
+            const dlxi_column *column = &task->columns[done + i];
+            dlxi_byte *slot = task->slots + i * plan->slot + lead * size;
+            /* While each column is written, its share of the next stripe is prefetched. */
+            const uint64_t ahead = (uint64_t)(lead + rows) * (uint64_t)plan->pitch +
+                                   (uint64_t)((done + i) * rows * size);
+            if (column->plain)
+                dlxi_write_piece(task, column->first + first * size, slot, rows * size, first > 0,
+                                 first + rows < task->height, dlxi_address(wide, ahead));
+            else
+                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
+        }
+    }
+}
+
+/* Moves task->height rows, from the cursor's index on. */
+DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cursor *at) {
+    const dlxi_table_plan *plan = &task->plan;
+    const dlxi_table *table = plan->table;
+    const int64_t width = table->wide->shape[table->axis];
+    at->part = table->parts;
+    at->position = 0;
+    for (int64_t done = 0; done < width; done += plan->band) {
+        const int64_t count = dlxi_min(plan->band, width - done);
+        task->wide = dlxi_element_at(table, table->wide, at) + done * plan->size;
+        dlxi_list_columns(task->columns, count, at, plan);
+        for (int64_t first = 0; first < task->height; first += plan->rows) {
+            const int64_t rows = dlxi_min(plan->rows, task->height - first);
+            if (table->joins)
+                dlxi_join_stripe(task, first, rows, count);
+            else
+                dlxi_split_stripe(task, first, rows, count);
+        }
+    }
+}
+
+DLXI_NOINLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
+    for (int64_t i = 0; i < count; i++) offsets[i] = i * stride;
+}
+
+/* A part's elements are at most 8 times as large as the wide view's. */
+#define DLXI_SPARE_SLOTS 8
+
+/* The pieces are the stripes of the first matrix, then those of the second, and so on. */
+DLXI_COLD void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void *scratch) {
+    const dlxi_table_plan *plan = (const dlxi_table_plan *)work;
+    const dlx_view *wide = plan->table->wide;
+    dlxi_table_task *task = (dlxi_table_task *)scratch;
+    task->plan = *plan;
+    dlxi_start_copier(&task->copier, false, plan->env);
+    dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->stream);
+    task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
+    task->spare = task->slots + plan->group * plan->slot;
+    task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
+    if (!plan->table->joins && plan->group * plan->size >= DLXI_SEGMENT) {
+        DLX_ASSERT(plan->lead + plan->rows <= DLXI_TILE_OFFSETS);
+        dlxi_list_evenly(task->offsets, dlxi_min(plan->lead + plan->rows, plan->height),
+                         plan->pitch);
+    }
+    const int64_t stripes = dlxi_divide_up(plan->height, plan->rows);
+    while (first < end) {
+        dlxi_table_cursor at;
+        const int64_t stripe = first % stripes;
+        const int64_t taken = dlxi_min(stripes - stripe, end - first);
+        int64_t matrix = first / stripes;
+        for (int32_t axis = wide->ndim - 1; axis >= 0; axis--) {
+            const bool inside =
+                axis == plan->table->axis || (axis >= plan->top && axis <= plan->down);
+            at.index[axis] = inside ? 0 : matrix % wide->shape[axis];
+            if (!inside) matrix /= wide->shape[axis];
+        }
+        at.index[plan->down] = stripe * plan->rows;
+        task->height = dlxi_min(taken * plan->rows, plan->height - stripe * plan->rows);
+        dlxi_move_rows_of_table(task, &at);
+        first += taken;
+    }
+    dlxi_finish_writer(&task->writer);
+}
+
+/* For a table that has passed all checks, has elements, and does not overlap. Returns false, with
+ * nothing written, if its parts are better copied one by one, or there is no scratch memory. */
+DLXI_INLINE bool dlxi_move_in_tiles(const dlxi_table *table, int64_t shared_bytes,
+                                    const dlx_env *env) {
+    dlxi_table_plan plan;
+    if (!dlxi_plan_table(&plan, table, env)) return false;
+    const int64_t matrices =
+        table->bytes / plan.size / table->wide->shape[table->axis] / plan.height;
+    const int64_t slots =
+        plan.group + DLXI_SPARE_SLOTS + (plan.stream && table->joins ? plan.band : 0);
+    dlxi_pieces pieces = {dlxi_move_stripes,
+                          &plan,
+                          matrices * dlxi_divide_up(plan.height, plan.rows),
+                          (int64_t)sizeof(dlxi_table_task) + 2 * DLXI_LINE + slots * plan.slot,
+                          1,
+                          NULL};
+    return dlxi_run_pieces(&pieces, shared_bytes, env);
+}
