@@ -2020,7 +2020,7 @@ DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
 }
 
 /* The bits that a stride of 1 stands for: 4 for packed int4, and 8 for padded int4. */
-DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
+DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }
@@ -2106,7 +2106,7 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -2211,8 +2211,7 @@ DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *ten
 }
 
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
-                                                dlx_error *err) {
+DLXI_COLD dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -2336,7 +2335,7 @@ DLXI_INLINE bool dlxi_has_real_stride(const dlx_view *view, int32_t axis) {
 
 /* Fills `order` with the axes, from the largest absolute stride to the smallest. Equal strides keep
  * their order, and an axis without a real stride keeps its place. */
-static void dlxi_axis_order(int32_t *order, const dlx_view *view) {
+DLXI_COLD void dlxi_axis_order(int32_t *order, const dlx_view *view) {
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         int32_t place = axis;
         const uint64_t stride = dlxi_magnitude(view->strides[axis]);
@@ -2572,8 +2571,8 @@ DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype d
 /* Keeping some of a view's elements. */
 
 /* Checks *axis, and makes it count from the front. `verb` is for the message. */
-static dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
-                                    dlx_error *err) {
+DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
+                                          dlx_error *err) {
     const int32_t found = dlxi_find_axis(view, *axis);
     if (found < 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to %s: its rank is %d",
@@ -2678,7 +2677,7 @@ DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_e
 
 /* Reordering and reversing axes. */
 
-static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
+DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -2688,8 +2687,8 @@ static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
 }
 
 /* Checks the caller's `order`, and writes it to `axes` with no negative entry. */
-static dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
-                                     dlx_error *err) {
+DLXI_COLD dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
+                                        dlx_error *err) {
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -2713,7 +2712,7 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
 }
 
 /* Flips each axis whose bit is set in `axes`. On failure it flips none. */
-static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
         if ((axes >> axis & 1) == 0) continue;
@@ -3110,7 +3109,7 @@ DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
  *
  * Where packed elements are not a whole number of bytes apart, the bytes between them count as
  * covered too. */
-static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
     uint64_t lowest = dlxi_start(view);
@@ -3154,7 +3153,7 @@ static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from
 /* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
  * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
  * that more steps. Afterwards every stride is above `slack + 1`. */
-static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+DLXI_COLD void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {
@@ -3282,7 +3281,7 @@ DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b) {
 /* The strides that a dlx_needs asks for: checking a view's, and choosing a result's. */
 
 /* The alignment that the first element of a result of this dtype needs. */
-DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
+DLXI_OUTLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
     const size_t size = dlxi_element_bytes(dtype);
     const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
     const size_t asked =
@@ -3886,8 +3885,8 @@ DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, cons
 
 /* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
  * device and flags. */
-static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                 bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                    bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
     dlxi_assign(copy, &plan->shared);
     copy->data = NULL;
@@ -4520,7 +4519,7 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 
 /* If all parts are smaller than this, threads take whole parts. Larger ones are each shared among
  * them. */
-#define DLXI_DEALT_PART_BYTES (8 * DLXI_TASK_BYTES)
+#define DLXI_DEALT_PART_BYTES (INT64_C(8) * DLXI_TASK_BYTES)
 
 /* So many columns are listed at a time, and so many of them make a tile. */
 #define DLXI_BAND_COLUMNS 1024
@@ -4662,8 +4661,8 @@ DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_b
 }
 
 /* Moves `count` elements of any size, and touches nothing between them. */
-static void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
-                              int64_t in_stride, int64_t count, int64_t size) {
+DLXI_OUTLINE void dlxi_move_strided(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
+                                    int64_t in_stride, int64_t count, int64_t size) {
     if (size <= 128) {
         DLXI_FOR_PART(size, dlxi_move_each, out, out_stride, in, in_stride, count, size)
     } else {
@@ -4815,6 +4814,12 @@ DLXI_INLINE void dlxi_move_bits(dlxi_byte *dst, int64_t to, const dlxi_byte *src
     }
 }
 
+/* The same for the few bits at one end of a run, where it need not be fast. */
+DLXI_NOINLINE void dlxi_move_end(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
+                                 int64_t size) {
+    dlxi_move_bits(dst, to, src, from, size, size);
+}
+
 /* Moves a run of at least 8 bits. All but its two ends are whole bytes of the destination. */
 static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
                               int64_t size) {
@@ -4824,11 +4829,11 @@ static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, 
     const unsigned shift = (unsigned)((from + head) & 7);
     dlxi_byte *out = dst + dlxi_byte_of(to + head);
     const dlxi_byte *in = src + dlxi_byte_of(from + head);
-    dlxi_move_bits(dst, to, src, from, head, head);
+    dlxi_move_end(dst, to, src, from, head);
     if (shift == 0) memcpy(out, in, (size_t)bytes);
     for (int64_t i = 0; shift != 0 && i < bytes; i++)
         out[i] = (dlxi_byte)(in[i] >> shift | in[i + 1] << (8 - shift));
-    dlxi_move_bits(dst, to + done, src, from + done, size - done, size - done);
+    dlxi_move_end(dst, to + done, src, from + done, size - done);
 }
 
 /* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */
@@ -7581,8 +7586,8 @@ static bool dlxi_place_loads(dlxi_pattern *pattern, int64_t group, const dlxi_gr
 }
 
 /* Tries to fill in a pattern whose groups have so many stores and loads. */
-static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t loads,
-                             const dlxi_tile *tile, const dlxi_source_runs *runs) {
+DLXI_COLD bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t loads,
+                                const dlxi_tile *tile, const dlxi_source_runs *runs) {
     if (pattern->segments * loads > DLXI_MAX_PICKS) return false;
     pattern->stores = stores;
     pattern->loads = loads;
@@ -7605,8 +7610,8 @@ static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t load
 
 /* Returns the steps of main in one repeat, or 0 if each store would need more than `most_loads`.
  * The strips are written `pitch` apart. Gaps of up to `gap` bytes may be read. */
-static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
-                                 int64_t most_loads, int64_t gap) {
+DLXI_COLD int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
+                                    int64_t most_loads, int64_t gap) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     /* A repeat writes whole segments, and reads runs of at least one segment. */
     dlxi_source_runs runs;
@@ -7688,8 +7693,8 @@ static void dlxi_list_picks(dlxi_permutation *permutation, const dlxi_source_run
 }
 
 /* Tries to fill in a permutation whose repeat has so many steps. */
-static bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
-                                 int64_t pitch, int64_t steps) {
+DLXI_COLD bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
+                                    int64_t pitch, int64_t steps) {
     const int64_t bytes = steps * tile->unit; /* of each strip */
     dlxi_source_runs runs;
     DLX_ASSERT(bytes <= DLXI_LINE || (tile->strips == 1 && bytes % DLXI_LINE == 0));
@@ -7708,8 +7713,8 @@ static bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile 
 
 /* Returns whether the tile has a permutation that pays, with at most `most` steps in a repeat. The
  * strips are written `pitch` apart. */
-DLXI_NOINLINE bool dlxi_find_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
-                                         int64_t pitch, int64_t most) {
+DLXI_COLD bool dlxi_find_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
+                                     int64_t pitch, int64_t most) {
     DLX_ASSERT(tile->unit <= DLXI_LINE);
     /* Best are the steps that make whole lines: 64 for a unit of 3 bytes. Failing that, each strip
      * gets one store, which is halved until four loads are enough. */
@@ -8354,15 +8359,15 @@ static void dlxi_write_cached(const dlxi_writer *writer, dlxi_byte *out, const d
 }
 
 /* Writes the bytes that have waited longest, and returns their place in the queue. */
-static dlxi_partial_line *dlxi_write_oldest(dlxi_writer *writer) {
+DLXI_OUTLINE dlxi_partial_line *dlxi_write_oldest(dlxi_writer *writer) {
     dlxi_partial_line *line = &writer->queue[writer->oldest];
     writer->oldest = (writer->oldest + 1) % DLXI_QUEUED_LINES;
     if (line->out != NULL) memcpy(line->out, line->bytes, line->size);
     return line;
 }
 
-static void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
-                                    int64_t bytes) {
+DLXI_OUTLINE void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
+                                          int64_t bytes) {
     DLX_ASSERT(bytes > 0 && bytes < DLXI_LINE);
     dlxi_partial_line *line = dlxi_write_oldest(writer);
     dlxi_prefetch(out, 0);
@@ -8392,8 +8397,8 @@ DLXI_INLINE void dlxi_finish_writer(dlxi_writer *writer) {
  *
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
  * has_next: another piece follows, and will write the line that the two share. */
-DLXI_INLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                            bool has_previous, bool has_next, dlxi_ahead ahead) {
+DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
+                             int64_t bytes, bool has_previous, bool has_next, dlxi_ahead ahead) {
     if (!writer->stream) {
         dlxi_write_cached(writer, out, in, bytes);
         return;
@@ -8970,7 +8975,7 @@ static int64_t dlxi_first_step(const dlxi_split *split, int64_t count, int64_t t
     return (task * (parts / split->tasks) + dlxi_min(task, parts % split->tasks)) * split->multiple;
 }
 
-static void dlxi_run_task(void *arg, size_t index) {
+DLXI_COLD void dlxi_run_task(void *arg, size_t index) {
     const dlxi_tasks *tasks = (const dlxi_tasks *)arg;
     const dlxi_copy_plan *plan = tasks->plan;
     const int64_t task = (int64_t)index;
@@ -10032,7 +10037,7 @@ DLXI_COLD void dlxi_run_some_pieces(void *arg, size_t index) {
 DLXI_COLD bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
     const dlx_executor *executor = &env->executor;
     const size_t threads = executor->run != NULL && shared_bytes > 0 ? executor->threads : 1;
-    pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
+    pieces->tasks = dlxi_max(dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count), 1);
     pieces->scratch_bytes = dlxi_whole_lines(pieces->scratch_bytes);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {
@@ -10326,8 +10331,8 @@ DLXI_INLINE dlx_status dlxi_check_casts(dlx_casts casts, dlx_error *err) {
 }
 
 /* Checks all but the values, for two valid views. */
-DLXI_OUTLINE dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
-                                              dlx_casts casts, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
+                                           dlx_casts casts, bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_shapes(dst, src, err));
     if (dst->dtype.lanes != src->dtype.lanes) {
         dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");
@@ -10746,12 +10751,10 @@ DLXI_OUTLINE void dlxi_move_table_block(dlxi_table_task *task, dlxi_kernel kerne
     dlxi_copy_piece(&task->copier, &nest);
 }
 
-/* As dlxi_write. It prefetches as many bytes as it streams, from `ahead` on. */
-DLXI_OUTLINE void dlxi_write_piece(dlxi_table_task *task, dlxi_byte *out, const dlxi_byte *in,
-                                   int64_t bytes, bool has_previous, bool has_next,
-                                   const void *ahead) {
-    const dlxi_ahead lines = {ahead, NULL};
-    dlxi_write(&task->writer, out, in, bytes, has_previous, has_next, lines);
+/* The lines from `bytes` after `base` on, for the writer to prefetch. */
+DLXI_INLINE dlxi_ahead dlxi_lines_from(const void *base, uint64_t bytes) {
+    const dlxi_ahead lines = {dlxi_address(base, bytes), NULL};
+    return lines;
 }
 
 DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t rows,
@@ -10785,9 +10788,10 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
     const int64_t share = rows * (has_next ? size : plan->pitch);
     for (int64_t i = 0; i < shares; i++) {
         const dlxi_column *column = &task->columns[i];
-        dlxi_write_piece(
-            task, wide + i * share, task->buffer + i * share, share, first + i > 0, has_next,
-            dlxi_address(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
+        dlxi_write(
+            &task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
+            has_next,
+            dlxi_lines_from(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -10813,8 +10817,8 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
             const uint64_t ahead = (uint64_t)(lead + rows) * (uint64_t)plan->pitch +
                                    (uint64_t)((done + i) * rows * size);
             if (column->plain)
-                dlxi_write_piece(task, column->first + first * size, slot, rows * size, first > 0,
-                                 first + rows < task->height, dlxi_address(wide, ahead));
+                dlxi_write(&task->writer, column->first + first * size, slot, rows * size,
+                           first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
             else
                 dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
         }
@@ -11261,8 +11265,8 @@ DLXI_COLD void dlxi_report_no_copy(dlx_error *err, dlx_status status, const dlx_
 
 /* Allocates the plan's copy, and makes it the result. Only its elements remain to be written. The
  * caller explains a failure, with dlxi_report_no_copy. */
-static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
-                                     const dlx_needs *needs, bool empty, const dlx_env *env) {
+DLXI_COLD dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
+                                        const dlx_needs *needs, bool empty, const dlx_env *env) {
     dlx_plan *plan = &result->plan;
     if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device)))
         return DLX_ERROR_DEVICE;
@@ -11289,8 +11293,9 @@ DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_vi
     return status;
 }
 
-static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, const dlx_needs *needs,
-                                 bool empty, const dlx_env *env, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view,
+                                    const dlx_needs *needs, bool empty, const dlx_env *env,
+                                    dlx_error *err) {
     const dlx_plan *plan = &result->plan;
     const dlx_status status = dlxi_allocate_copy(result, view, needs, empty, env);
     if (status != DLX_OK) {
@@ -11306,23 +11311,29 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, cons
     return status;
 }
 
-/* Validates, plans, scans and copies: every step of conforming that can fail. It leaves the source
- * and its owner untouched. `needs` and `env` must not be NULL. */
-DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
-                                        const dlx_needs *needs, const dlx_env *env,
-                                        dlx_error *err) {
-    DLXI_TRY(dlxi_validate(&result->span, view, err));
+/* Plans, scans and copies, for a source that has been validated. */
+DLXI_NOINLINE dlx_status dlxi_meet_needs(dlxi_result *result, const dlx_view *view,
+                                         const dlx_needs *needs, const dlx_env *env,
+                                         dlx_error *err) {
     const bool empty = result->span.count == 0;
-    result->view = view;
-    result->owner = dlxi_no_owner;
-    result->plan.copy_reasons = 0;
-    if (needs == &dlxi_no_needs) return DLX_OK;
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_plan(&result->plan, view, needs, empty, err));
     if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
     if (result->plan.copy_reasons == 0) return DLX_OK;
     return dlxi_make_copy(result, view, needs, empty, env, err);
+}
+
+/* Every step of conforming that can fail. It leaves the source and its owner untouched. `needs` and
+ * `env` must not be NULL. */
+DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
+                                        const dlx_needs *needs, const dlx_env *env,
+                                        dlx_error *err) {
+    DLXI_TRY(dlxi_validate(&result->span, view, err));
+    result->view = view;
+    result->owner = dlxi_no_owner;
+    result->plan.copy_reasons = 0;
+    return needs == &dlxi_no_needs ? DLX_OK : dlxi_meet_needs(result, view, needs, env, err);
 }
 
 /* Conforms a tensor. If that took a copy, *to_release is the source's owner, and otherwise it is
@@ -11504,8 +11515,8 @@ DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t give
 /* `view` has the buffer's fields, and its strides still count bytes if the buffer gave any. This
  * makes it the buffer's view or stand-in, and adds the buffer's own reasons for a copy to *repairs.
  */
-DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
-                                          const dlx_buffer *buffer, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs, const dlx_buffer *buffer,
+                                      dlx_error *err) {
     uint64_t count = 0;
     DLXI_TRY(dlxi_check_shape(&count, view, err));
     DLXI_TRY(dlxi_check_has_byte_strides(view, err));

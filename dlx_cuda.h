@@ -749,7 +749,7 @@ DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
 }
 
 /* The bits that a stride of 1 stands for: 4 for packed int4, and 8 for padded int4. */
-DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
+DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }
@@ -835,7 +835,7 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -940,8 +940,7 @@ DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *ten
 }
 
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
-                                                dlx_error *err) {
+DLXI_COLD dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -1004,7 +1003,7 @@ DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
  *
  * Where packed elements are not a whole number of bytes apart, the bytes between them count as
  * covered too. */
-static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
     uint64_t lowest = dlxi_start(view);
@@ -1048,7 +1047,7 @@ static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from
 /* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
  * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
  * that more steps. Afterwards every stride is above `slack + 1`. */
-static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+DLXI_COLD void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {

@@ -20,8 +20,8 @@ DLXI_INLINE dlx_status dlxi_check_casts(dlx_casts casts, dlx_error *err) {
 }
 
 /* Checks all but the values, for two valid views. */
-DLXI_OUTLINE dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
-                                              dlx_casts casts, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
+                                           dlx_casts casts, bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_shapes(dst, src, err));
     if (dst->dtype.lanes != src->dtype.lanes) {
         dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");

@@ -35,7 +35,7 @@ DLXI_COLD void dlxi_run_some_pieces(void *arg, size_t index) {
 DLXI_COLD bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
     const dlx_executor *executor = &env->executor;
     const size_t threads = executor->run != NULL && shared_bytes > 0 ? executor->threads : 1;
-    pieces->tasks = dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count);
+    pieces->tasks = dlxi_max(dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count), 1);
     pieces->scratch_bytes = dlxi_whole_lines(pieces->scratch_bytes);
     const size_t bytes = (size_t)(pieces->tasks * pieces->scratch_bytes);
     if (bytes > 0) {

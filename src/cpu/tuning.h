@@ -317,7 +317,7 @@
 
 /* If all parts are smaller than this, threads take whole parts. Larger ones are each shared among
  * them. */
-#define DLXI_DEALT_PART_BYTES (8 * DLXI_TASK_BYTES)
+#define DLXI_DEALT_PART_BYTES (INT64_C(8) * DLXI_TASK_BYTES)
 
 /* So many columns are listed at a time, and so many of them make a tile. */
 #define DLXI_BAND_COLUMNS 1024

@@ -103,8 +103,8 @@ DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, cons
 
 /* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
  * device and flags. */
-static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                 bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
+                                    bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
     dlxi_assign(copy, &plan->shared);
     copy->data = NULL;

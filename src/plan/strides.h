@@ -9,7 +9,7 @@
 #include "../view/view.h"
 
 /* The alignment that the first element of a result of this dtype needs. */
-DLXI_INLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
+DLXI_OUTLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtype) {
     const size_t size = dlxi_element_bytes(dtype);
     const size_t natural = needs->aligned_elements ? size & (0 - size) : 1;
     const size_t asked =

@@ -61,8 +61,8 @@ DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t give
 /* `view` has the buffer's fields, and its strides still count bytes if the buffer gave any. This
  * makes it the buffer's view or stand-in, and adds the buffer's own reasons for a copy to *repairs.
  */
-DLXI_NOINLINE dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
-                                          const dlx_buffer *buffer, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs, const dlx_buffer *buffer,
+                                      dlx_error *err) {
     uint64_t count = 0;
     DLXI_TRY(dlxi_check_shape(&count, view, err));
     DLXI_TRY(dlxi_check_has_byte_strides(view, err));

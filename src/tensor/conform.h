@@ -86,8 +86,8 @@ DLXI_COLD void dlxi_report_no_copy(dlx_error *err, dlx_status status, const dlx_
 
 /* Allocates the plan's copy, and makes it the result. Only its elements remain to be written. The
  * caller explains a failure, with dlxi_report_no_copy. */
-static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
-                                     const dlx_needs *needs, bool empty, const dlx_env *env) {
+DLXI_COLD dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
+                                        const dlx_needs *needs, bool empty, const dlx_env *env) {
     dlx_plan *plan = &result->plan;
     if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device)))
         return DLX_ERROR_DEVICE;
@@ -114,8 +114,9 @@ DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_vi
     return status;
 }
 
-static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, const dlx_needs *needs,
-                                 bool empty, const dlx_env *env, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view,
+                                    const dlx_needs *needs, bool empty, const dlx_env *env,
+                                    dlx_error *err) {
     const dlx_plan *plan = &result->plan;
     const dlx_status status = dlxi_allocate_copy(result, view, needs, empty, env);
     if (status != DLX_OK) {
@@ -131,23 +132,29 @@ static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view, cons
     return status;
 }
 
-/* Validates, plans, scans and copies: every step of conforming that can fail. It leaves the source
- * and its owner untouched. `needs` and `env` must not be NULL. */
-DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
-                                        const dlx_needs *needs, const dlx_env *env,
-                                        dlx_error *err) {
-    DLXI_TRY(dlxi_validate(&result->span, view, err));
+/* Plans, scans and copies, for a source that has been validated. */
+DLXI_NOINLINE dlx_status dlxi_meet_needs(dlxi_result *result, const dlx_view *view,
+                                         const dlx_needs *needs, const dlx_env *env,
+                                         dlx_error *err) {
     const bool empty = result->span.count == 0;
-    result->view = view;
-    result->owner = dlxi_no_owner;
-    result->plan.copy_reasons = 0;
-    if (needs == &dlxi_no_needs) return DLX_OK;
     DLXI_TRY(dlxi_check_needs(needs, err));
     DLXI_TRY(dlxi_plan(&result->plan, view, needs, empty, err));
     if (result->plan.scan_bools) DLXI_TRY(dlxi_run_bool_scan(&result->plan, view, needs, env, err));
     result->view = &result->plan.shared;
     if (result->plan.copy_reasons == 0) return DLX_OK;
     return dlxi_make_copy(result, view, needs, empty, env, err);
+}
+
+/* Every step of conforming that can fail. It leaves the source and its owner untouched. `needs` and
+ * `env` must not be NULL. */
+DLXI_INLINE dlx_status dlxi_make_result(dlxi_result *result, const dlx_view *view,
+                                        const dlx_needs *needs, const dlx_env *env,
+                                        dlx_error *err) {
+    DLXI_TRY(dlxi_validate(&result->span, view, err));
+    result->view = view;
+    result->owner = dlxi_no_owner;
+    result->plan.copy_reasons = 0;
+    return needs == &dlxi_no_needs ? DLX_OK : dlxi_meet_needs(result, view, needs, env, err);
 }
 
 /* Conforms a tensor. If that took a copy, *to_release is the source's owner, and otherwise it is

@@ -9,7 +9,7 @@
 #include "validate.h"
 #include "view.h"
 
-static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
+DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -19,8 +19,8 @@ static void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
 }
 
 /* Checks the caller's `order`, and writes it to `axes` with no negative entry. */
-static dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
-                                     dlx_error *err) {
+DLXI_COLD dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
+                                        dlx_error *err) {
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -44,7 +44,7 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
 }
 
 /* Flips each axis whose bit is set in `axes`. On failure it flips none. */
-static dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
+DLXI_COLD dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
         if ((axes >> axis & 1) == 0) continue;

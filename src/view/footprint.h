@@ -33,7 +33,7 @@ DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
  *
  * Where packed elements are not a whole number of bytes apart, the bytes between them count as
  * covered too. */
-static uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
     uint64_t lowest = dlxi_start(view);
@@ -77,7 +77,7 @@ static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from
 /* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
  * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
  * that more steps. Afterwards every stride is above `slack + 1`. */
-static void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+DLXI_COLD void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {

@@ -9,8 +9,8 @@
 #include "view.h"
 
 /* Checks *axis, and makes it count from the front. `verb` is for the message. */
-static dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
-                                    dlx_error *err) {
+DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
+                                          dlx_error *err) {
     const int32_t found = dlxi_find_axis(view, *axis);
     if (found < 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to %s: its rank is %d",

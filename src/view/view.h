@@ -12,7 +12,7 @@ DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
 }
 
 /* The bits that a stride of 1 stands for: 4 for packed int4, and 8 for padded int4. */
-DLXI_INLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
+DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
     return dlxi_is_packed(view) ? dlxi_element_bits(view->dtype)
                                 : 8 * dlxi_element_bytes(view->dtype);
 }

@@ -49,8 +49,8 @@ static bool dlxi_place_loads(dlxi_pattern *pattern, int64_t group, const dlxi_gr
 }
 
 /* Tries to fill in a pattern whose groups have so many stores and loads. */
-static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t loads,
-                             const dlxi_tile *tile, const dlxi_source_runs *runs) {
+DLXI_COLD bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t loads,
+                                const dlxi_tile *tile, const dlxi_source_runs *runs) {
     if (pattern->segments * loads > DLXI_MAX_PICKS) return false;
     pattern->stores = stores;
     pattern->loads = loads;
@@ -73,8 +73,8 @@ static bool dlxi_try_pattern(dlxi_pattern *pattern, int64_t stores, int64_t load
 
 /* Returns the steps of main in one repeat, or 0 if each store would need more than `most_loads`.
  * The strips are written `pitch` apart. Gaps of up to `gap` bytes may be read. */
-static int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
-                                 int64_t most_loads, int64_t gap) {
+DLXI_COLD int64_t dlxi_find_pattern(dlxi_pattern *pattern, const dlxi_tile *tile, int64_t pitch,
+                                    int64_t most_loads, int64_t gap) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     /* A repeat writes whole segments, and reads runs of at least one segment. */
     dlxi_source_runs runs;

@@ -55,8 +55,8 @@ static void dlxi_list_picks(dlxi_permutation *permutation, const dlxi_source_run
 }
 
 /* Tries to fill in a permutation whose repeat has so many steps. */
-static bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
-                                 int64_t pitch, int64_t steps) {
+DLXI_COLD bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
+                                    int64_t pitch, int64_t steps) {
     const int64_t bytes = steps * tile->unit; /* of each strip */
     dlxi_source_runs runs;
     DLX_ASSERT(bytes <= DLXI_LINE || (tile->strips == 1 && bytes % DLXI_LINE == 0));
@@ -75,8 +75,8 @@ static bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_tile 
 
 /* Returns whether the tile has a permutation that pays, with at most `most` steps in a repeat. The
  * strips are written `pitch` apart. */
-DLXI_NOINLINE bool dlxi_find_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
-                                         int64_t pitch, int64_t most) {
+DLXI_COLD bool dlxi_find_permutation(dlxi_permutation *permutation, const dlxi_tile *tile,
+                                     int64_t pitch, int64_t most) {
     DLX_ASSERT(tile->unit <= DLXI_LINE);
     /* Best are the steps that make whole lines: 64 for a unit of 3 bytes. Failing that, each strip
      * gets one store, which is halved until four loads are enough. */

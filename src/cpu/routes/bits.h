@@ -38,6 +38,12 @@ DLXI_INLINE void dlxi_move_bits(dlxi_byte *dst, int64_t to, const dlxi_byte *src
     }
 }
 
+/* The same for the few bits at one end of a run, where it need not be fast. */
+DLXI_NOINLINE void dlxi_move_end(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
+                                 int64_t size) {
+    dlxi_move_bits(dst, to, src, from, size, size);
+}
+
 /* Moves a run of at least 8 bits. All but its two ends are whole bytes of the destination. */
 static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
                               int64_t size) {
@@ -47,11 +53,11 @@ static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, 
     const unsigned shift = (unsigned)((from + head) & 7);
     dlxi_byte *out = dst + dlxi_byte_of(to + head);
     const dlxi_byte *in = src + dlxi_byte_of(from + head);
-    dlxi_move_bits(dst, to, src, from, head, head);
+    dlxi_move_end(dst, to, src, from, head);
     if (shift == 0) memcpy(out, in, (size_t)bytes);
     for (int64_t i = 0; shift != 0 && i < bytes; i++)
         out[i] = (dlxi_byte)(in[i] >> shift | in[i + 1] << (8 - shift));
-    dlxi_move_bits(dst, to + done, src, from + done, size - done, size - done);
+    dlxi_move_end(dst, to + done, src, from + done, size - done);
 }
 
 /* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */

@@ -41,15 +41,15 @@ static void dlxi_write_cached(const dlxi_writer *writer, dlxi_byte *out, const d
 }
 
 /* Writes the bytes that have waited longest, and returns their place in the queue. */
-static dlxi_partial_line *dlxi_write_oldest(dlxi_writer *writer) {
+DLXI_OUTLINE dlxi_partial_line *dlxi_write_oldest(dlxi_writer *writer) {
     dlxi_partial_line *line = &writer->queue[writer->oldest];
     writer->oldest = (writer->oldest + 1) % DLXI_QUEUED_LINES;
     if (line->out != NULL) memcpy(line->out, line->bytes, line->size);
     return line;
 }
 
-static void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
-                                    int64_t bytes) {
+DLXI_OUTLINE void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
+                                          int64_t bytes) {
     DLX_ASSERT(bytes > 0 && bytes < DLXI_LINE);
     dlxi_partial_line *line = dlxi_write_oldest(writer);
     dlxi_prefetch(out, 0);
@@ -79,8 +79,8 @@ DLXI_INLINE void dlxi_finish_writer(dlxi_writer *writer) {
  *
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
  * has_next: another piece follows, and will write the line that the two share. */
-DLXI_INLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
-                            bool has_previous, bool has_next, dlxi_ahead ahead) {
+DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
+                             int64_t bytes, bool has_previous, bool has_next, dlxi_ahead ahead) {
     if (!writer->stream) {
         dlxi_write_cached(writer, out, in, bytes);
         return;

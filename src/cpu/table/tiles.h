@@ -59,12 +59,10 @@ DLXI_OUTLINE void dlxi_move_table_block(dlxi_table_task *task, dlxi_kernel kerne
     dlxi_copy_piece(&task->copier, &nest);
 }
 
-/* As dlxi_write. It prefetches as many bytes as it streams, from `ahead` on. */
-DLXI_OUTLINE void dlxi_write_piece(dlxi_table_task *task, dlxi_byte *out, const dlxi_byte *in,
-                                   int64_t bytes, bool has_previous, bool has_next,
-                                   const void *ahead) {
-    const dlxi_ahead lines = {ahead, NULL};
-    dlxi_write(&task->writer, out, in, bytes, has_previous, has_next, lines);
+/* The lines from `bytes` after `base` on, for the writer to prefetch. */
+DLXI_INLINE dlxi_ahead dlxi_lines_from(const void *base, uint64_t bytes) {
+    const dlxi_ahead lines = {dlxi_address(base, bytes), NULL};
+    return lines;
 }
 
 DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t rows,
@@ -98,9 +96,10 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
     const int64_t share = rows * (has_next ? size : plan->pitch);
     for (int64_t i = 0; i < shares; i++) {
         const dlxi_column *column = &task->columns[i];
-        dlxi_write_piece(
-            task, wide + i * share, task->buffer + i * share, share, first + i > 0, has_next,
-            dlxi_address(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
+        dlxi_write(
+            &task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
+            has_next,
+            dlxi_lines_from(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -126,8 +125,8 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
             const uint64_t ahead = (uint64_t)(lead + rows) * (uint64_t)plan->pitch +
                                    (uint64_t)((done + i) * rows * size);
             if (column->plain)
-                dlxi_write_piece(task, column->first + first * size, slot, rows * size, first > 0,
-                                 first + rows < task->height, dlxi_address(wide, ahead));
+                dlxi_write(&task->writer, column->first + first * size, slot, rows * size,
+                           first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
             else
                 dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
         }
