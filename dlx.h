@@ -1224,8 +1224,9 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 #define DLXI_BASE_COMPILER_H
 /* What compilers spell differently, and assertions. */
 
-/* DLXI_COLD is for a function that is rarely called, or whose time does not count beside the copy
- * that follows. Compilers make it small instead of fast. */
+/* DLXI_COLD is for a function that is rarely called. Compilers make it small instead of fast, and
+ * gcc does the same to what only it calls, and to what always calls it. That could be the user's
+ * own code, so no public function may always call a cold one. */
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
 #define DLXI_INLINE static inline __attribute__((always_inline))
@@ -1241,6 +1242,16 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 #define DLXI_INLINE static inline
 #define DLXI_NOINLINE static
 #define DLXI_COLD static
+#endif
+
+/* Makes one function small instead of fast, where its time does not count beside the rest of a
+ * call. Before gcc 12, this attribute would also reset the function's other options. */
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define DLXI_COMPACT __attribute__((minsize))
+#elif DLXI_GNU && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#define DLXI_COMPACT __attribute__((optimize("Os")))
+#else
+#define DLXI_COMPACT
 #endif
 
 /* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
@@ -1733,24 +1744,24 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
 
 /* The public functions that name dtypes, devices, views and statuses. */
 
-DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
+DLXI_COMPACT DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
     const dlx_dtype dtype = {code, bits, 1};
     return dtype;
 }
 
-DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
+DLXI_COMPACT DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append_dtype(&text, dtype);
     return text.length;
 }
 
-DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
+DLXI_COMPACT DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append_device(&text, device);
     return text.length;
 }
 
-DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
+DLXI_COMPACT DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
     dlxi_text text = dlxi_text_in(buffer, size);
     if (view != NULL)
         dlxi_append_view(&text, view, "", DLX_MAX_NDIM);
@@ -1759,7 +1770,7 @@ DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
     return text.length;
 }
 
-DLX_API const char *dlx_status_name(dlx_status status) {
+DLXI_COMPACT DLX_API const char *dlx_status_name(dlx_status status) {
     static const char *const names[] = {
         "DLX_OK",
         "DLX_ERROR_ARGUMENT",
@@ -1781,7 +1792,7 @@ DLX_API const char *dlx_status_name(dlx_status status) {
 
 #include <string.h>
 
-DLXI_COLD bool dlxi_read_word(const char **at, const char *word) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_word(const char **at, const char *word) {
     const size_t length = strlen(word);
     if (strncmp(*at, word, length) != 0) return false;
     *at += length;
@@ -1790,7 +1801,8 @@ DLXI_COLD bool dlxi_read_word(const char **at, const char *word) {
 
 /* Reads a decimal number from `least` to `most`. A plus sign, a space or a leading zero is refused,
  * so that each number has only one spelling. */
-DLXI_COLD bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_number(int64_t *out, const char **at, int64_t least,
+                                                int64_t most) {
     const char *next = *at;
     const bool negative = dlxi_read_word(&next, "-");
     const char *first = next;
@@ -1806,7 +1818,8 @@ DLXI_COLD bool dlxi_read_number(int64_t *out, const char **at, int64_t least, in
 }
 
 /* Reads the end of a dtype's name: nothing, or the lanes, as in "x4". */
-DLXI_COLD bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code,
+                                               int64_t bits) {
     int64_t lanes = 1;
     if ((dlxi_read_word(&at, "x") || dlxi_read_word(&at, "_x")) &&
         !dlxi_read_number(&lanes, &at, 1, UINT16_MAX))
@@ -1817,7 +1830,7 @@ DLXI_COLD bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int
     return true;
 }
 
-DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
     int64_t code = 0;
@@ -1841,7 +1854,7 @@ DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *
 }
 
 /* Reads the end of a device's name: nothing, or the id, as in ":1". */
-DLXI_COLD bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
     int64_t id = 0;
     if (dlxi_read_word(&at, ":") && !dlxi_read_number(&id, &at, INT32_MIN, INT32_MAX)) return false;
     if (*at != '\0') return false;
@@ -1850,7 +1863,8 @@ DLXI_COLD bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type
     return true;
 }
 
-DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name,
+                                                 dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
     int64_t type = 0;
@@ -2106,7 +2120,8 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_COLD dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view,
+                                                      dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -2211,7 +2226,8 @@ DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *ten
 }
 
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-DLXI_COLD dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
+                                                             dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -2335,7 +2351,7 @@ DLXI_INLINE bool dlxi_has_real_stride(const dlx_view *view, int32_t axis) {
 
 /* Fills `order` with the axes, from the largest absolute stride to the smallest. Equal strides keep
  * their order, and an axis without a real stride keeps its place. */
-DLXI_COLD void dlxi_axis_order(int32_t *order, const dlx_view *view) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_axis_order(int32_t *order, const dlx_view *view) {
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         int32_t place = axis;
         const uint64_t stride = dlxi_magnitude(view->strides[axis]);
@@ -2492,7 +2508,8 @@ DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout) {
     return count == 0 || dlxi_has_layout(view, layout);
 }
 
-DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major, int64_t *leading) {
+DLXI_COMPACT DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major,
+                                        int64_t *leading) {
     if (!dlx_has_layout(view, DLX_LAYOUT_MATRIX) || view->ndim < 2) return false;
     const bool empty = dlx_numel(view) == 0;
     const dlxi_pitch pitch = dlxi_matrix_pitch(view, empty);
@@ -2547,8 +2564,8 @@ static dlx_status dlxi_validate_argument(dlxi_span *span, const dlx_view *view, 
     return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
 }
 
-DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype, int32_t ndim,
-                             const int64_t *shape, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype,
+                                          int32_t ndim, const int64_t *shape, dlx_error *err) {
     if (name == NULL) name = "tensor";
     dlxi_span span;
     DLXI_TRY(dlxi_validate_argument(&span, view, name, err));
@@ -2571,8 +2588,8 @@ DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype d
 /* Keeping some of a view's elements. */
 
 /* Checks *axis, and makes it count from the front. `verb` is for the message. */
-DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
-                                          dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view,
+                                                       const char *verb, dlx_error *err) {
     const int32_t found = dlxi_find_axis(view, *axis);
     if (found < 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to %s: its rank is %d",
@@ -2582,8 +2599,9 @@ DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, c
 }
 
 /* Adds the distance of so many `elements` to *bytes. `participle` is for the message. */
-static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view, int64_t elements,
-                                    const char *participle, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view,
+                                                 int64_t elements, const char *participle,
+                                                 dlx_error *err) {
     const int64_t bits = dlxi_stride_bits(view);
     if (dlxi_is_packed(view) && elements * bits % 8 != 0)
         return DLXI_FAIL(
@@ -2596,8 +2614,8 @@ static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view, int64_
 
 /* Moves the view's first element by `bytes`: through `data`, or through byte_offset if `data` is a
  * handle. NULL data stays NULL. */
-static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, const char *participle,
-                                  dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes,
+                                               const char *participle, dlx_error *err) {
     if (!dlxi_has_addresses(view->device)) {
         if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
             return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
@@ -2617,20 +2635,22 @@ static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, const char *par
 }
 
 /* Makes a view that is not empty start at `index` on one axis. */
-static dlx_status dlxi_start_at(dlx_view *view, int32_t axis, int64_t index, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_start_at(dlx_view *view, int32_t axis, int64_t index,
+                                             dlx_error *err) {
     int64_t bytes = 0;
     DLXI_TRY(dlxi_add_elements(&bytes, view, index * view->strides[axis], "sliced", err));
     return dlxi_move_start(view, bytes, "sliced", err);
 }
 
 /* Whether `count` indices from `first` on, `step` apart, all lie in an axis. `first` does. */
-static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t count, int64_t step) {
+DLXI_COMPACT static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t count,
+                                         int64_t step) {
     const uint64_t room = (uint64_t)(step > 0 ? extent - 1 - first : first);
     return (uint64_t)count - 1 <= room / dlxi_magnitude(step);
 }
 
-DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_t count,
-                             int64_t step, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start,
+                                          int64_t count, int64_t step, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "slice", err));
@@ -2656,7 +2676,8 @@ DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index,
+                                           dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "select from", err));
@@ -2677,7 +2698,7 @@ DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_e
 
 /* Reordering and reversing axes. */
 
-DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -2687,8 +2708,8 @@ DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
 }
 
 /* Checks the caller's `order`, and writes it to `axes` with no negative entry. */
-DLXI_COLD dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
-                                        dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view,
+                                                        const int32_t *order, dlx_error *err) {
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -2702,7 +2723,7 @@ DLXI_COLD dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, con
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
     dlxi_span span;
     int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -2712,7 +2733,8 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
 }
 
 /* Flips each axis whose bit is set in `axes`. On failure it flips none. */
-DLXI_COLD dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty,
+                                                    dlx_error *err) {
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
         if ((axes >> axis & 1) == 0) continue;
@@ -2728,7 +2750,7 @@ DLXI_COLD dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, d
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "flip", err));
@@ -2736,7 +2758,7 @@ DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
 }
 
 /* The axes that have a negative stride, as a set of bits. */
-static uint64_t dlxi_backward_axes(const dlx_view *view) {
+DLXI_COMPACT static uint64_t dlxi_backward_axes(const dlx_view *view) {
     uint64_t backward = 0;
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
@@ -2744,14 +2766,15 @@ static uint64_t dlxi_backward_axes(const dlx_view *view) {
 }
 
 /* Notes that the axes in the set `flipped` were flipped, and then all were put in `order`. */
-static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t flipped, const int32_t *order) {
+DLXI_COMPACT static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t flipped,
+                                         const int32_t *order) {
     for (int32_t axis = 0; undo != NULL && axis < ndim; axis++) {
         undo->order[order != NULL ? order[axis] : axis] = axis;
         undo->flipped[axis] = (flipped >> axis & 1) != 0;
     }
 }
 
-DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     const uint64_t backward = dlxi_backward_axes(view);
@@ -2763,7 +2786,7 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -2793,8 +2816,9 @@ DLXI_COLD void dlxi_report_shape(dlx_error *err, const dlx_view *view, const cha
 #define DLXI_FAIL_SHAPE(status, ...) (dlxi_report_shape(__VA_ARGS__), status)
 
 /* Validates `view`, and sets *result to it with the caller's shape, which is not validated yet. */
-static dlx_status dlxi_take_shape(dlx_view *result, dlxi_span *span, const dlx_view *view,
-                                  int32_t ndim, const int64_t *shape, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_take_shape(dlx_view *result, dlxi_span *span,
+                                               const dlx_view *view, int32_t ndim,
+                                               const int64_t *shape, dlx_error *err) {
     DLXI_TRY(dlxi_validate_metadata(span, view, err));
     if (ndim < 0 || ndim > DLX_MAX_NDIM)
         return DLXI_FAIL(ndim < 0 ? DLX_ERROR_ARGUMENT : DLX_ERROR_UNSUPPORTED, err, view,
@@ -2809,7 +2833,7 @@ static dlx_status dlxi_take_shape(dlx_view *result, dlxi_span *span, const dlx_v
 /* Finds the strides with which `result` has the elements of `view`, which is not empty. From the
  * innermost axis outwards, it takes as many old axes as have one even stride together, and divides
  * their elements among new axes. Returns false if a new axis would span two such groups. */
-static bool dlxi_regroup(dlx_view *result, const dlx_view *view) {
+DLXI_COMPACT static bool dlxi_regroup(dlx_view *result, const dlx_view *view) {
     int32_t old = view->ndim - 1;
     int64_t left = 1;    /* the elements of the group that no new axis has yet */
     uint64_t stride = 1; /* unsigned, since it can overflow after the last axis that uses it */
@@ -2830,7 +2854,8 @@ static bool dlxi_regroup(dlx_view *result, const dlx_view *view) {
     return true;
 }
 
-DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape,
+                                            dlx_error *err) {
     dlx_view result;
     dlxi_span span;
     DLXI_TRY(dlxi_take_shape(&result, &span, view, ndim, shape, err));
@@ -2862,8 +2887,8 @@ DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shap
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
-                                 dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
+                                              dlx_error *err) {
     dlx_view result;
     dlxi_span span;
     DLXI_TRY(dlxi_take_shape(&result, &span, view, ndim, shape, err));
@@ -2941,7 +2966,7 @@ DLXI_COLD dlx_status dlxi_rescale(dlx_view *result, const dlx_view *view, bool e
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     if (!dlxi_dtype_is_valid(dtype))
@@ -2969,14 +2994,14 @@ DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) 
  * float4[M,8] becomes float4x2[M,4], and the other way round. */
 
 /* Whether going to `dtype` takes a view of float4 from one lane to two, or from two to one. */
-static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
+DLXI_COMPACT static bool dlxi_is_pairing(const dlx_view *view, dlx_dtype dtype) {
     return view->dtype.code == DLX_DTYPE_FLOAT4_E2M1FN && view->dtype.lanes + dtype.lanes == 3 &&
            view->ndim > 0;
 }
 
 /* Multiplies every stride by `factor`. Returns false on overflow, except in a stride that is never
  * used: on an axis of extent 1, or in an empty view. */
-static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
+DLXI_COMPACT static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
     bool fits = true;
     for (int32_t axis = 0; axis < view->ndim; axis++) {
         uint64_t product = 0;
@@ -2987,14 +3012,15 @@ static bool dlxi_scale_strides(dlx_view *view, uint64_t factor, bool empty) {
     return fits;
 }
 
-static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_check_room_for_lanes(const dlx_view *view, dlx_error *err) {
     if (view->ndim < DLX_MAX_NDIM) return DLX_OK;
     return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
                      "has no room for an axis of lanes; merge or drop an axis first");
 }
 
 /* Sets *out to `view` with its lanes as a new last axis. `out` must not be `view`. */
-static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty,
+                                           dlx_error *err) {
     DLXI_TRY(dlxi_check_room_for_lanes(view, err));
     const uint32_t pitch = dlxi_stride_bits(view);
     if (pitch % view->dtype.bits != 0)
@@ -3016,8 +3042,8 @@ static dlx_status dlxi_unfold(dlx_view *out, const dlx_view *view, bool empty, d
 
 /* Describes float4[M,8] or float4x2[M,4] as float4[M,4,2]. That gives the source and the
  * destination of a pairing copy the same shape. */
-static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
-                                   dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool empty,
+                                                dlx_error *err) {
     if (view->dtype.lanes == 2) return dlxi_unfold(out, view, empty, err);
     DLXI_TRY(dlxi_check_room_for_lanes(view, err));
     dlxi_assign(out, view);
@@ -3033,8 +3059,8 @@ static dlx_status dlxi_split_pairs(dlx_view *out, const dlx_view *view, bool emp
  * *in_place to whether the same memory can have that shape. If it cannot, a copy follows, and the
  * strides of `out` serve only to choose the copy's order of axes. */
 
-static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
-                            dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view,
+                                         bool empty, dlx_error *err) {
     const int32_t last = view->ndim - 1;
     if (last < 0 || view->shape[last] % 2 != 0)
         return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
@@ -3048,8 +3074,8 @@ static dlx_status dlxi_pair(dlx_view *out, bool *in_place, const dlx_view *view,
     return DLX_OK;
 }
 
-static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *view, bool empty,
-                              dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_unpair(dlx_view *out, bool *in_place, const dlx_view *view,
+                                           bool empty, dlx_error *err) {
     dlx_view lanes;
     DLXI_TRY(dlxi_unfold(&lanes, view, empty, err));
     const int32_t last = view->ndim - 1;
@@ -3109,7 +3135,8 @@ DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
  *
  * Where packed elements are not a whole number of bytes apart, the bytes between them count as
  * covered too. */
-DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+DLXI_COMPACT DLXI_OUTLINE uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint,
+                                                         const dlx_view *view) {
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
     uint64_t lowest = dlxi_start(view);
@@ -3137,7 +3164,7 @@ DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_vi
 /* Moves steps from `from` to `into`, which has the smaller stride, if the two then give the same
  * sums in no more ways. For example, 2 steps of 3 go as far as 3 steps of 2. So 100 steps of each
  * give the same sums as 247 steps of 2 and 2 steps of 3. */
-static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from) {
+DLXI_COMPACT static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from) {
     const uint64_t common = dlxi_gcd(from->stride, into->stride);
     const uint64_t given = into->stride / common;  /* so many steps of `from` ... */
     const uint64_t gained = from->stride / common; /* ... go as far as so many of `into` */
@@ -3153,7 +3180,7 @@ static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from
 /* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
  * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
  * that more steps. Afterwards every stride is above `slack + 1`. */
-DLXI_COLD void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {
@@ -3315,7 +3342,8 @@ DLXI_INLINE uint32_t dlxi_unmet_address(const dlx_view *view, const dlx_needs *n
 
 /* Gives `copy` the strides of a new result, and sets *bytes to its size. Returns false if that is
  * above INT64_MAX. */
-static bool dlxi_lay_out_copy(uint64_t *bytes, dlx_view *copy, const dlx_needs *needs, bool empty) {
+DLXI_COMPACT static bool dlxi_lay_out_copy(uint64_t *bytes, dlx_view *copy, const dlx_needs *needs,
+                                           bool empty) {
     uint64_t count = 1;
     if (dlxi_is_pitched(needs->layout)) {
         const dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);
@@ -3415,8 +3443,8 @@ static dlx_status dlxi_check_needs(const dlx_needs *needs, dlx_error *err) {
 /* Which casts are allowed, and which of a consumer's dtypes a tensor gets. */
 
 /* Checks that `view` may be cast to `dtype`, whose values are not the same. Ignores the lanes. */
-DLXI_COLD dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype, dlx_casts casts,
-                                     dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype,
+                                                      dlx_casts casts, dlx_error *err) {
     const dlxi_number from = dlxi_number_of(view->dtype);
     const dlxi_number to = dlxi_number_of(dtype);
     const bool known =
@@ -3434,7 +3462,7 @@ DLXI_COLD dlx_status dlxi_check_cast(const dlx_view *view, dlx_dtype dtype, dlx_
 }
 
 /* For needs whose list of dtypes counts. */
-DLXI_OUTLINE bool dlxi_is_listed(const dlx_needs *needs, dlx_dtype dtype) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_is_listed(const dlx_needs *needs, dlx_dtype dtype) {
     for (size_t i = 0; i < needs->dtype_count; i++)
         if (needs->dtypes[i].code == dtype.code && needs->dtypes[i].bits == dtype.bits) return true;
     return false;
@@ -3885,8 +3913,8 @@ DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, cons
 
 /* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
  * device and flags. */
-DLXI_COLD dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                    bool empty, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view,
+                                              const dlx_needs *needs, bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
     dlxi_assign(copy, &plan->shared);
     copy->data = NULL;
@@ -3979,8 +4007,8 @@ static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
         dlxi_invalidate(to);
 }
 
-DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view,
+                                                 const dlx_needs *needs, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     if (needs == NULL) needs = &dlxi_no_needs;
     dlxi_span span;
@@ -4006,8 +4034,8 @@ DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const d
 
 #include <stdio.h>
 
-DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx_needs *needs,
-                               dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_require(const dlx_view *view, const char *name,
+                                            const dlx_needs *needs, dlx_error *err) {
     if (name == NULL) name = "tensor";
     if (needs == NULL) needs = &dlxi_no_needs;
     dlxi_span span;
@@ -4062,7 +4090,7 @@ typedef struct dlxi_nest {
 } dlxi_nest;
 
 /* The steps that nested loops take in all. */
-DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
+DLXI_OUTLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
     int64_t steps = 1;
     DLXI_FEW_STEPS
     for (int i = 0; i < depth; i++) steps *= loops[i].count;
@@ -4171,7 +4199,7 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
 /* Builds a nest that visits each byte of a view at least once, in no particular order. Repeats
  * that are easy to see, as in broadcasts and sliding windows, are left out. Both of its sides are
  * the view, which is valid, has elements, and is not packed. */
-static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
+DLXI_COMPACT static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
     dlxi_footprint footprint;
     dlxi_start_footprint(&footprint);
     nest->src = nest->dst = dlxi_add_to_footprint(&footprint, view);
@@ -4753,7 +4781,7 @@ typedef struct dlxi_cursor {
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
-DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
+DLXI_OUTLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
     cursor->src = cursor->dst = 0;
     for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }
@@ -5748,11 +5776,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
-            if (prefetch) {
-                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
-                DLXI_UNROLL
-                for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
-            }
+            for (int i = 0; prefetch && i < side; i++) dlxi_prefetch(out, i * b.pitch + b.ahead);
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
@@ -6112,44 +6136,48 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte
     }
 }
 
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(const dlxi_block *block, int size) {
-    const dlxi_block b = *block;
-    const int64_t most = DLXI_LINE / size;
-    const int64_t columns = most / 2;
+/* Moves a line's worth of rows, from `rows` on, and stores the `stored` bytes of each column. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, const int64_t *rows, __mmask64 stored,
+                                               int64_t second, int size) {
+    const int64_t columns = DLXI_LINE / 2 / size;
     const int64_t last = b.width - columns;
-    /* In a large block, the first step each way is shorter, so that the others are aligned. */
-    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
-    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
-    const int64_t second = columns - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 / size : 0);
-    int64_t count = most - (tall ? dlxi_line_offset(b.out) / size : 0);
-    for (int64_t row = 0; row < b.height; row += count, count = most) {
-        count = dlxi_min(count, b.height - row);
-        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - count * size);
-        const int64_t *rows = b.rows + row;
-        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
-        if (count < most) {
-            for (int64_t i = 0; i < most; i++) padded[i] = rows[i < count ? i : 0];
-            rows = padded;
-        }
-        for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
-            dlxi_byte *out = b.out + column * b.pitch + row * size;
-            for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
-                dlxi_prefetch(out, i * b.pitch + b.ahead);
-            __m512i lines[8];
-            dlxi_avx512_squares(lines, b.in + column * size, rows, size);
-            DLXI_UNROLL
-            for (int i = 0; i < columns; i++)
-                _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
-            if (column == last) break;
-        }
+    for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
+            dlxi_prefetch(out, i * b.pitch + b.ahead);
+        __m512i lines[8];
+        dlxi_avx512_squares(lines, b.in + column * size, rows, size);
+        DLXI_UNROLL
+        for (int i = 0; i < columns; i++)
+            _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        if (column == last) break;
     }
 }
 
 DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
-    switch (block->size) {
-    case 4: dlxi_avx512_lines(block, 4); break;
-    case 8: dlxi_avx512_lines(block, 8); break;
-    default: dlxi_avx512_lines(block, 16); break;
+    dlxi_block b = *block;
+    const int shift = b.size == 4 ? 2 : b.size == 8 ? 3 : 4; /* from elements to bytes */
+    const int64_t most = DLXI_LINE >> shift;
+    /* In a large block, the first step each way is shorter, so that the others are aligned. */
+    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
+    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
+    const int64_t second = most / 2 - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 >> shift : 0);
+    int64_t count = most - (tall ? dlxi_line_offset(b.out) >> shift : 0);
+    for (int64_t row = 0; row < b.height; row += count, count = most) {
+        count = dlxi_min(count, b.height - row);
+        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - (count << shift));
+        const int64_t *rows = b.rows + row;
+        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
+        if (count < most) {
+            for (int64_t i = 0; i < 16; i++) padded[i] = rows[i < count ? i : 0];
+            rows = padded;
+        }
+        b.out = block->out + (row << shift);
+        switch (shift) {
+        case 2: dlxi_avx512_lines(b, rows, stored, second, 4); break;
+        case 3: dlxi_avx512_lines(b, rows, stored, second, 8); break;
+        default: dlxi_avx512_lines(b, rows, stored, second, 16); break;
+        }
     }
 }
 
@@ -6225,67 +6253,83 @@ DLXI_AVX512 DLXI_INLINE __m512i dlxi_avx512_pick(const __m512i *v, __m512i picks
     return _mm512_ternarylogic_epi32(low, high, later, 0xd8); /* later ? high : low */
 }
 
-/* Only if `distant` does it prefetch, and stream where the permutation asks for that. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_permutation *permutation,
-                                                 int loads, bool distant) {
-    const int64_t steps = permutation->steps;
-    const int64_t src_stride = permutation->src_stride;
-    const int64_t dst_stride = permutation->dst_stride;
-    const int64_t stores = permutation->stores;
-    const int64_t store_pitch = permutation->store_pitch;
-    const bool stream = distant && permutation->stream;
-    const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - permutation->store_bytes);
-    __mmask64 loaded[DLXI_MAX_STORES];
-    int64_t load_at[DLXI_MAX_STORES];
+/* A permutation in the form that the instructions take. */
+typedef struct dlxi_avx512_picks {
     __m512i picks[DLXI_MAX_STORES];
     __m512i later[DLXI_MAX_STORES];
-    DLXI_UNROLL
-    for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
-        loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
-        load_at[i] = permutation->load_at[i];
-        picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
-        later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(picks[i]));
-    }
-    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
-    const bool aligns = stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * steps;
-    const int64_t last = b.width - steps;
-    for (int64_t row = 0; row < b.height; row++) {
-        dlxi_byte *out = b.out + row * b.pitch;
-        const dlxi_byte *in = b.in + row * b.stride;
-        int64_t next = aligns ? dlxi_steps_to_line(out, dst_stride, steps) : steps;
-        for (int64_t step = 0;; step = dlxi_min(next, last), next += steps) {
-            __m512i v[DLXI_MAX_STORES];
-            DLXI_UNROLL
-            for (int i = 0; i < loads; i++) {
-                const dlxi_byte *from = in + (step * src_stride + load_at[i]);
-                if (distant) dlxi_prefetch(from, DLXI_REPEATS_AHEAD * steps * src_stride);
-                v[i] = _mm512_maskz_loadu_epi8(loaded[i], from);
-            }
-            DLXI_UNROLL
-            for (int i = 0; i < DLXI_MAX_STORES; i++) {
-                dlxi_byte *to = out + (step * dst_stride + i * store_pitch);
-                const __m512i line = dlxi_avx512_pick(v, picks[i], later[i], loads);
-                if (stream && dlxi_line_offset(to) == 0) {
-                    _mm512_stream_si512((__m512i *)(void *)to, line);
-                } else {
-                    if (distant) dlxi_prefetch(to, b.ahead);
-                    _mm512_mask_storeu_epi8(to, stored, line);
-                }
-                if (i + 1 == stores) break;
-            }
-            if (step == last) break;
+    __mmask64 loaded[DLXI_MAX_STORES];
+    __mmask64 stored;
+    int64_t load_at[DLXI_MAX_STORES];
+    int64_t steps; /* the rest is as in dlxi_permutation */
+    int64_t src_stride;
+    int64_t dst_stride;
+    int64_t stores;
+    int64_t store_pitch;
+    bool stream;
+} dlxi_avx512_picks;
+
+/* Permutes the block's first row. Its second repeat starts at the step `next`. Only if `distant`
+ * does it prefetch, and stream where the permutation asks for that. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_avx512_picks *p,
+                                                 int64_t next, int loads, bool distant) {
+    const int64_t last = b.width - p->steps;
+    for (int64_t step = 0;; step = dlxi_min(next, last), next += p->steps) {
+        __m512i v[DLXI_MAX_STORES];
+        DLXI_UNROLL
+        for (int i = 0; i < loads; i++) {
+            const dlxi_byte *from = b.in + (step * p->src_stride + p->load_at[i]);
+            if (distant) dlxi_prefetch(from, DLXI_REPEATS_AHEAD * p->steps * p->src_stride);
+            v[i] = _mm512_maskz_loadu_epi8(p->loaded[i], from);
         }
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_MAX_STORES; i++) {
+            dlxi_byte *to = b.out + (step * p->dst_stride + i * p->store_pitch);
+            const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
+            if (distant && p->stream && dlxi_line_offset(to) == 0) {
+                _mm512_stream_si512((__m512i *)(void *)to, line);
+            } else {
+                if (distant) dlxi_prefetch(to, b.ahead);
+                _mm512_mask_storeu_epi8(to, p->stored, line);
+            }
+            if (i + 1 == p->stores) break;
+        }
+        if (step == last) break;
     }
 }
 
-/* A copy that waits for memory has time for four loads. The masks of the spare ones are empty. */
 DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
                                             const dlxi_permutation *permutation) {
-    switch (permutation->stream || block->ahead != 0 ? 0 : permutation->loads) {
-    case 1: dlxi_avx512_repeats(*block, permutation, 1, false); break;
-    case 2: dlxi_avx512_repeats(*block, permutation, 2, false); break;
-    case 3: dlxi_avx512_repeats(*block, permutation, 3, false); break;
-    default: dlxi_avx512_repeats(*block, permutation, 4, true); break;
+    dlxi_avx512_picks p;
+    DLXI_UNROLL
+    for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
+        p.loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
+        p.load_at[i] = permutation->load_at[i];
+        p.picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
+        p.later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(p.picks[i]));
+    }
+    p.stored = UINT64_MAX >> (DLXI_LINE - permutation->store_bytes);
+    p.steps = permutation->steps;
+    p.src_stride = permutation->src_stride;
+    p.dst_stride = permutation->dst_stride;
+    p.stores = permutation->stores;
+    p.store_pitch = permutation->store_pitch;
+    p.stream = permutation->stream;
+    dlxi_block b = *block;
+    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
+    const bool aligns = p.stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * p.steps;
+    /* A copy that waits for memory has time for four loads. The masks of the spare ones are empty.
+     */
+    const int64_t loads = p.stream || b.ahead != 0 ? 0 : permutation->loads;
+    for (int64_t row = 0; row < b.height; row++) {
+        b.out = block->out + row * b.pitch;
+        b.in = block->in + row * b.stride;
+        const int64_t next = aligns ? dlxi_steps_to_line(b.out, p.dst_stride, p.steps) : p.steps;
+        switch (loads) {
+        case 1: dlxi_avx512_repeats(b, &p, next, 1, false); break;
+        case 2: dlxi_avx512_repeats(b, &p, next, 2, false); break;
+        case 3: dlxi_avx512_repeats(b, &p, next, 3, false); break;
+        default: dlxi_avx512_repeats(b, &p, next, 4, true); break;
+        }
     }
 }
 
@@ -8415,7 +8459,8 @@ DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byt
 
 /* Lists where the first column's run lies in the bands, in parts of `part` bytes. The list starts
  * with the bands kept from the panel before. Returns how many bytes those add to the run. */
-static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_panel *panel, int64_t part) {
+DLXI_COMPACT static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_panel *panel,
+                                            int64_t part) {
     const dlxi_banded_plan *plan = panel->plan;
     const int64_t kept = panel->first_row > 0 ? plan->kept : 0;
     int64_t listed = 0;
@@ -8575,7 +8620,8 @@ typedef struct dlxi_row_cursor {
 
 /* Lists the offsets of the next band's rows. A band may reach beyond the first row or the last,
  * which then stands in for the missing ones. Those copies are never drained. */
-static void dlxi_list_band(int64_t *offsets, dlxi_row_cursor *rows, const dlxi_banded_plan *plan) {
+DLXI_COMPACT static void dlxi_list_band(int64_t *offsets, dlxi_row_cursor *rows,
+                                        const dlxi_banded_plan *plan) {
     for (int i = 0; i < DLXI_BAND_ROWS; i++, rows->next++) {
         offsets[i] = rows->at.src;
         if (rows->next >= plan->skew && rows->next + 1 < rows->end)
@@ -8584,8 +8630,8 @@ static void dlxi_list_band(int64_t *offsets, dlxi_row_cursor *rows, const dlxi_b
 }
 
 /* Copies `count` rows of the panel's columns, panel by panel. */
-static void dlxi_copy_panels(dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *dst,
-                             const dlxi_byte *src, int64_t count) {
+DLXI_COMPACT static void dlxi_copy_panels(dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *dst,
+                                          const dlxi_byte *src, int64_t count) {
     const dlxi_banded_plan *plan = panel->plan;
     int64_t offsets[2][DLXI_BAND_ROWS]; /* of this band and the next, by turns */
     dlxi_row_cursor rows;
@@ -8612,8 +8658,8 @@ static void dlxi_copy_panels(dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *
 }
 
 /* `scratch` has DLXI_SCRATCH_BYTES, and starts on a line. */
-DLXI_NOINLINE void dlxi_copy_banded(const dlxi_banded_plan *plan, dlxi_writer *writer,
-                                    const dlxi_nest *nest, dlxi_byte *scratch) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_copy_banded(const dlxi_banded_plan *plan, dlxi_writer *writer,
+                                                 const dlxi_nest *nest, dlxi_byte *scratch) {
     DLX_ASSERT(writer->stream && scratch != NULL);
     const int64_t rows = dlxi_steps(plan->row_loops, plan->row_depth - 1) * nest->loops[0].count;
     const dlxi_loop *columns = &nest->loops[1];
@@ -8975,7 +9021,7 @@ static int64_t dlxi_first_step(const dlxi_split *split, int64_t count, int64_t t
     return (task * (parts / split->tasks) + dlxi_min(task, parts % split->tasks)) * split->multiple;
 }
 
-DLXI_COLD void dlxi_run_task(void *arg, size_t index) {
+DLXI_COMPACT static void dlxi_run_task(void *arg, size_t index) {
     const dlxi_tasks *tasks = (const dlxi_tasks *)arg;
     const dlxi_copy_plan *plan = tasks->plan;
     const int64_t task = (int64_t)index;
@@ -9021,7 +9067,7 @@ DLXI_INLINE bool dlxi_execute(const dlxi_copy_plan *plan, const dlx_view *dst, c
 #define DLXI_CACHE_BYTES dlxi_cache_bytes()
 #endif
 
-DLXI_INLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
+DLXI_OUTLINE dlxi_resources dlxi_resources_of(const dlx_env *env) {
     const size_t threads = env->executor.run != NULL ? env->executor.threads : 1;
     const unsigned features = DLXI_FEATURES;
     /* Several threads share the memory's bandwidth, of which streaming stores use less. */
@@ -9143,7 +9189,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
 
 /* set |= set << shift, for a bit set of several words. It starts at the highest word, so that no
  * bit is shifted twice. */
-static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
+DLXI_COMPACT static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
     const int64_t whole = shift / 64;
     const unsigned part = (unsigned)(shift % 64);
     for (int64_t i = words - 1; i >= whole; i--) {
@@ -9154,8 +9200,8 @@ static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
 
 /* Sets a bit for each offset at which a run starts, and then reads each byte once. A loop of n
  * steps takes log2(n) shifts, since each shift doubles the steps that are marked. */
-static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, uint64_t *set,
-                                  int64_t words) {
+DLXI_COMPACT static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest,
+                                               uint64_t *set, int64_t words) {
     memset(set, 0, (size_t)words * sizeof *set);
     set[0] = 1;
     for (int i = 0; i < nest->depth; i++) {
@@ -9177,7 +9223,7 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
 }
 
 /* For a valid host view with elements, of 8-bit lanes. */
-static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
+DLXI_COMPACT static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_nest nest;
     dlxi_build_scan_nest(&nest, view);
     const dlxi_byte *base = dlxi_pointer(nest.dst);
@@ -9434,7 +9480,8 @@ DLXI_INLINE dlxi_step dlxi_decoding_step(dlxi_number from) {
 }
 
 /* Two steps are taken only if the first is exact, since rounding twice can give another result. */
-DLXI_OUTLINE dlxi_steps_of_cast dlxi_choose_cast_steps(dlxi_number to, dlxi_number from) {
+DLXI_COMPACT DLXI_OUTLINE dlxi_steps_of_cast dlxi_choose_cast_steps(dlxi_number to,
+                                                                    dlxi_number from) {
     dlxi_steps_of_cast steps = {DLXI_NO_STEP, DLXI_NO_STEP};
     const bool to_integer = to.kind == DLXI_INTEGER;
     dlxi_step last = to.digits == 11  ? DLXI_TO_FLOAT16
@@ -9480,8 +9527,8 @@ typedef struct dlxi_cast_isa {
 
 /* Each ISA converts int64 to a float one at a time. A 32-bit CPU would do that with instructions
  * that set_mode does not govern, so it never takes these steps. */
-DLXI_INLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count,
-                                 bool to_double) {
+DLXI_OUTLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count,
+                                  bool to_double) {
     for (int64_t i = 0; i < count; i++) {
         int64_t value = 0;
         memcpy(&value, in + 8 * i, 8);
@@ -9905,7 +9952,7 @@ typedef struct dlxi_cast_job {
 DLXI_INLINE bool dlxi_counts_bits(const dlxi_cast_job *job) { return job->cast.from.bits < 8; }
 
 /* Sorts and fuses the loops, and keeps at least one. */
-DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
     const dlxi_loop once = {1, job->cast.from_size, job->cast.to_size};
     job->nest.size = -1; /* no stride of a destination equals this */
     dlxi_simplify(&job->nest);
@@ -9915,8 +9962,8 @@ DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
 
 /* The views are valid host views that have elements, equal shapes and equal lanes. If `buffer` is
  * not NULL, `src` stands for it, and the buffer has the true address, strides and byte order. */
-DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx_view *src,
-                              const dlx_buffer *buffer) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst,
+                                               const dlx_view *src, const dlx_buffer *buffer) {
     dlxi_nest *nest = &job->nest;
     dlxi_start_cast(&job->cast, dst->dtype, src->dtype);
     job->cast.swapped = buffer != NULL && buffer->swapped && job->cast.from_size > 1;
@@ -9974,7 +10021,8 @@ typedef struct dlxi_copier {
     dlxi_copy_plan plan;
 } dlxi_copier;
 
-DLXI_COLD void dlxi_start_copier(dlxi_copier *copier, bool stream, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_copier(dlxi_copier *copier, bool stream,
+                                                  const dlx_env *env) {
     copier->resources = dlxi_resources_of(env);
     copier->resources.threads = 1;
     copier->resources.scratch = false;
@@ -10000,7 +10048,7 @@ DLXI_NOINLINE void dlxi_copy_piece(dlxi_copier *copier, const dlxi_nest *nest) {
 }
 
 /* Whether a result of so many bytes is written with streaming stores. */
-DLXI_OUTLINE bool dlxi_streams(int64_t bytes, const dlx_env *env) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_streams(int64_t bytes, const dlx_env *env) {
     const dlxi_resources resources = dlxi_resources_of(env);
     return bytes >= resources.stream_bytes && !resources.slow_streams;
 }
@@ -10022,7 +10070,7 @@ typedef struct dlxi_pieces {
     void *scratch;
 } dlxi_pieces;
 
-DLXI_COLD void dlxi_run_some_pieces(void *arg, size_t index) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_run_some_pieces(void *arg, size_t index) {
     const dlxi_pieces *pieces = (const dlxi_pieces *)arg;
     const int64_t task = (int64_t)index;
     const int64_t each = pieces->count / pieces->tasks;
@@ -10034,7 +10082,8 @@ DLXI_COLD void dlxi_run_some_pieces(void *arg, size_t index) {
 
 /* Runs all pieces, which together write `shared_bytes` that threads may share; 0 keeps them on this
  * thread. Returns false, with none run, if the scratch memory cannot be allocated. */
-DLXI_COLD bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_run_pieces(dlxi_pieces *pieces, int64_t shared_bytes,
+                                                const dlx_env *env) {
     const dlx_executor *executor = &env->executor;
     const size_t threads = executor->run != NULL && shared_bytes > 0 ? executor->threads : 1;
     pieces->tasks = dlxi_max(dlxi_min(dlxi_busy_threads(shared_bytes, threads), pieces->count), 1);
@@ -10074,7 +10123,8 @@ typedef struct dlxi_box_scratch {
 
 /* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
  */
-DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool source) {
+DLXI_COMPACT DLXI_OUTLINE int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes,
+                                                    bool source) {
     const dlxi_nest *nest = &boxes->job->nest;
     const int64_t size = source ? boxes->job->cast.from_size : nest->size;
     int depth = 0;
@@ -10088,7 +10138,7 @@ DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool 
 }
 
 /* Lengthens a box along one loop, until it has at most `most` values. */
-DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
     const int64_t others = boxes->values / boxes->extents[loop];
     boxes->extents[loop] =
         dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
@@ -10097,7 +10147,7 @@ DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
 
 /* Chooses a box of at most `most` values. It has some length along the source, so that it uses the
  * lines that it loads, and is otherwise as long as it can be along the destination. */
-DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
     dlxi_nest *nest = &boxes->job->nest;
     const dlxi_cast *cast = &boxes->job->cast;
     const int fastest = dlxi_fastest_in_source(nest);
@@ -10129,8 +10179,8 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
 /* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its
  * values of `size` bytes are dense. `box` is changed to have that memory as that side. Returns its
  * bytes. */
-DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
-                                bool source) {
+DLXI_COMPACT DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch,
+                                             int64_t size, bool source) {
     dlxi_assign_nest(copy, box);
     copy->size = size;
     *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
@@ -10176,7 +10226,8 @@ DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box
     if (boxes->scatters) dlxi_copy_piece(&scratch->scatterer, &copy);
 }
 
-DLXI_COLD void dlxi_cast_boxes(const void *work, int64_t first, int64_t end, void *memory) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_cast_boxes(const void *work, int64_t first, int64_t end,
+                                                void *memory) {
     const dlxi_boxes *boxes = (const dlxi_boxes *)work;
     dlxi_box_scratch *scratch = (dlxi_box_scratch *)memory;
     if (boxes->gathers) dlxi_start_copier(&scratch->gatherer, false, boxes->env);
@@ -10218,7 +10269,7 @@ DLXI_INLINE bool dlxi_cast_in_boxes(dlxi_cast_job *job, const dlx_env *env) {
 #endif
 
 /* The loops of the nest as they are, a value at a time. */
-DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
     const dlxi_nest *nest = &job->nest;
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth);
@@ -10232,8 +10283,8 @@ DLXI_NOINLINE void dlxi_cast_plain(const dlxi_cast_job *job) {
 
 /* The arguments are as for dlxi_start_job, and the values fit. It cannot fail: without scratch
  * memory, it is only slower. */
-DLXI_COLD void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src, const dlx_buffer *buffer,
-                               const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_cast_apart(const dlx_view *dst, const dlx_view *src,
+                                                const dlx_buffer *buffer, const dlx_env *env) {
     dlxi_cast_job job;
     dlxi_start_job(&job, dst, src, buffer);
 #ifdef DLX_SMALL
@@ -10294,15 +10345,15 @@ DLXI_NOINLINE bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, 
 }
 
 /* For two dtypes that have the same values, or have passed dlxi_check_cast. */
-DLXI_OUTLINE bool dlxi_may_not_fit(dlx_dtype to, dlx_dtype from) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_may_not_fit(dlx_dtype to, dlx_dtype from) {
     return to.code <= DLX_DTYPE_UINT && !dlxi_holds(dlxi_number_of(to), dlxi_number_of(from));
 }
 
 /* Checks that each value of `src` fits the dtype of `dst`. The arguments are as for dlxi_start_job.
  * A message describes `named`. */
-DLXI_COLD dlx_status dlxi_check_range(const dlx_view *dst, const dlx_view *src,
-                                      const dlx_buffer *buffer, const dlx_view *named,
-                                      dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_range(const dlx_view *dst, const dlx_view *src,
+                                                       const dlx_buffer *buffer,
+                                                       const dlx_view *named, dlx_error *err) {
     if (!dlxi_may_not_fit(dst->dtype, src->dtype)) return DLX_OK;
     dlxi_cast_job job;
     dlxi_nest *nest = &job.nest;
@@ -10331,8 +10382,9 @@ DLXI_INLINE dlx_status dlxi_check_casts(dlx_casts casts, dlx_error *err) {
 }
 
 /* Checks all but the values, for two valid views. */
-DLXI_COLD dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
-                                           dlx_casts casts, bool empty, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_conversion(const dlx_view *dst,
+                                                            const dlx_view *src, dlx_casts casts,
+                                                            bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_shapes(dst, src, err));
     if (dst->dtype.lanes != src->dtype.lanes) {
         dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");
@@ -10345,15 +10397,16 @@ DLXI_COLD dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *
 }
 
 /* For views that have passed all checks, have elements, and share no byte. */
-DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx_view *src,
+                                                  const dlx_env *env) {
     if (dlxi_same_values(dst->dtype, src->dtype))
         dlxi_copy_apart(dst, src, env);
     else
         dlxi_cast_apart(dst, src, NULL, env);
 }
 
-DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
-                               const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src,
+                                            dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_REQUIRE(src, err);
     DLXI_TRY(dlxi_check_casts(casts, err));
@@ -10410,8 +10463,8 @@ DLXI_INLINE int64_t dlxi_width_of(const dlxi_table *table, const dlx_view *part)
 }
 
 /* Sets *slice to the piece of the wide view that belongs to `part`, and starts at `position`. */
-DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const dlx_view *part,
-                                 int64_t position) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table,
+                                              const dlx_view *part, int64_t position) {
     const dlx_view *wide = table->wide;
     const int32_t axis = table->axis;
     dlxi_assign(slice, wide);
@@ -10425,8 +10478,9 @@ DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const
 }
 
 /* Checks one part, which starts at `position`, and notes in *table what it needs. */
-DLXI_NOINLINE dlx_status dlxi_check_part(dlxi_span *span, dlxi_table *table, const dlx_view *part,
-                                         int64_t position, dlx_casts casts, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_part(dlxi_span *span, dlxi_table *table,
+                                                      const dlx_view *part, int64_t position,
+                                                      dlx_casts casts, dlx_error *err) {
     const dlx_view *wide = table->wide;
     dlx_view slice;
     DLXI_REQUIRE(part, err);
@@ -10498,7 +10552,7 @@ DLXI_NOINLINE dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wi
 }
 
 /* Checks that all values fit, in a table that has elements. */
-DLXI_COLD dlx_status dlxi_check_values(const dlxi_table *table, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_values(const dlxi_table *table, dlx_error *err) {
     int64_t position = 0;
     for (size_t i = 0; i < table->count; i++) {
         const dlx_view *part = table->parts[i];
@@ -10605,7 +10659,8 @@ DLXI_INLINE bool dlxi_choose_columns(dlxi_table_plan *plan) {
 
 /* For a table that has passed all checks, and has elements. Returns false if its parts are better
  * copied one by one. */
-DLXI_COLD bool dlxi_plan_table(dlxi_table_plan *plan, const dlxi_table *table, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_plan_table(dlxi_table_plan *plan, const dlxi_table *table,
+                                                const dlx_env *env) {
     const dlx_view *wide = table->wide;
     const int64_t width = wide->shape[table->axis];
     const int64_t size = dlxi_element_bytes(wide->dtype);
@@ -10854,7 +10909,8 @@ DLXI_NOINLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t str
 #define DLXI_SPARE_SLOTS 8
 
 /* The pieces are the stripes of the first matrix, then those of the second, and so on. */
-DLXI_COLD void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void *scratch) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t first, int64_t end,
+                                                  void *scratch) {
     const dlxi_table_plan *plan = (const dlxi_table_plan *)work;
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
@@ -10911,8 +10967,8 @@ DLXI_INLINE bool dlxi_move_in_tiles(const dlxi_table *table, int64_t shared_byte
 #endif
 
 /* Moves the parts from `first` up to `end`, one by one. */
-DLXI_COLD void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end,
-                               const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end,
+                                                const dlx_env *env) {
     int64_t position = 0;
     for (size_t i = 0; i < end; i++) {
         const dlx_view *part = table->parts[i];
@@ -10928,23 +10984,25 @@ DLXI_COLD void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end
 
 #ifndef DLX_SMALL
 /* An allocator for a task, which may not call the caller's. It lends the task's scratch memory. */
-DLXI_COLD void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
+DLXI_COMPACT static void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
     (void)alignment;
     return size <= DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
 }
 
-DLXI_COLD void dlxi_take_back(void *scratch, void *memory, size_t size, size_t alignment) {
+DLXI_COMPACT static void dlxi_take_back(void *scratch, void *memory, size_t size,
+                                        size_t alignment) {
     (void)scratch, (void)memory, (void)size, (void)alignment;
 }
 
-DLXI_COLD void dlxi_move_some_parts(const void *work, int64_t first, int64_t end, void *scratch) {
+DLXI_COMPACT static void dlxi_move_some_parts(const void *work, int64_t first, int64_t end,
+                                              void *scratch) {
     const dlxi_table *table = (const dlxi_table *)work;
     const dlx_env env = {{dlxi_lend, dlxi_take_back, scratch}, {NULL, NULL, 0}, table->read_gaps};
     dlxi_move_parts(table, (size_t)first, (size_t)end, &env);
 }
 
 /* Whether no two elements of a view that is not packed share a byte. */
-DLXI_COLD bool dlxi_has_distinct_elements(const dlx_view *view) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_has_distinct_elements(const dlx_view *view) {
     dlxi_nest nest;
     nest.src = nest.dst = 0;
     nest.size = 1;
@@ -10958,7 +11016,7 @@ DLXI_COLD bool dlxi_has_distinct_elements(const dlx_view *view) {
 #endif
 
 /* For a table that has passed all checks, has elements, and does not overlap. */
-DLXI_COLD void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
 #ifndef DLX_SMALL
     const bool shared =
         env->executor.threads > 1 && (!table->joins || dlxi_has_distinct_elements(table->wide));
@@ -10977,8 +11035,9 @@ DLXI_COLD void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
 }
 
 /* A dense temporary takes the place of the wide view. */
-DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env *env,
-                                                 dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_move_through_temporary(dlxi_table table,
+                                                                  const dlx_env *env,
+                                                                  dlx_error *err) {
     const dlx_view *wide = table.wide;
     dlxi_temporary temporary;
     DLXI_TRY(dlxi_make_temporary(&temporary, wide, wide, env, err));
@@ -10990,8 +11049,8 @@ DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env
     return DLX_OK;
 }
 
-DLXI_COLD dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
-                                        dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts,
+                                                         const dlx_env *env, dlx_error *err) {
     const dlx_view *wide = table->wide;
     const dlx_view *const *parts = table->parts;
     dlxi_span span;
@@ -11015,15 +11074,17 @@ DLXI_COLD dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, cons
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *const *parts,
-                            size_t count, dlx_casts casts, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
+                                         const dlx_view *const *parts, size_t count,
+                                         dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
-DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
-                             int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count,
+                                          const dlx_view *src, int32_t axis, dlx_casts casts,
+                                          const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
     dlxi_table table = {src, parts, count, axis, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
@@ -11033,8 +11094,8 @@ DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const d
 
 /* dlx_unpack_bools and dlx_pack_bools. */
 
-DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, int64_t first_bit,
-                                       dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits,
+                                                        int64_t first_bit, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
     if (view->ndim != 1)
@@ -11175,8 +11236,9 @@ DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner own
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
-                                const int64_t *shape, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                             const int64_t *shape, const dlx_env *env,
+                                             dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlx_view view;
     dlxi_span span;
@@ -11218,8 +11280,9 @@ static const char *dlxi_who_can_copy(dlx_device to, dlx_device from) {
 }
 
 /* Scans the bools. If it finds a byte above 1, the plan becomes a plan to copy. */
-static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                     const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view,
+                                                  const dlx_needs *needs, const dlx_env *env,
+                                                  dlx_error *err) {
     if (!dlxi_is_host(view->device))
         return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
@@ -11231,7 +11294,7 @@ static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const
 
 /* Zeroes the bits of a new copy that no element will fill: the padding after each row, or after the
  * last packed element. */
-static void dlxi_zero_padding(const dlx_plan *plan, const dlx_needs *needs) {
+DLXI_COMPACT static void dlxi_zero_padding(const dlx_plan *plan, const dlx_needs *needs) {
     const dlx_view *copy = &plan->copy;
     dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);
     if (needs->pitch_alignment == 0) pitch.dense = copy->ndim;
@@ -11265,8 +11328,9 @@ DLXI_COLD void dlxi_report_no_copy(dlx_error *err, dlx_status status, const dlx_
 
 /* Allocates the plan's copy, and makes it the result. Only its elements remain to be written. The
  * caller explains a failure, with dlxi_report_no_copy. */
-DLXI_COLD dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
-                                        const dlx_needs *needs, bool empty, const dlx_env *env) {
+DLXI_COMPACT static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
+                                                  const dlx_needs *needs, bool empty,
+                                                  const dlx_env *env) {
     dlx_plan *plan = &result->plan;
     if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device)))
         return DLX_ERROR_DEVICE;
@@ -11281,9 +11345,10 @@ DLXI_COLD dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *vie
 
 /* Writes the elements of a copy that is a cast, or frees it if they do not fit. `buffer` is as for
  * dlxi_start_job. */
-DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_view *view,
-                                         const dlx_buffer *buffer, const dlx_env *env,
-                                         dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_cast_into_copy(const dlxi_result *result,
+                                                          const dlx_view *view,
+                                                          const dlx_buffer *buffer,
+                                                          const dlx_env *env, dlx_error *err) {
     const dlx_plan *plan = &result->plan;
     const dlx_status status = dlxi_check_range(&plan->copy_to, &plan->copy_from, buffer, view, err);
     if (status == DLX_OK)
@@ -11293,9 +11358,9 @@ DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_vi
     return status;
 }
 
-DLXI_COLD dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view,
-                                    const dlx_needs *needs, bool empty, const dlx_env *env,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view,
+                                              const dlx_needs *needs, bool empty,
+                                              const dlx_env *env, dlx_error *err) {
     const dlx_plan *plan = &result->plan;
     const dlx_status status = dlxi_allocate_copy(result, view, needs, empty, env);
     if (status != DLX_OK) {
@@ -11371,7 +11436,8 @@ DLX_API dlx_status dlx_conform(dlx_tensor *tensor, const dlx_needs *needs, const
 
 /* Whether `view` meets the needs with its axes in `order`. For a layout of columns, the order is
  * reversed first. */
-static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static bool dlxi_order_fits(int32_t *order, const dlx_view *view,
+                                         const dlx_needs *needs) {
     const bool columns =
         needs->layout == DLX_LAYOUT_COLUMN_MAJOR || needs->layout == DLX_LAYOUT_PITCHED_COLUMNS;
     for (int32_t low = 0, high = view->ndim - 1; columns && low < high; low++, high--) {
@@ -11387,7 +11453,8 @@ static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_need
 
 /* Any two axes can be the matrix, since the strides of the batch axes are free. So this puts each
  * pair last in turn, with the larger stride first, and leaves the other axes in their order. */
-static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static bool dlxi_find_matrix(int32_t *order, const dlx_view *view,
+                                          const dlx_needs *needs) {
     for (int32_t second = view->ndim - 1; second > 0; second--) {
         for (int32_t first = second - 1; first >= 0; first--) {
             int32_t place = 0;
@@ -11403,7 +11470,8 @@ static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_nee
 }
 
 /* Looks for an order of axes in which a view without negative strides meets the needs. */
-static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static bool dlxi_find_order(int32_t *order, const dlx_view *view,
+                                         const dlx_needs *needs) {
     for (int32_t axis = 0; axis < view->ndim; axis++) order[axis] = axis;
     if (dlxi_unmet_strides(view, needs) == 0) return true;
     dlxi_axis_order(order, view);
@@ -11430,8 +11498,9 @@ static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_need
 
 /* Conforms the view by flipping and reordering it, if that saves a copy, and then sets *done. The
  * lanes change before the axes do, so that `undo` applies to the result. */
-DLXI_COLD dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
-                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
+                                                      const dlx_needs *needs, const dlx_env *env,
+                                                      dlx_error *err) {
     dlxi_span span;
     dlx_plan plan;
     DLXI_TRY(dlxi_validate(&span, view, err));
@@ -11460,8 +11529,9 @@ DLXI_COLD dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const dlx_needs *needs,
-                                      const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo,
+                                                   const dlx_needs *needs, const dlx_env *env,
+                                                   dlx_error *err) {
     DLXI_REQUIRE(tensor, err);
     if (needs == NULL) needs = &dlxi_no_needs;
     bool done = false;
@@ -11484,15 +11554,15 @@ DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const 
 #include <string.h>
 
 /* The values in one lane. The bytes of each are swapped by themselves. */
-static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
+DLXI_COMPACT static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
     return dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX ? 2 : 1;
 }
 
 /* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
  * last axis. The first `given` axes take their strides from `byte_strides`. Axes of extent 1 are
  * dropped, which makes room for the new one. Returns false if the result is not valid. */
-DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
-                               const int64_t *byte_strides, bool bits) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
+                                                const int64_t *byte_strides, bool bits) {
     const int64_t unit = bits ? 1 : 8;
     dlxi_assign(out, view);
     out->dtype =
@@ -11515,8 +11585,8 @@ DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t give
 /* `view` has the buffer's fields, and its strides still count bytes if the buffer gave any. This
  * makes it the buffer's view or stand-in, and adds the buffer's own reasons for a copy to *repairs.
  */
-DLXI_COLD dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs, const dlx_buffer *buffer,
-                                      dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
+                                                const dlx_buffer *buffer, dlx_error *err) {
     uint64_t count = 0;
     DLXI_TRY(dlxi_check_shape(&count, view, err));
     DLXI_TRY(dlxi_check_has_byte_strides(view, err));
@@ -11619,8 +11689,9 @@ DLXI_COLD void dlxi_report_for_buffer(dlx_error *err, dlx_view *view, const dlx_
     dlxi_report(err, NULL, "%s%s", start, err->message + length);
 }
 
-DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer, dlx_owner owner,
-                                   const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer,
+                                                dlx_owner owner, const dlx_needs *needs,
+                                                const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(buffer, err);
     if (needs == NULL) needs = &dlxi_no_needs;
@@ -12084,8 +12155,9 @@ static bool dlxi_is_named(const char *name, const char *wanted) {
     return name != NULL && strcmp(name, wanted) == 0;
 }
 
-DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
-                                  const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor,
+                                               const dlx_request *request, const dlx_needs *needs,
+                                               const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(tensor, err);
     dlx_needs merged = needs != NULL ? *needs : dlxi_no_needs;
@@ -12102,8 +12174,8 @@ DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dl
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, void *pointer,
-                                    const char *name, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name,
+                                                 void *pointer, const char *name, dlx_error *err) {
     const char *used = NULL;
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE)) {
         DLXI_TRY(dlx_from_versioned(out, (struct DLManagedTensorVersioned *)pointer, err));

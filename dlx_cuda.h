@@ -204,8 +204,9 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
 #define DLXI_BASE_COMPILER_H
 /* What compilers spell differently, and assertions. */
 
-/* DLXI_COLD is for a function that is rarely called, or whose time does not count beside the copy
- * that follows. Compilers make it small instead of fast. */
+/* DLXI_COLD is for a function that is rarely called. Compilers make it small instead of fast, and
+ * gcc does the same to what only it calls, and to what always calls it. That could be the user's
+ * own code, so no public function may always call a cold one. */
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
 #define DLXI_INLINE static inline __attribute__((always_inline))
@@ -221,6 +222,16 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
 #define DLXI_INLINE static inline
 #define DLXI_NOINLINE static
 #define DLXI_COLD static
+#endif
+
+/* Makes one function small instead of fast, where its time does not count beside the rest of a
+ * call. Before gcc 12, this attribute would also reset the function's other options. */
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define DLXI_COMPACT __attribute__((minsize))
+#elif DLXI_GNU && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#define DLXI_COMPACT __attribute__((optimize("Os")))
+#else
+#define DLXI_COMPACT
 #endif
 
 /* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
@@ -835,7 +846,8 @@ DLXI_COLD void dlxi_report_dtype(dlx_error *err, const dlx_view *view) {
 }
 
 /* Checks the rank, the dtype and the extents, and counts the elements. */
-DLXI_COLD dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view, dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_check_shape(uint64_t *count, const dlx_view *view,
+                                                      dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(view->ndim, err));
     if (!dlxi_dtype_is_valid(view->dtype)) {
         dlxi_report_dtype(err, view);
@@ -940,7 +952,8 @@ DLXI_INLINE bool dlxi_is_plainly_valid(dlxi_span *span, const dlxi_dltensor *ten
 }
 
 /* Validates a view whose elements will not be touched, so its data may be NULL. */
-DLXI_COLD dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_validate_metadata(dlxi_span *span, const dlx_view *view,
+                                                             dlx_error *err) {
     DLXI_REQUIRE(view, err);
     span->behind = span->ahead = 0;
     DLXI_TRY(dlxi_check_shape(&span->count, view, err));
@@ -1003,7 +1016,8 @@ DLXI_INLINE void dlxi_start_footprint(dlxi_footprint *footprint) {
  *
  * Where packed elements are not a whole number of bytes apart, the bytes between them count as
  * covered too. */
-DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_view *view) {
+DLXI_COMPACT DLXI_OUTLINE uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint,
+                                                         const dlx_view *view) {
     const bool packed = dlxi_is_packed(view);
     const uint64_t unit = dlxi_stride_bits(view) / (packed ? 1 : 8);
     uint64_t lowest = dlxi_start(view);
@@ -1031,7 +1045,7 @@ DLXI_COLD uint64_t dlxi_add_to_footprint(dlxi_footprint *footprint, const dlx_vi
 /* Moves steps from `from` to `into`, which has the smaller stride, if the two then give the same
  * sums in no more ways. For example, 2 steps of 3 go as far as 3 steps of 2. So 100 steps of each
  * give the same sums as 247 steps of 2 and 2 steps of 3. */
-static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from) {
+DLXI_COMPACT static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from) {
     const uint64_t common = dlxi_gcd(from->stride, into->stride);
     const uint64_t given = into->stride / common;  /* so many steps of `from` ... */
     const uint64_t gained = from->stride / common; /* ... go as far as so many of `into` */
@@ -1047,7 +1061,7 @@ static void dlxi_move_steps(dlxi_footprint_axis *into, dlxi_footprint_axis *from
 /* Describes the same set with fewer axes and repeats. An axis that leaves no gap between the runs
  * of `slack + 1` bytes only lengthens them. One that leaves no gap in a smaller axis only gives
  * that more steps. Afterwards every stride is above `slack + 1`. */
-DLXI_COLD void dlxi_simplify_footprint(dlxi_footprint *footprint) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_simplify_footprint(dlxi_footprint *footprint) {
     dlxi_footprint_axis *axes = footprint->axes;
     int depth = 0;
     for (int i = 0; i < footprint->depth; i++) {
@@ -1091,7 +1105,7 @@ typedef struct dlxi_nest {
 } dlxi_nest;
 
 /* The steps that nested loops take in all. */
-DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
+DLXI_OUTLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
     int64_t steps = 1;
     DLXI_FEW_STEPS
     for (int i = 0; i < depth; i++) steps *= loops[i].count;
@@ -1200,7 +1214,7 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
 /* Builds a nest that visits each byte of a view at least once, in no particular order. Repeats
  * that are easy to see, as in broadcasts and sliding windows, are left out. Both of its sides are
  * the view, which is valid, has elements, and is not packed. */
-static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
+DLXI_COMPACT static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
     dlxi_footprint footprint;
     dlxi_start_footprint(&footprint);
     nest->src = nest->dst = dlxi_add_to_footprint(&footprint, view);

@@ -2,8 +2,9 @@
 #pragma once
 #include "../api/config.h"
 
-/* DLXI_COLD is for a function that is rarely called, or whose time does not count beside the copy
- * that follows. Compilers make it small instead of fast. */
+/* DLXI_COLD is for a function that is rarely called. Compilers make it small instead of fast, and
+ * gcc does the same to what only it calls, and to what always calls it. That could be the user's
+ * own code, so no public function may always call a cold one. */
 #if defined(__GNUC__) || defined(__clang__)
 #define DLXI_GNU 1
 #define DLXI_INLINE static inline __attribute__((always_inline))
@@ -19,6 +20,16 @@
 #define DLXI_INLINE static inline
 #define DLXI_NOINLINE static
 #define DLXI_COLD static
+#endif
+
+/* Makes one function small instead of fast, where its time does not count beside the rest of a
+ * call. Before gcc 12, this attribute would also reset the function's other options. */
+#if defined(__clang__) && defined(__OPTIMIZE__)
+#define DLXI_COMPACT __attribute__((minsize))
+#elif DLXI_GNU && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#define DLXI_COMPACT __attribute__((optimize("Os")))
+#else
+#define DLXI_COMPACT
 #endif
 
 /* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled

@@ -9,7 +9,7 @@
 
 #include <string.h>
 
-DLXI_COLD bool dlxi_read_word(const char **at, const char *word) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_word(const char **at, const char *word) {
     const size_t length = strlen(word);
     if (strncmp(*at, word, length) != 0) return false;
     *at += length;
@@ -18,7 +18,8 @@ DLXI_COLD bool dlxi_read_word(const char **at, const char *word) {
 
 /* Reads a decimal number from `least` to `most`. A plus sign, a space or a leading zero is refused,
  * so that each number has only one spelling. */
-DLXI_COLD bool dlxi_read_number(int64_t *out, const char **at, int64_t least, int64_t most) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_number(int64_t *out, const char **at, int64_t least,
+                                                int64_t most) {
     const char *next = *at;
     const bool negative = dlxi_read_word(&next, "-");
     const char *first = next;
@@ -34,7 +35,8 @@ DLXI_COLD bool dlxi_read_number(int64_t *out, const char **at, int64_t least, in
 }
 
 /* Reads the end of a dtype's name: nothing, or the lanes, as in "x4". */
-DLXI_COLD bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int64_t bits) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code,
+                                               int64_t bits) {
     int64_t lanes = 1;
     if ((dlxi_read_word(&at, "x") || dlxi_read_word(&at, "_x")) &&
         !dlxi_read_number(&lanes, &at, 1, UINT16_MAX))
@@ -45,7 +47,7 @@ DLXI_COLD bool dlxi_read_lanes(dlx_dtype *out, const char *at, int64_t code, int
     return true;
 }
 
-DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
     int64_t code = 0;
@@ -69,7 +71,7 @@ DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *
 }
 
 /* Reads the end of a device's name: nothing, or the id, as in ":1". */
-DLXI_COLD bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type) {
     int64_t id = 0;
     if (dlxi_read_word(&at, ":") && !dlxi_read_number(&id, &at, INT32_MIN, INT32_MAX)) return false;
     if (*at != '\0') return false;
@@ -78,7 +80,8 @@ DLXI_COLD bool dlxi_read_device_id(dlx_device *out, const char *at, int64_t type
     return true;
 }
 
-DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name,
+                                                 dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
     int64_t type = 0;

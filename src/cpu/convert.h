@@ -20,8 +20,9 @@ DLXI_INLINE dlx_status dlxi_check_casts(dlx_casts casts, dlx_error *err) {
 }
 
 /* Checks all but the values, for two valid views. */
-DLXI_COLD dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *src,
-                                           dlx_casts casts, bool empty, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_conversion(const dlx_view *dst,
+                                                            const dlx_view *src, dlx_casts casts,
+                                                            bool empty, dlx_error *err) {
     DLXI_TRY(dlxi_check_shapes(dst, src, err));
     if (dst->dtype.lanes != src->dtype.lanes) {
         dlxi_report_cannot_copy(err, dst, src, "the lanes differ; unfold them with dlx_bitcast");
@@ -34,15 +35,16 @@ DLXI_COLD dlx_status dlxi_check_conversion(const dlx_view *dst, const dlx_view *
 }
 
 /* For views that have passed all checks, have elements, and share no byte. */
-DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx_view *src, const dlx_env *env) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx_view *src,
+                                                  const dlx_env *env) {
     if (dlxi_same_values(dst->dtype, src->dtype))
         dlxi_copy_apart(dst, src, env);
     else
         dlxi_cast_apart(dst, src, NULL, env);
 }
 
-DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
-                               const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src,
+                                            dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_REQUIRE(src, err);
     DLXI_TRY(dlxi_check_casts(casts, err));

@@ -10,7 +10,7 @@ typedef struct dlxi_cursor {
     int64_t index[DLX_MAX_NDIM];
 } dlxi_cursor;
 
-DLXI_INLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
+DLXI_OUTLINE void dlxi_rewind(dlxi_cursor *cursor, int depth) {
     cursor->src = cursor->dst = 0;
     for (int i = 0; i < depth; i++) cursor->index[i] = 0;
 }

@@ -49,7 +49,7 @@ static int64_t dlxi_first_step(const dlxi_split *split, int64_t count, int64_t t
     return (task * (parts / split->tasks) + dlxi_min(task, parts % split->tasks)) * split->multiple;
 }
 
-DLXI_COLD void dlxi_run_task(void *arg, size_t index) {
+DLXI_COMPACT static void dlxi_run_task(void *arg, size_t index) {
     const dlxi_tasks *tasks = (const dlxi_tasks *)arg;
     const dlxi_copy_plan *plan = tasks->plan;
     const int64_t task = (int64_t)index;

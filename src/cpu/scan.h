@@ -33,7 +33,7 @@ static bool dlxi_walk_is_clean(const dlxi_byte *base, const dlxi_nest *nest) {
 
 /* set |= set << shift, for a bit set of several words. It starts at the highest word, so that no
  * bit is shifted twice. */
-static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
+DLXI_COMPACT static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
     const int64_t whole = shift / 64;
     const unsigned part = (unsigned)(shift % 64);
     for (int64_t i = words - 1; i >= whole; i--) {
@@ -44,8 +44,8 @@ static void dlxi_spread(uint64_t *set, int64_t words, int64_t shift) {
 
 /* Sets a bit for each offset at which a run starts, and then reads each byte once. A loop of n
  * steps takes log2(n) shifts, since each shift doubles the steps that are marked. */
-static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, uint64_t *set,
-                                  int64_t words) {
+DLXI_COMPACT static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest,
+                                               uint64_t *set, int64_t words) {
     memset(set, 0, (size_t)words * sizeof *set);
     set[0] = 1;
     for (int i = 0; i < nest->depth; i++) {
@@ -67,7 +67,7 @@ static bool dlxi_marked_are_clean(const dlxi_byte *base, const dlxi_nest *nest, 
 }
 
 /* For a valid host view with elements, of 8-bit lanes. */
-static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
+DLXI_COMPACT static bool dlxi_bools_are_clean(const dlx_view *view, const dlx_env *env) {
     dlxi_nest nest;
     dlxi_build_scan_nest(&nest, view);
     const dlxi_byte *base = dlxi_pointer(nest.dst);

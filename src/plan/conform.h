@@ -103,8 +103,8 @@ DLXI_COLD dlx_status dlxi_meet_cast(dlx_view *result, const dlx_view *view, cons
 
 /* Fills the plan's fields for a copy. plan->shared must already have the result's dtype, shape,
  * device and flags. */
-DLXI_COLD dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                    bool empty, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_plan_copy(dlx_plan *plan, const dlx_view *view,
+                                              const dlx_needs *needs, bool empty, dlx_error *err) {
     dlx_view *copy = &plan->copy;
     dlxi_assign(copy, &plan->shared);
     copy->data = NULL;
@@ -197,8 +197,8 @@ static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
         dlxi_invalidate(to);
 }
 
-DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view,
+                                                 const dlx_needs *needs, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     if (needs == NULL) needs = &dlxi_no_needs;
     dlxi_span span;

@@ -27,7 +27,7 @@ typedef struct dlxi_nest {
 } dlxi_nest;
 
 /* The steps that nested loops take in all. */
-DLXI_INLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
+DLXI_OUTLINE int64_t dlxi_steps(const dlxi_loop *loops, int depth) {
     int64_t steps = 1;
     DLXI_FEW_STEPS
     for (int i = 0; i < depth; i++) steps *= loops[i].count;
@@ -136,7 +136,7 @@ DLXI_INLINE bool dlxi_build_nest(dlxi_nest *nest, const dlx_view *dst, const dlx
 /* Builds a nest that visits each byte of a view at least once, in no particular order. Repeats
  * that are easy to see, as in broadcasts and sliding windows, are left out. Both of its sides are
  * the view, which is valid, has elements, and is not packed. */
-static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
+DLXI_COMPACT static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
     dlxi_footprint footprint;
     dlxi_start_footprint(&footprint);
     nest->src = nest->dst = dlxi_add_to_footprint(&footprint, view);

@@ -12,8 +12,8 @@
 
 #include <stdio.h>
 
-DLX_API dlx_status dlx_require(const dlx_view *view, const char *name, const dlx_needs *needs,
-                               dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_require(const dlx_view *view, const char *name,
+                                            const dlx_needs *needs, dlx_error *err) {
     if (name == NULL) name = "tensor";
     if (needs == NULL) needs = &dlxi_no_needs;
     dlxi_span span;

@@ -43,7 +43,8 @@ DLXI_INLINE uint32_t dlxi_unmet_address(const dlx_view *view, const dlx_needs *n
 
 /* Gives `copy` the strides of a new result, and sets *bytes to its size. Returns false if that is
  * above INT64_MAX. */
-static bool dlxi_lay_out_copy(uint64_t *bytes, dlx_view *copy, const dlx_needs *needs, bool empty) {
+DLXI_COMPACT static bool dlxi_lay_out_copy(uint64_t *bytes, dlx_view *copy, const dlx_needs *needs,
+                                           bool empty) {
     uint64_t count = 1;
     if (dlxi_is_pitched(needs->layout)) {
         const dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);

@@ -30,15 +30,15 @@
 #include <string.h>
 
 /* The values in one lane. The bytes of each are swapped by themselves. */
-static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
+DLXI_COMPACT static uint32_t dlxi_values_per_lane(dlx_dtype dtype) {
     return dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX ? 2 : 1;
 }
 
 /* Describes each element of `view`, which is not empty, as a row of bytes or of `bits`, on a new
  * last axis. The first `given` axes take their strides from `byte_strides`. Axes of extent 1 are
  * dropped, which makes room for the new one. Returns false if the result is not valid. */
-DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
-                               const int64_t *byte_strides, bool bits) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t given,
+                                                const int64_t *byte_strides, bool bits) {
     const int64_t unit = bits ? 1 : 8;
     dlxi_assign(out, view);
     out->dtype =
@@ -61,8 +61,8 @@ DLXI_COLD bool dlxi_take_apart(dlx_view *out, const dlx_view *view, int32_t give
 /* `view` has the buffer's fields, and its strides still count bytes if the buffer gave any. This
  * makes it the buffer's view or stand-in, and adds the buffer's own reasons for a copy to *repairs.
  */
-DLXI_COLD dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs, const dlx_buffer *buffer,
-                                      dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_read_buffer(dlx_view *view, uint32_t *repairs,
+                                                const dlx_buffer *buffer, dlx_error *err) {
     uint64_t count = 0;
     DLXI_TRY(dlxi_check_shape(&count, view, err));
     DLXI_TRY(dlxi_check_has_byte_strides(view, err));
@@ -165,8 +165,9 @@ DLXI_COLD void dlxi_report_for_buffer(dlx_error *err, dlx_view *view, const dlx_
     dlxi_report(err, NULL, "%s%s", start, err->message + length);
 }
 
-DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer, dlx_owner owner,
-                                   const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer,
+                                                dlx_owner owner, const dlx_needs *needs,
+                                                const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(buffer, err);
     if (needs == NULL) needs = &dlxi_no_needs;

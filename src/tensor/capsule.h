@@ -17,8 +17,9 @@ static bool dlxi_is_named(const char *name, const char *wanted) {
     return name != NULL && strcmp(name, wanted) == 0;
 }
 
-DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dlx_request *request,
-                                  const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor,
+                                               const dlx_request *request, const dlx_needs *needs,
+                                               const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(tensor, err);
     dlx_needs merged = needs != NULL ? *needs : dlxi_no_needs;
@@ -35,8 +36,8 @@ DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor, const dl
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name, void *pointer,
-                                    const char *name, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name,
+                                                 void *pointer, const char *name, dlx_error *err) {
     const char *used = NULL;
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE)) {
         DLXI_TRY(dlx_from_versioned(out, (struct DLManagedTensorVersioned *)pointer, err));

@@ -39,8 +39,9 @@ static const char *dlxi_who_can_copy(dlx_device to, dlx_device from) {
 }
 
 /* Scans the bools. If it finds a byte above 1, the plan becomes a plan to copy. */
-static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const dlx_needs *needs,
-                                     const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view,
+                                                  const dlx_needs *needs, const dlx_env *env,
+                                                  dlx_error *err) {
     if (!dlxi_is_host(view->device))
         return DLXI_FAIL(DLX_ERROR_DEVICE, err, view,
                          "must be scanned for bytes other than 0 and 1, which the CPU cannot do "
@@ -52,7 +53,7 @@ static dlx_status dlxi_run_bool_scan(dlx_plan *plan, const dlx_view *view, const
 
 /* Zeroes the bits of a new copy that no element will fill: the padding after each row, or after the
  * last packed element. */
-static void dlxi_zero_padding(const dlx_plan *plan, const dlx_needs *needs) {
+DLXI_COMPACT static void dlxi_zero_padding(const dlx_plan *plan, const dlx_needs *needs) {
     const dlx_view *copy = &plan->copy;
     dlxi_pitch pitch = dlxi_needed_pitch(copy, needs);
     if (needs->pitch_alignment == 0) pitch.dense = copy->ndim;
@@ -86,8 +87,9 @@ DLXI_COLD void dlxi_report_no_copy(dlx_error *err, dlx_status status, const dlx_
 
 /* Allocates the plan's copy, and makes it the result. Only its elements remain to be written. The
  * caller explains a failure, with dlxi_report_no_copy. */
-DLXI_COLD dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
-                                        const dlx_needs *needs, bool empty, const dlx_env *env) {
+DLXI_COMPACT static dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *view,
+                                                  const dlx_needs *needs, bool empty,
+                                                  const dlx_env *env) {
     dlx_plan *plan = &result->plan;
     if (plan->copy.device.type != DLX_DEVICE_CPU || !(empty || dlxi_is_host(view->device)))
         return DLX_ERROR_DEVICE;
@@ -102,9 +104,10 @@ DLXI_COLD dlx_status dlxi_allocate_copy(dlxi_result *result, const dlx_view *vie
 
 /* Writes the elements of a copy that is a cast, or frees it if they do not fit. `buffer` is as for
  * dlxi_start_job. */
-DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_view *view,
-                                         const dlx_buffer *buffer, const dlx_env *env,
-                                         dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_cast_into_copy(const dlxi_result *result,
+                                                          const dlx_view *view,
+                                                          const dlx_buffer *buffer,
+                                                          const dlx_env *env, dlx_error *err) {
     const dlx_plan *plan = &result->plan;
     const dlx_status status = dlxi_check_range(&plan->copy_to, &plan->copy_from, buffer, view, err);
     if (status == DLX_OK)
@@ -114,9 +117,9 @@ DLXI_COLD dlx_status dlxi_cast_into_copy(const dlxi_result *result, const dlx_vi
     return status;
 }
 
-DLXI_COLD dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view,
-                                    const dlx_needs *needs, bool empty, const dlx_env *env,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_make_copy(dlxi_result *result, const dlx_view *view,
+                                              const dlx_needs *needs, bool empty,
+                                              const dlx_env *env, dlx_error *err) {
     const dlx_plan *plan = &result->plan;
     const dlx_status status = dlxi_allocate_copy(result, view, needs, empty, env);
     if (status != DLX_OK) {

@@ -19,7 +19,8 @@
 
 /* Whether `view` meets the needs with its axes in `order`. For a layout of columns, the order is
  * reversed first. */
-static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static bool dlxi_order_fits(int32_t *order, const dlx_view *view,
+                                         const dlx_needs *needs) {
     const bool columns =
         needs->layout == DLX_LAYOUT_COLUMN_MAJOR || needs->layout == DLX_LAYOUT_PITCHED_COLUMNS;
     for (int32_t low = 0, high = view->ndim - 1; columns && low < high; low++, high--) {
@@ -35,7 +36,8 @@ static bool dlxi_order_fits(int32_t *order, const dlx_view *view, const dlx_need
 
 /* Any two axes can be the matrix, since the strides of the batch axes are free. So this puts each
  * pair last in turn, with the larger stride first, and leaves the other axes in their order. */
-static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static bool dlxi_find_matrix(int32_t *order, const dlx_view *view,
+                                          const dlx_needs *needs) {
     for (int32_t second = view->ndim - 1; second > 0; second--) {
         for (int32_t first = second - 1; first >= 0; first--) {
             int32_t place = 0;
@@ -51,7 +53,8 @@ static bool dlxi_find_matrix(int32_t *order, const dlx_view *view, const dlx_nee
 }
 
 /* Looks for an order of axes in which a view without negative strides meets the needs. */
-static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static bool dlxi_find_order(int32_t *order, const dlx_view *view,
+                                         const dlx_needs *needs) {
     for (int32_t axis = 0; axis < view->ndim; axis++) order[axis] = axis;
     if (dlxi_unmet_strides(view, needs) == 0) return true;
     dlxi_axis_order(order, view);
@@ -78,8 +81,9 @@ static bool dlxi_find_order(int32_t *order, const dlx_view *view, const dlx_need
 
 /* Conforms the view by flipping and reordering it, if that saves a copy, and then sets *done. The
  * lanes change before the axes do, so that `undo` applies to the result. */
-DLXI_COLD dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
-                                     const dlx_needs *needs, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
+                                                      const dlx_needs *needs, const dlx_env *env,
+                                                      dlx_error *err) {
     dlxi_span span;
     dlx_plan plan;
     DLXI_TRY(dlxi_validate(&span, view, err));
@@ -108,8 +112,9 @@ DLXI_COLD dlx_status dlxi_try_lazily(bool *done, dlx_view *view, dlx_axes *undo,
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo, const dlx_needs *needs,
-                                      const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo,
+                                                   const dlx_needs *needs, const dlx_env *env,
+                                                   dlx_error *err) {
     DLXI_REQUIRE(tensor, err);
     if (needs == NULL) needs = &dlxi_no_needs;
     bool done = false;

@@ -41,8 +41,9 @@ DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner own
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
-                                const int64_t *shape, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+                                             const int64_t *shape, const dlx_env *env,
+                                             dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlx_view view;
     dlxi_span span;

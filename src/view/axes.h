@@ -9,7 +9,7 @@
 #include "validate.h"
 #include "view.h"
 
-DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
     dlx_view old;
     dlxi_assign(&old, view);
     for (int32_t axis = 0; axis < view->ndim; axis++) {
@@ -19,8 +19,8 @@ DLXI_OUTLINE void dlxi_reorder_axes(dlx_view *view, const int32_t *order) {
 }
 
 /* Checks the caller's `order`, and writes it to `axes` with no negative entry. */
-DLXI_COLD dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, const int32_t *order,
-                                        dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view,
+                                                        const int32_t *order, dlx_error *err) {
     uint64_t seen = 0;
     for (int32_t i = 0; i < view->ndim; i++) {
         const int32_t given = order != NULL ? order[i] : view->ndim - 1 - i;
@@ -34,7 +34,7 @@ DLXI_COLD dlx_status dlxi_resolve_order(int32_t *axes, const dlx_view *view, con
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
     dlxi_span span;
     int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -44,7 +44,8 @@ DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *
 }
 
 /* Flips each axis whose bit is set in `axes`. On failure it flips none. */
-DLXI_COLD dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty,
+                                                    dlx_error *err) {
     int64_t bytes = 0;
     for (int32_t axis = 0; axis < view->ndim && !empty; axis++) {
         if ((axes >> axis & 1) == 0) continue;
@@ -60,7 +61,7 @@ DLXI_COLD dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axes, bool empty, d
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "flip", err));
@@ -68,7 +69,7 @@ DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
 }
 
 /* The axes that have a negative stride, as a set of bits. */
-static uint64_t dlxi_backward_axes(const dlx_view *view) {
+DLXI_COMPACT static uint64_t dlxi_backward_axes(const dlx_view *view) {
     uint64_t backward = 0;
     for (int32_t axis = 0; axis < view->ndim; axis++)
         if (view->strides[axis] < 0) backward |= UINT64_C(1) << axis;
@@ -76,14 +77,15 @@ static uint64_t dlxi_backward_axes(const dlx_view *view) {
 }
 
 /* Notes that the axes in the set `flipped` were flipped, and then all were put in `order`. */
-static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t flipped, const int32_t *order) {
+DLXI_COMPACT static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t flipped,
+                                         const int32_t *order) {
     for (int32_t axis = 0; undo != NULL && axis < ndim; axis++) {
         undo->order[order != NULL ? order[axis] : axis] = axis;
         undo->flipped[axis] = (flipped >> axis & 1) != 0;
     }
 }
 
-DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     const uint64_t backward = dlxi_backward_axes(view);
@@ -95,7 +97,7 @@ DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *e
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));

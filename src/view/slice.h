@@ -9,8 +9,8 @@
 #include "view.h"
 
 /* Checks *axis, and makes it count from the front. `verb` is for the message. */
-DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, const char *verb,
-                                          dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view,
+                                                       const char *verb, dlx_error *err) {
     const int32_t found = dlxi_find_axis(view, *axis);
     if (found < 0)
         return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "has no axis %ld to %s: its rank is %d",
@@ -20,8 +20,9 @@ DLXI_OUTLINE dlx_status dlxi_resolve_axis(int32_t *axis, const dlx_view *view, c
 }
 
 /* Adds the distance of so many `elements` to *bytes. `participle` is for the message. */
-static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view, int64_t elements,
-                                    const char *participle, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view,
+                                                 int64_t elements, const char *participle,
+                                                 dlx_error *err) {
     const int64_t bits = dlxi_stride_bits(view);
     if (dlxi_is_packed(view) && elements * bits % 8 != 0)
         return DLXI_FAIL(
@@ -34,8 +35,8 @@ static dlx_status dlxi_add_elements(int64_t *bytes, const dlx_view *view, int64_
 
 /* Moves the view's first element by `bytes`: through `data`, or through byte_offset if `data` is a
  * handle. NULL data stays NULL. */
-static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, const char *participle,
-                                  dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes,
+                                               const char *participle, dlx_error *err) {
     if (!dlxi_has_addresses(view->device)) {
         if (bytes < 0 && dlxi_magnitude(bytes) > view->byte_offset)
             return DLXI_FAIL(DLX_ERROR_UNSUPPORTED, err, view,
@@ -55,20 +56,22 @@ static dlx_status dlxi_move_start(dlx_view *view, int64_t bytes, const char *par
 }
 
 /* Makes a view that is not empty start at `index` on one axis. */
-static dlx_status dlxi_start_at(dlx_view *view, int32_t axis, int64_t index, dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_start_at(dlx_view *view, int32_t axis, int64_t index,
+                                             dlx_error *err) {
     int64_t bytes = 0;
     DLXI_TRY(dlxi_add_elements(&bytes, view, index * view->strides[axis], "sliced", err));
     return dlxi_move_start(view, bytes, "sliced", err);
 }
 
 /* Whether `count` indices from `first` on, `step` apart, all lie in an axis. `first` does. */
-static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t count, int64_t step) {
+DLXI_COMPACT static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t count,
+                                         int64_t step) {
     const uint64_t room = (uint64_t)(step > 0 ? extent - 1 - first : first);
     return (uint64_t)count - 1 <= room / dlxi_magnitude(step);
 }
 
-DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_t count,
-                             int64_t step, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start,
+                                          int64_t count, int64_t step, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "slice", err));
@@ -94,7 +97,8 @@ DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start, int64_
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index,
+                                           dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "select from", err));

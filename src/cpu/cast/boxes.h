@@ -42,7 +42,8 @@ typedef struct dlxi_box_scratch {
 
 /* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
  */
-DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool source) {
+DLXI_COMPACT DLXI_OUTLINE int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes,
+                                                    bool source) {
     const dlxi_nest *nest = &boxes->job->nest;
     const int64_t size = source ? boxes->job->cast.from_size : nest->size;
     int depth = 0;
@@ -56,7 +57,7 @@ DLXI_COLD int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes, bool 
 }
 
 /* Lengthens a box along one loop, until it has at most `most` values. */
-DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
     const int64_t others = boxes->values / boxes->extents[loop];
     boxes->extents[loop] =
         dlxi_max(boxes->extents[loop], dlxi_min(boxes->job->nest.loops[loop].count, most / others));
@@ -65,7 +66,7 @@ DLXI_COLD void dlxi_grow_box(dlxi_boxes *boxes, int loop, int64_t most) {
 
 /* Chooses a box of at most `most` values. It has some length along the source, so that it uses the
  * lines that it loads, and is otherwise as long as it can be along the destination. */
-DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
     dlxi_nest *nest = &boxes->job->nest;
     const dlxi_cast *cast = &boxes->job->cast;
     const int fastest = dlxi_fastest_in_source(nest);
@@ -97,8 +98,8 @@ DLXI_COLD void dlxi_choose_box(dlxi_boxes *boxes, int64_t most) {
 /* Sets *copy to the nest that moves one side of a box to scratch memory or from it, where its
  * values of `size` bytes are dense. `box` is changed to have that memory as that side. Returns its
  * bytes. */
-DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch, int64_t size,
-                                bool source) {
+DLXI_COMPACT DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dlxi_byte *scratch,
+                                             int64_t size, bool source) {
     dlxi_assign_nest(copy, box);
     copy->size = size;
     *(source ? &copy->dst : &copy->src) = *(source ? &box->src : &box->dst) = (uintptr_t)scratch;
@@ -144,7 +145,8 @@ DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box
     if (boxes->scatters) dlxi_copy_piece(&scratch->scatterer, &copy);
 }
 
-DLXI_COLD void dlxi_cast_boxes(const void *work, int64_t first, int64_t end, void *memory) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_cast_boxes(const void *work, int64_t first, int64_t end,
+                                                void *memory) {
     const dlxi_boxes *boxes = (const dlxi_boxes *)work;
     dlxi_box_scratch *scratch = (dlxi_box_scratch *)memory;
     if (boxes->gathers) dlxi_start_copier(&scratch->gatherer, false, boxes->env);

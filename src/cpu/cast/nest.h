@@ -21,7 +21,7 @@ typedef struct dlxi_cast_job {
 DLXI_INLINE bool dlxi_counts_bits(const dlxi_cast_job *job) { return job->cast.from.bits < 8; }
 
 /* Sorts and fuses the loops, and keeps at least one. */
-DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
     const dlxi_loop once = {1, job->cast.from_size, job->cast.to_size};
     job->nest.size = -1; /* no stride of a destination equals this */
     dlxi_simplify(&job->nest);
@@ -31,8 +31,8 @@ DLXI_OUTLINE void dlxi_tidy_job(dlxi_cast_job *job) {
 
 /* The views are valid host views that have elements, equal shapes and equal lanes. If `buffer` is
  * not NULL, `src` stands for it, and the buffer has the true address, strides and byte order. */
-DLXI_COLD void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst, const dlx_view *src,
-                              const dlx_buffer *buffer) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_job(dlxi_cast_job *job, const dlx_view *dst,
+                                               const dlx_view *src, const dlx_buffer *buffer) {
     dlxi_nest *nest = &job->nest;
     dlxi_start_cast(&job->cast, dst->dtype, src->dtype);
     job->cast.swapped = buffer != NULL && buffer->swapped && job->cast.from_size > 1;

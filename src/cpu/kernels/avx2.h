@@ -67,11 +67,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
-            if (prefetch) {
-                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
-                DLXI_UNROLL
-                for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
-            }
+            for (int i = 0; prefetch && i < side; i++) dlxi_prefetch(out, i * b.pitch + b.ahead);
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);

@@ -63,44 +63,48 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte
     }
 }
 
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(const dlxi_block *block, int size) {
-    const dlxi_block b = *block;
-    const int64_t most = DLXI_LINE / size;
-    const int64_t columns = most / 2;
+/* Moves a line's worth of rows, from `rows` on, and stores the `stored` bytes of each column. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, const int64_t *rows, __mmask64 stored,
+                                               int64_t second, int size) {
+    const int64_t columns = DLXI_LINE / 2 / size;
     const int64_t last = b.width - columns;
-    /* In a large block, the first step each way is shorter, so that the others are aligned. */
-    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
-    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
-    const int64_t second = columns - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 / size : 0);
-    int64_t count = most - (tall ? dlxi_line_offset(b.out) / size : 0);
-    for (int64_t row = 0; row < b.height; row += count, count = most) {
-        count = dlxi_min(count, b.height - row);
-        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - count * size);
-        const int64_t *rows = b.rows + row;
-        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
-        if (count < most) {
-            for (int64_t i = 0; i < most; i++) padded[i] = rows[i < count ? i : 0];
-            rows = padded;
-        }
-        for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
-            dlxi_byte *out = b.out + column * b.pitch + row * size;
-            for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
-                dlxi_prefetch(out, i * b.pitch + b.ahead);
-            __m512i lines[8];
-            dlxi_avx512_squares(lines, b.in + column * size, rows, size);
-            DLXI_UNROLL
-            for (int i = 0; i < columns; i++)
-                _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
-            if (column == last) break;
-        }
+    for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
+        dlxi_byte *out = b.out + column * b.pitch;
+        for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
+            dlxi_prefetch(out, i * b.pitch + b.ahead);
+        __m512i lines[8];
+        dlxi_avx512_squares(lines, b.in + column * size, rows, size);
+        DLXI_UNROLL
+        for (int i = 0; i < columns; i++)
+            _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        if (column == last) break;
     }
 }
 
 DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
-    switch (block->size) {
-    case 4: dlxi_avx512_lines(block, 4); break;
-    case 8: dlxi_avx512_lines(block, 8); break;
-    default: dlxi_avx512_lines(block, 16); break;
+    dlxi_block b = *block;
+    const int shift = b.size == 4 ? 2 : b.size == 8 ? 3 : 4; /* from elements to bytes */
+    const int64_t most = DLXI_LINE >> shift;
+    /* In a large block, the first step each way is shorter, so that the others are aligned. */
+    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
+    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
+    const int64_t second = most / 2 - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 >> shift : 0);
+    int64_t count = most - (tall ? dlxi_line_offset(b.out) >> shift : 0);
+    for (int64_t row = 0; row < b.height; row += count, count = most) {
+        count = dlxi_min(count, b.height - row);
+        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - (count << shift));
+        const int64_t *rows = b.rows + row;
+        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
+        if (count < most) {
+            for (int64_t i = 0; i < 16; i++) padded[i] = rows[i < count ? i : 0];
+            rows = padded;
+        }
+        b.out = block->out + (row << shift);
+        switch (shift) {
+        case 2: dlxi_avx512_lines(b, rows, stored, second, 4); break;
+        case 3: dlxi_avx512_lines(b, rows, stored, second, 8); break;
+        default: dlxi_avx512_lines(b, rows, stored, second, 16); break;
+        }
     }
 }
 
@@ -176,67 +180,83 @@ DLXI_AVX512 DLXI_INLINE __m512i dlxi_avx512_pick(const __m512i *v, __m512i picks
     return _mm512_ternarylogic_epi32(low, high, later, 0xd8); /* later ? high : low */
 }
 
-/* Only if `distant` does it prefetch, and stream where the permutation asks for that. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_permutation *permutation,
-                                                 int loads, bool distant) {
-    const int64_t steps = permutation->steps;
-    const int64_t src_stride = permutation->src_stride;
-    const int64_t dst_stride = permutation->dst_stride;
-    const int64_t stores = permutation->stores;
-    const int64_t store_pitch = permutation->store_pitch;
-    const bool stream = distant && permutation->stream;
-    const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - permutation->store_bytes);
-    __mmask64 loaded[DLXI_MAX_STORES];
-    int64_t load_at[DLXI_MAX_STORES];
+/* A permutation in the form that the instructions take. */
+typedef struct dlxi_avx512_picks {
     __m512i picks[DLXI_MAX_STORES];
     __m512i later[DLXI_MAX_STORES];
-    DLXI_UNROLL
-    for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
-        loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
-        load_at[i] = permutation->load_at[i];
-        picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
-        later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(picks[i]));
-    }
-    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
-    const bool aligns = stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * steps;
-    const int64_t last = b.width - steps;
-    for (int64_t row = 0; row < b.height; row++) {
-        dlxi_byte *out = b.out + row * b.pitch;
-        const dlxi_byte *in = b.in + row * b.stride;
-        int64_t next = aligns ? dlxi_steps_to_line(out, dst_stride, steps) : steps;
-        for (int64_t step = 0;; step = dlxi_min(next, last), next += steps) {
-            __m512i v[DLXI_MAX_STORES];
-            DLXI_UNROLL
-            for (int i = 0; i < loads; i++) {
-                const dlxi_byte *from = in + (step * src_stride + load_at[i]);
-                if (distant) dlxi_prefetch(from, DLXI_REPEATS_AHEAD * steps * src_stride);
-                v[i] = _mm512_maskz_loadu_epi8(loaded[i], from);
-            }
-            DLXI_UNROLL
-            for (int i = 0; i < DLXI_MAX_STORES; i++) {
-                dlxi_byte *to = out + (step * dst_stride + i * store_pitch);
-                const __m512i line = dlxi_avx512_pick(v, picks[i], later[i], loads);
-                if (stream && dlxi_line_offset(to) == 0) {
-                    _mm512_stream_si512((__m512i *)(void *)to, line);
-                } else {
-                    if (distant) dlxi_prefetch(to, b.ahead);
-                    _mm512_mask_storeu_epi8(to, stored, line);
-                }
-                if (i + 1 == stores) break;
-            }
-            if (step == last) break;
+    __mmask64 loaded[DLXI_MAX_STORES];
+    __mmask64 stored;
+    int64_t load_at[DLXI_MAX_STORES];
+    int64_t steps; /* the rest is as in dlxi_permutation */
+    int64_t src_stride;
+    int64_t dst_stride;
+    int64_t stores;
+    int64_t store_pitch;
+    bool stream;
+} dlxi_avx512_picks;
+
+/* Permutes the block's first row. Its second repeat starts at the step `next`. Only if `distant`
+ * does it prefetch, and stream where the permutation asks for that. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_avx512_picks *p,
+                                                 int64_t next, int loads, bool distant) {
+    const int64_t last = b.width - p->steps;
+    for (int64_t step = 0;; step = dlxi_min(next, last), next += p->steps) {
+        __m512i v[DLXI_MAX_STORES];
+        DLXI_UNROLL
+        for (int i = 0; i < loads; i++) {
+            const dlxi_byte *from = b.in + (step * p->src_stride + p->load_at[i]);
+            if (distant) dlxi_prefetch(from, DLXI_REPEATS_AHEAD * p->steps * p->src_stride);
+            v[i] = _mm512_maskz_loadu_epi8(p->loaded[i], from);
         }
+        DLXI_UNROLL
+        for (int i = 0; i < DLXI_MAX_STORES; i++) {
+            dlxi_byte *to = b.out + (step * p->dst_stride + i * p->store_pitch);
+            const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
+            if (distant && p->stream && dlxi_line_offset(to) == 0) {
+                _mm512_stream_si512((__m512i *)(void *)to, line);
+            } else {
+                if (distant) dlxi_prefetch(to, b.ahead);
+                _mm512_mask_storeu_epi8(to, p->stored, line);
+            }
+            if (i + 1 == p->stores) break;
+        }
+        if (step == last) break;
     }
 }
 
-/* A copy that waits for memory has time for four loads. The masks of the spare ones are empty. */
 DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
                                             const dlxi_permutation *permutation) {
-    switch (permutation->stream || block->ahead != 0 ? 0 : permutation->loads) {
-    case 1: dlxi_avx512_repeats(*block, permutation, 1, false); break;
-    case 2: dlxi_avx512_repeats(*block, permutation, 2, false); break;
-    case 3: dlxi_avx512_repeats(*block, permutation, 3, false); break;
-    default: dlxi_avx512_repeats(*block, permutation, 4, true); break;
+    dlxi_avx512_picks p;
+    DLXI_UNROLL
+    for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
+        p.loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
+        p.load_at[i] = permutation->load_at[i];
+        p.picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
+        p.later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(p.picks[i]));
+    }
+    p.stored = UINT64_MAX >> (DLXI_LINE - permutation->store_bytes);
+    p.steps = permutation->steps;
+    p.src_stride = permutation->src_stride;
+    p.dst_stride = permutation->dst_stride;
+    p.stores = permutation->stores;
+    p.store_pitch = permutation->store_pitch;
+    p.stream = permutation->stream;
+    dlxi_block b = *block;
+    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
+    const bool aligns = p.stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * p.steps;
+    /* A copy that waits for memory has time for four loads. The masks of the spare ones are empty.
+     */
+    const int64_t loads = p.stream || b.ahead != 0 ? 0 : permutation->loads;
+    for (int64_t row = 0; row < b.height; row++) {
+        b.out = block->out + row * b.pitch;
+        b.in = block->in + row * b.stride;
+        const int64_t next = aligns ? dlxi_steps_to_line(b.out, p.dst_stride, p.steps) : p.steps;
+        switch (loads) {
+        case 1: dlxi_avx512_repeats(b, &p, next, 1, false); break;
+        case 2: dlxi_avx512_repeats(b, &p, next, 2, false); break;
+        case 3: dlxi_avx512_repeats(b, &p, next, 3, false); break;
+        default: dlxi_avx512_repeats(b, &p, next, 4, true); break;
+        }
     }
 }
 

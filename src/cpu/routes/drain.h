@@ -15,7 +15,8 @@
 
 /* Lists where the first column's run lies in the bands, in parts of `part` bytes. The list starts
  * with the bands kept from the panel before. Returns how many bytes those add to the run. */
-static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_panel *panel, int64_t part) {
+DLXI_COMPACT static int64_t dlxi_list_parts(int64_t *offsets, const dlxi_panel *panel,
+                                            int64_t part) {
     const dlxi_banded_plan *plan = panel->plan;
     const int64_t kept = panel->first_row > 0 ? plan->kept : 0;
     int64_t listed = 0;

@@ -11,8 +11,8 @@
 #include "../cast/values.h"
 #include "../copy.h"
 
-DLXI_COLD dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits, int64_t first_bit,
-                                       dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_bitmap(const dlx_view *view, const void *bits,
+                                                        int64_t first_bit, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
     if (view->ndim != 1)

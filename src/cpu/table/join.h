@@ -20,8 +20,8 @@
 #endif
 
 /* Moves the parts from `first` up to `end`, one by one. */
-DLXI_COLD void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end,
-                               const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end,
+                                                const dlx_env *env) {
     int64_t position = 0;
     for (size_t i = 0; i < end; i++) {
         const dlx_view *part = table->parts[i];
@@ -37,23 +37,25 @@ DLXI_COLD void dlxi_move_parts(const dlxi_table *table, size_t first, size_t end
 
 #ifndef DLX_SMALL
 /* An allocator for a task, which may not call the caller's. It lends the task's scratch memory. */
-DLXI_COLD void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
+DLXI_COMPACT static void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
     (void)alignment;
     return size <= DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
 }
 
-DLXI_COLD void dlxi_take_back(void *scratch, void *memory, size_t size, size_t alignment) {
+DLXI_COMPACT static void dlxi_take_back(void *scratch, void *memory, size_t size,
+                                        size_t alignment) {
     (void)scratch, (void)memory, (void)size, (void)alignment;
 }
 
-DLXI_COLD void dlxi_move_some_parts(const void *work, int64_t first, int64_t end, void *scratch) {
+DLXI_COMPACT static void dlxi_move_some_parts(const void *work, int64_t first, int64_t end,
+                                              void *scratch) {
     const dlxi_table *table = (const dlxi_table *)work;
     const dlx_env env = {{dlxi_lend, dlxi_take_back, scratch}, {NULL, NULL, 0}, table->read_gaps};
     dlxi_move_parts(table, (size_t)first, (size_t)end, &env);
 }
 
 /* Whether no two elements of a view that is not packed share a byte. */
-DLXI_COLD bool dlxi_has_distinct_elements(const dlx_view *view) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_has_distinct_elements(const dlx_view *view) {
     dlxi_nest nest;
     nest.src = nest.dst = 0;
     nest.size = 1;
@@ -67,7 +69,7 @@ DLXI_COLD bool dlxi_has_distinct_elements(const dlx_view *view) {
 #endif
 
 /* For a table that has passed all checks, has elements, and does not overlap. */
-DLXI_COLD void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
 #ifndef DLX_SMALL
     const bool shared =
         env->executor.threads > 1 && (!table->joins || dlxi_has_distinct_elements(table->wide));
@@ -86,8 +88,9 @@ DLXI_COLD void dlxi_move_table(const dlxi_table *table, const dlx_env *env) {
 }
 
 /* A dense temporary takes the place of the wide view. */
-DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env *env,
-                                                 dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_move_through_temporary(dlxi_table table,
+                                                                  const dlx_env *env,
+                                                                  dlx_error *err) {
     const dlx_view *wide = table.wide;
     dlxi_temporary temporary;
     DLXI_TRY(dlxi_make_temporary(&temporary, wide, wide, env, err));
@@ -99,8 +102,8 @@ DLXI_COLD dlx_status dlxi_move_through_temporary(dlxi_table table, const dlx_env
     return DLX_OK;
 }
 
-DLXI_COLD dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, const dlx_env *env,
-                                        dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts,
+                                                         const dlx_env *env, dlx_error *err) {
     const dlx_view *wide = table->wide;
     const dlx_view *const *parts = table->parts;
     dlxi_span span;
@@ -124,15 +127,17 @@ DLXI_COLD dlx_status dlxi_join_or_split(dlxi_table *table, dlx_casts casts, cons
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *const *parts,
-                            size_t count, dlx_casts casts, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
+                                         const dlx_view *const *parts, size_t count,
+                                         dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
-DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
-                             int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count,
+                                          const dlx_view *src, int32_t axis, dlx_casts casts,
+                                          const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
     dlxi_table table = {src, parts, count, axis, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);

@@ -34,8 +34,8 @@ DLXI_INLINE int64_t dlxi_width_of(const dlxi_table *table, const dlx_view *part)
 }
 
 /* Sets *slice to the piece of the wide view that belongs to `part`, and starts at `position`. */
-DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const dlx_view *part,
-                                 int64_t position) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table,
+                                              const dlx_view *part, int64_t position) {
     const dlx_view *wide = table->wide;
     const int32_t axis = table->axis;
     dlxi_assign(slice, wide);
@@ -49,8 +49,9 @@ DLXI_OUTLINE void dlxi_slice_for(dlx_view *slice, const dlxi_table *table, const
 }
 
 /* Checks one part, which starts at `position`, and notes in *table what it needs. */
-DLXI_NOINLINE dlx_status dlxi_check_part(dlxi_span *span, dlxi_table *table, const dlx_view *part,
-                                         int64_t position, dlx_casts casts, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_part(dlxi_span *span, dlxi_table *table,
+                                                      const dlx_view *part, int64_t position,
+                                                      dlx_casts casts, dlx_error *err) {
     const dlx_view *wide = table->wide;
     dlx_view slice;
     DLXI_REQUIRE(part, err);
@@ -122,7 +123,7 @@ DLXI_NOINLINE dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wi
 }
 
 /* Checks that all values fit, in a table that has elements. */
-DLXI_COLD dlx_status dlxi_check_values(const dlxi_table *table, dlx_error *err) {
+DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_values(const dlxi_table *table, dlx_error *err) {
     int64_t position = 0;
     for (size_t i = 0; i < table->count; i++) {
         const dlx_view *part = table->parts[i];

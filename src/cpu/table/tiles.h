@@ -162,7 +162,8 @@ DLXI_NOINLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t str
 #define DLXI_SPARE_SLOTS 8
 
 /* The pieces are the stripes of the first matrix, then those of the second, and so on. */
-DLXI_COLD void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void *scratch) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t first, int64_t end,
+                                                  void *scratch) {
     const dlxi_table_plan *plan = (const dlxi_table_plan *)work;
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
