@@ -1,4 +1,5 @@
 #include "choices.h"
+#include "cast_model.h"
 #include <stdlib.h>
 
 static uint8_t next_byte(uint64_t *seed) {
@@ -48,10 +49,17 @@ dlx_dtype choose_dtype(choices *from) {
     return CHOOSE_FROM(from, dtypes);
 }
 
-dlx_view choose_dtype_and_shape(choices *from) {
+void give_dtype(dlx_view *view, dlx_dtype dtype, choices *from) {
+    view->dtype = dtype;
+    view->flags = model_value_bits(view) % 8 != 0 && one_in(from, 3) ? DLX_FLAG_SUBBYTE_PADDED : 0;
+}
+
+dlx_view choose_dtype_and_shape(choices *from) { return choose_shape(choose_dtype(from), from); }
+
+dlx_view choose_shape(dlx_dtype dtype, choices *from) {
     static const int64_t extents[] = {2, 1, 3, 4, 1, 2, 5, 6, 8, 9, 16, 17, 33, 40, 2, 4, 3, 0};
-    dlx_view view = {.device = {DLX_DEVICE_CPU, 0}, .dtype = choose_dtype(from)};
-    if (model_value_bits(&view) % 8 != 0 && one_in(from, 3)) view.flags = DLX_FLAG_SUBBYTE_PADDED;
+    dlx_view view = {.device = {DLX_DEVICE_CPU, 0}};
+    give_dtype(&view, dtype, from);
     view.ndim = choose(from, 4);
     if (one_in(from, 4)) view.ndim += choose(from, 5);
     /* The model is slow, and slower bit by bit. */
@@ -108,6 +116,16 @@ unsigned char *choose_memory(dlx_view *view, size_t *size, choices *from) {
     return block;
 }
 
+bool move_into(dlx_view *view, unsigned char *block, size_t size, choices *from) {
+    int64_t low;
+    int64_t high;
+    model_span(view, &low, &high);
+    if ((size_t)(high - low) > size) return false;
+    view->data = block - low + choose_bits(from, 1) % (size - (size_t)(high - low) + 1);
+    view->byte_offset = 0;
+    return true;
+}
+
 static dlx_dtype choose_other_dtype(dlx_dtype dtype, choices *from) {
     static const uint8_t codes[] = {DLX_DTYPE_BOOL, DLX_DTYPE_INT, DLX_DTYPE_UINT};
     if (one_in(from, dtype.bits == 8 ? 2 : 8)) dtype.code = CHOOSE_FROM(from, codes);
@@ -142,4 +160,69 @@ dlx_needs choose_needs(const dlx_view *view, choices *from) {
     needs.float4_pairs = one_in(from, 3);
     if (one_in(from, 12)) needs.max_ndim = choose(from, 5);
     return needs;
+}
+
+dlx_dtype choose_source_dtype(choices *from) {
+    if (one_in(from, 8)) return choose_dtype(from);
+    dlx_dtype dtype = number_dtype(choose(from, one_in(from, 2) ? CAST_SOURCES : CAST_TARGETS));
+    if (dtype.bits <= 64 && one_in(from, 5)) dtype.lanes = (uint16_t)(2 + choose(from, 2));
+    /* float4 has its own rules for two lanes, and the model knows no others for it. */
+    if (dtype.code == DLX_DTYPE_FLOAT4_E2M1FN) dtype.lanes = (uint16_t)(1 + choose(from, 2));
+    return dtype;
+}
+
+dlx_dtype choose_target_dtype(dlx_dtype source, choices *from) {
+    const int first = choose(from, CAST_TARGETS);
+    dlx_dtype dtype = source;
+    for (int i = CAST_TARGETS - 1; i >= 0; i--) {
+        const dlx_dtype target = number_dtype((first + 5 * i) % CAST_TARGETS);
+        if (model_casts_needed(target, source) != NO_SUCH_CAST) dtype = target;
+    }
+    if (one_in(from, 60)) dtype = number_dtype(choose(from, CAST_SOURCES));
+    dtype.lanes = source.lanes;
+    return dtype;
+}
+
+dlx_casts choose_casts(choices *from) {
+    return one_in(from, 4) ? (dlx_casts)choose(from, 3) : DLX_CAST_ROUND;
+}
+
+void choose_needed_casts(dlx_needs *needs, dlx_dtype source, choices *from) {
+    static dlx_dtype list[12];
+    needs->casts = choose_casts(from);
+    needs->dtypes = list;
+    needs->dtype_count = (size_t)choose(from, COUNT_OF(list) + 1);
+    for (size_t i = 0; i < needs->dtype_count; i++) list[i] = choose_source_dtype(from);
+    if (one_in(from, 2)) return;
+    needs->dtype = choose_target_dtype(source, from);
+    if (one_in(from, 4)) needs->dtype.lanes = 1;
+}
+
+void choose_fitting_values(values *all, dlx_dtype dtype, dlx_dtype target, choices *from) {
+    if (model_kind(dtype) != KIND_INTEGER || model_kind(target) != KIND_INTEGER) return;
+    const size_t count = all->bits / dtype.bits;
+    const uint64_t sign = dtype.code == DLX_DTYPE_INT ? UINT64_C(1) << (dtype.bits - 1) : 0;
+    const size_t spared = one_in(from, 12) ? (size_t)choose_bits(from, 2) % (count + 1) : count;
+    for (size_t i = 0; i < count; i++) {
+        uint64_t scalar = model_get(all->bytes, i, dtype.bits);
+        if (target.code != DLX_DTYPE_INT && i != spared) scalar &= ~sign;
+        /* The spared value gets a bit or two more than the target has. */
+        int shift = dtype.bits - target.bits - (i == spared ? 1 + choose(from, 2) : 0);
+        if (target.code == DLX_DTYPE_INT && sign == 0) shift++;
+        if (shift > 0 && (scalar & sign) != 0)
+            scalar = ~((~scalar & (sign - 1)) >> shift);
+        else if (shift > 0)
+            scalar >>= shift;
+        model_put(all->bytes, i, dtype.bits, scalar);
+    }
+}
+
+void choose_numbers(const dlx_view *view, dlx_dtype target, choices *from) {
+    static values all;
+    if (model_kind(target) != KIND_INTEGER ||
+        model_casts_needed(target, view->dtype) != DLX_CAST_ROUND)
+        return;
+    model_read(&all, view);
+    choose_fitting_values(&all, view->dtype, target, from);
+    model_write(view, &all);
 }

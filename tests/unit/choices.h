@@ -22,6 +22,10 @@ dlx_dtype choose_dtype(choices *from);
 
 /* A CPU view with a dtype and a shape, but without strides or memory. */
 dlx_view choose_dtype_and_shape(choices *from);
+dlx_view choose_shape(dlx_dtype dtype, choices *from);
+
+/* Sets a view's dtype, and chooses whether sub-byte elements are padded. */
+void give_dtype(dlx_view *view, dlx_dtype dtype, choices *from);
 
 /* Permuted, reversed and gapped strides; if `aliased`, elements may also share memory. */
 void choose_strides(dlx_view *view, bool aliased, choices *from);
@@ -32,7 +36,24 @@ void choose_contents(unsigned char *bytes, size_t size, choices *from);
 /* Points the view into a block from malloc, of `*size` bytes, that ends with its last element. */
 unsigned char *choose_memory(dlx_view *view, size_t *size, choices *from);
 
+/* Moves the view to anywhere in the block. False if it does not fit. */
+bool move_into(dlx_view *view, unsigned char *block, size_t size, choices *from);
+
 /* Valid needs, most of which `view` can meet. */
 dlx_needs choose_needs(const dlx_view *view, choices *from);
+
+/* Nearly always a dtype that can be cast, and one that `source` can be cast to. */
+dlx_dtype choose_source_dtype(choices *from);
+dlx_dtype choose_target_dtype(dlx_dtype source, choices *from);
+
+dlx_casts choose_casts(choices *from);
+
+/* Adds `casts` to the needs, with a dtype or a list of them. The list lasts until the next call. */
+void choose_needed_casts(dlx_needs *needs, dlx_dtype source, choices *from);
+
+/* Noise hardly ever fits a narrower integer. So these replace integers with ones that fit `target`,
+ * except sometimes for one. Other values stay as they are. */
+void choose_fitting_values(values *all, dlx_dtype dtype, dlx_dtype target, choices *from);
+void choose_numbers(const dlx_view *view, dlx_dtype target, choices *from);
 
 #endif

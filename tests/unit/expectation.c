@@ -1,10 +1,9 @@
 #include "expectation.h"
+#include "cast_model.h"
 #include <stdlib.h>
 #include <string.h>
 
 static bool is_bool(dlx_dtype dtype) { return dtype.code == DLX_DTYPE_BOOL && dtype.bits == 8; }
-
-static bool is_byte(dlx_dtype dtype) { return dtype.code <= DLX_DTYPE_UINT && dtype.bits == 8; }
 
 static bool is_float4(dlx_dtype dtype) { return dtype.code == DLX_DTYPE_FLOAT4_E2M1FN; }
 
@@ -12,26 +11,28 @@ static bool is_padded(const dlx_view *view) {
     return model_step_bits(view) != model_value_bits(view);
 }
 
+/* Has 0 bits if none of the listed dtypes will do. */
 static dlx_dtype wanted_dtype(dlx_dtype dtype, const dlx_needs *needs) {
+    const bool pairs = is_float4(dtype) && dtype.lanes == 2;
     if (needs->dtype.bits != 0) return needs->dtype;
     if (is_bool(dtype) && needs->bools != DLX_BOOLS_KEEP)
         dtype.code = needs->bools == DLX_BOOLS_AS_INT8 ? DLX_DTYPE_INT : DLX_DTYPE_UINT;
-    if (needs->one_lane) dtype.lanes = 1;
+    if (!model_choose_listed(&dtype, needs)) dtype.bits = 0;
+    if (needs->one_lane || (pairs && !is_float4(dtype))) dtype.lanes = 1;
     if (needs->float4_pairs && is_float4(dtype)) dtype.lanes = 2;
     return dtype;
 }
 
-static bool values_convert(dlx_dtype from, dlx_dtype to) {
-    return (from.code == to.code && from.bits == to.bits) || (is_bool(from) && is_byte(to)) ||
-           (is_byte(from) && is_bool(to));
-}
-
-/* Gives the view the shape that goes with these lanes, if there is one. */
-static bool regroup(dlx_view *view, uint16_t lanes) {
+/* Gives the view the lanes of `to`, and the shape that goes with them, if there is one. */
+static bool regroup(dlx_view *view, dlx_dtype to) {
+    const uint16_t lanes = to.lanes;
+    const int64_t step = model_step_bits(view);
     const uint16_t before = view->dtype.lanes;
     view->dtype.lanes = lanes;
     if (before == lanes) return true;
-    if (is_float4(view->dtype) && view->ndim > 0) {
+    /* Lanes cannot be counted in strides if the padding after them is not a whole lane. */
+    if (step % view->dtype.bits != 0) return false;
+    if (is_float4(view->dtype) && view->ndim > 0 && (lanes == 1 || is_float4(to))) {
         if (view->shape[view->ndim - 1] * before % lanes != 0) return false;
         view->shape[view->ndim - 1] = view->shape[view->ndim - 1] * before / lanes;
         return true;
@@ -114,6 +115,17 @@ static bool has_dirty_bools(const values *bools) {
     return false;
 }
 
+void expect_status(expectation *expected) {
+    static values converted;
+    const dlx_dtype to = expected->result.dtype;
+    expected->status = DLX_OK;
+    if (expected->reasons != 0 && expected->needs.copy == DLX_COPY_NEVER)
+        expected->status = DLX_ERROR_COPY_NEEDED;
+    else if (model_kind(to) == KIND_INTEGER &&
+             !model_convert(&converted, to, &expected->values, expected->source.dtype))
+        expected->status = DLX_ERROR_UNSUPPORTED;
+}
+
 void expect_conform(expectation *out, const dlx_view *source, const dlx_needs *needs) {
     const dlx_dtype from = source->dtype;
     const dlx_dtype to = wanted_dtype(from, needs);
@@ -122,17 +134,23 @@ void expect_conform(expectation *out, const dlx_view *source, const dlx_needs *n
     out->status = DLX_ERROR_UNSUPPORTED;
     out->reasons = 0;
     out->scans = false;
+    out->refused = true;
     model_read(&out->values, source);
-    if (!values_convert(from, to) || !regroup(&out->result, to.lanes)) return;
+    const int casts = model_casts_needed(to, from);
+    if (casts > (int)needs->casts || !regroup(&out->result, to)) return;
     if (needs->max_ndim != 0 && out->result.ndim > needs->max_ndim) return;
-    out->result.dtype = to;
-    out->cleans = is_bool(from) || is_bool(to);
+    out->refused = false;
+    /* The other reasons are judged before the cast, with the source's own size of elements. */
     out->reasons = reasons_in_metadata(out);
-    out->scans = !needs->trust_bools && (is_bool(from) ? needs->clean_bools : is_bool(to));
+    out->moot = out->reasons & DLX_REASON_PACKING ? DLX_REASON_LAYOUT | DLX_REASON_ALIGNMENT : 0;
+    out->result.dtype = to;
+    if (casts != DLX_CAST_NEVER && model_numel(source) > 0)
+        out->reasons = (out->reasons & ~DLX_REASON_PACKING) | DLX_REASON_DTYPE;
+    const bool cleans = needs->clean_bools || (needs->casts != DLX_CAST_NEVER && !is_bool(to));
+    out->scans = !needs->trust_bools && (is_bool(from) ? cleans : is_bool(to));
     if (out->reasons == 0 && out->scans && has_dirty_bools(&out->values))
         out->reasons = DLX_REASON_BOOL_VALUES;
-    out->status =
-        out->reasons != 0 && needs->copy == DLX_COPY_NEVER ? DLX_ERROR_COPY_NEEDED : DLX_OK;
+    expect_status(out);
 }
 
 /* Requires the smallest stride that fits on each axis of extent 1, or on `all` axes. Returns the
@@ -195,24 +213,25 @@ static void require_shared(const dlx_view *result, const dlx_view *source, const
     }
 }
 
-void require_conformed(expectation *expected, const dlx_view *result, uint32_t reasons) {
+void require_conformed(const expectation *expected, const dlx_view *result, uint32_t reasons) {
     static values found;
+    static values converted;
     const dlx_needs *needs = &expected->needs;
-    if (expected->reasons & DLX_REASON_PACKING)
-        reasons &= ~(DLX_REASON_LAYOUT | DLX_REASON_ALIGNMENT);
-    require(reasons == expected->reasons);
+    require((reasons | expected->moot) == (expected->reasons | expected->moot));
     require(same_dtype(result->dtype, expected->result.dtype));
     require(same_shape(result, &expected->result));
     require(unmet_strides(result, needs) == 0);
     require(is_aligned(result, needs));
     require(has_packing(result, needs));
     require(!needs->writable || !(result->flags & DLX_FLAG_READ_ONLY));
+    model_read(&found, result);
     if (reasons != 0) {
-        if (expected->cleans) model_clean_bools(&expected->values);
-        require_copy(result, needs, &expected->values);
+        require(
+            model_convert(&converted, result->dtype, &expected->values, expected->source.dtype));
+        require(same_converted(&found, &converted, result->dtype, expected->source.dtype));
+        require_copy(result, needs, &found);
     } else {
+        require(same_values(&found, &expected->values));
         require_shared(result, &expected->source, needs);
     }
-    model_read(&found, result);
-    require(same_values(&found, &expected->values));
 }

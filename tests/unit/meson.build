@@ -1,18 +1,20 @@
 model_dep = dependency('', required: false)
 if dlpack_dep.found()
-  model = static_library('model', 'model.c', 'fixtures.c', 'choices.c',
+  model = static_library('model', 'model.c', 'cast_model.c', 'fixtures.c', 'choices.c',
                          dependencies: [test_library_dep, dlpack_dep])
   model_dep = declare_dependency(link_with: model, include_directories: '.',
                                  dependencies: [test_library_dep, dlpack_dep])
 endif
 
 if cmocka_dep.found() and model_dep.found()
-  groups = ['absurd', 'allocator', 'bools', 'buffers', 'capsules', 'checks', 'conform', 'copy',
-            'devices', 'dtypes', 'export', 'field', 'import', 'lanes', 'malformed', 'messages',
-            'names', 'pitch', 'properties', 'share', 'slices', 'views']
+  groups = ['absurd', 'allocator', 'bitmaps', 'bools', 'buffers', 'capsules', 'cast_needs',
+            'cast_values', 'checks', 'conform', 'convert', 'copy', 'devices', 'dtypes', 'export',
+            'field', 'import', 'lanes', 'malformed', 'messages', 'names', 'pitch', 'properties',
+            'share', 'slices', 'tables', 'views']
   sources = ['main.c', 'unit.c', 'expectation.c', 'scenario_copy.c', 'scenario_import.c',
              'scenario_life.c', 'scenario_names.c', 'scenario_scan.c', 'scenario_views.c',
-             'scenario_buffer.c']
+             'scenario_buffer.c', 'conversions.c', 'scenario_cast.c', 'scenario_table.c',
+             'scenario_bitmap.c', 'float_mode.c']
   foreach group : groups
     sources += 'test_' + group + '.c'
   endforeach

@@ -18,7 +18,7 @@ ATTRIBUTE(noreturn) void requirement_failed(const char *file, int line, const ch
 #define COUNT_OF(array) (sizeof(array) / sizeof((array)[0]))
 
 /* The values of a view, packed in row-major order. Regrouping lanes leaves them as they are. */
-enum { VALUES_CAPACITY = 1 << 15 };
+enum { VALUES_CAPACITY = 1 << 16 };
 typedef struct values {
     size_t bits;
     unsigned char bytes[VALUES_CAPACITY];

@@ -1,3 +1,4 @@
+#include "cast_model.h"
 #include "expectation.h"
 #include "fixtures.h"
 #include "scenarios.h"
@@ -56,17 +57,29 @@ static void expect_wrap(expectation *out, dlx_view view, const dlx_view *bytes, 
     view.flags &= ~DLX_FLAG_IS_COPIED;
     expect_conform(out, &view, needs);
     if (swaps && model_numel(&view) > 0) repairs |= DLX_REASON_BYTE_ORDER;
-    if (out->status == DLX_ERROR_UNSUPPORTED || repairs == 0) return;
+    if (out->refused || repairs == 0) return;
     if (swaps) swap_values(&out->values, (size_t)doubled / 16);
     out->reasons = (out->reasons & ~DLX_REASON_BOOL_VALUES) | repairs;
-    out->status = needs->copy == DLX_COPY_NEVER ? DLX_ERROR_COPY_NEEDED : DLX_OK;
+    expect_status(out);
+}
+
+/* Gives a buffer of integers ones that fit `target`, once they are in this machine's byte order. */
+static void choose_buffer_numbers(const dlx_view *bytes, const dlx_buffer *buffer, dlx_dtype target,
+                                  choices *from) {
+    static values all;
+    if (model_kind(buffer->dtype) != KIND_INTEGER || buffer->dtype.bits < 8) return;
+    model_read(&all, bytes);
+    choose_fitting_values(&all, buffer->dtype, target, from);
+    if (buffer->swapped) swap_values(&all, buffer->dtype.bits / 8U);
+    model_write(bytes, &all);
 }
 
 void scenario_buffer(choices *from) {
     static expectation expected;
     choose_copy_path(from);
-    dlx_view view = choose_dtype_and_shape(from);
-    if (one_in(from, 8))
+    const bool casts = one_in(from, 2);
+    dlx_view view = choose_shape(casts ? choose_source_dtype(from) : choose_dtype(from), from);
+    if (!casts && one_in(from, 8))
         view.dtype = (dlx_dtype){DLX_DTYPE_COMPLEX, (uint8_t)(16 + choose(from, 50)), 1};
     if (model_value_bits(&view) % 8 != 0 && !one_in(from, 8)) view.flags = DLX_FLAG_SUBBYTE_PADDED;
     if (one_in(from, 4)) view.flags |= one_in(from, 2) ? DLX_FLAG_READ_ONLY : DLX_FLAG_IS_COPIED;
@@ -87,7 +100,11 @@ void scenario_buffer(choices *from) {
                                .byte_strides = bytes.strides,
                                .flags = view.flags,
                                .swapped = one_in(from, 3)};
-    const dlx_needs needs = choose_needs(&view, from);
+    dlx_needs needs = choose_needs(&view, from);
+    if (casts) {
+        choose_needed_casts(&needs, view.dtype, from);
+        choose_buffer_numbers(&bytes, &buffer, needs.dtype, from);
+    }
     expect_wrap(&expected, view, &bytes, buffer.swapped, &needs);
 
     ledger book;
@@ -102,11 +119,7 @@ void scenario_buffer(choices *from) {
     require(status == expected.status || (status == DLX_ERROR_NO_MEMORY && book.failing_request));
     if (status == DLX_OK) {
         /* Gathered values are at another address than the buffer, so alignment is moot. */
-        if (expected.source.data != buffer.data)
-            expected.reasons = (expected.reasons & ~DLX_REASON_ALIGNMENT) |
-                               (tensor.copy_reasons & DLX_REASON_ALIGNMENT);
-        if (expected.reasons & DLX_REASON_PACKING)
-            expected.reasons &= ~(DLX_REASON_LAYOUT | DLX_REASON_ALIGNMENT);
+        if (expected.source.data != buffer.data) expected.moot |= DLX_REASON_ALIGNMENT;
         require_conformed(&expected, &tensor.view, tensor.copy_reasons);
         require(source.deleted == (tensor.copy_reasons != 0));
         dlx_release(&tensor);

@@ -17,6 +17,14 @@ static void run_backwards(void *context, size_t count, void (*task)(void *, size
     while (count > 0) task(arg, --count);
 }
 
+void choose_env(dlx_env *env, ledger *book, choices *from) {
+    *env = ledger_open(book);
+    env->read_gaps = one_in(from, 2);
+    if (one_in(from, 8)) book->failing_request = 1 + choose(from, 2);
+    if (one_in(from, 3))
+        env->executor = (dlx_executor){run_backwards, &env->executor, (size_t)choose(from, 6)};
+}
+
 static dlx_view choose_destination(const dlx_view *source, choices *from) {
     dlx_view destination = *source;
     if (model_value_bits(source) % 8 != 0)
@@ -43,16 +51,6 @@ static void choose_packed_rows(dlx_view *source, dlx_view *destination, choices 
     destination->strides[0] = source->shape[1] + choose(from, 9);
     if (one_in(from, 4)) source->strides[0] = -source->strides[0];
     if (one_in(from, 4)) destination->strides[0] = -destination->strides[0];
-}
-
-/* Moves the view to anywhere in the block, if it fits. */
-static void move_into(dlx_view *view, unsigned char *block, size_t size, choices *from) {
-    int64_t low;
-    int64_t high;
-    model_span(view, &low, &high);
-    if ((size_t)(high - low) > size) return;
-    view->data = block - low + choose_bits(from, 1) % (size - (size_t)(high - low) + 1);
-    view->byte_offset = 0;
 }
 
 /* Padding is unspecified unless dlx has unpacked the values, so there its zeros are supplied. */
@@ -95,15 +93,11 @@ void scenario_copy(choices *from) {
     size_t size;
     unsigned char *source_block = choose_memory(&source, &source_size, from);
     unsigned char *block = choose_memory(&destination, &size, from);
-    const bool overlapping = one_in(from, 4);
-    if (overlapping) move_into(&source, block, size, from);
+    const bool overlapping = one_in(from, 4) && move_into(&source, block, size, from);
 
     ledger book;
-    dlx_env env = ledger_open(&book);
-    env.read_gaps = one_in(from, 2);
-    if (one_in(from, 8)) book.failing_request = 1 + choose(from, 2);
-    if (one_in(from, 3))
-        env.executor = (dlx_executor){run_backwards, &env.executor, (size_t)choose(from, 6)};
+    dlx_env env;
+    choose_env(&env, &book, from);
     const dlx_status status = check_copy(&destination, block, size, &source, &env);
     /* Only overlap may turn a lack of memory into a failure. */
     require(status == DLX_OK ||

@@ -51,6 +51,7 @@ static void require_sound(const dlx_view *view) {
 
 static dlx_needs choose_extreme_needs(const dlx_view *view, choices *from) {
     dlx_needs needs = choose_needs(view, from);
+    if (one_in(from, 3)) choose_needed_casts(&needs, view->dtype, from);
     if (one_in(from, 8)) needs.alignment = (size_t)choose_extreme(from);
     if (one_in(from, 8)) needs.device.type = choose(from, 24);
     if (one_in(from, 8)) needs.max_ndim = (int32_t)choose_extreme(from);

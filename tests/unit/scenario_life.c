@@ -15,6 +15,7 @@ typedef struct sharer {
 typedef struct life {
     choices *from;
     producer source;
+    bool casts;      /* needs may allow them */
     bool copied;     /* and so only a sharer can keep the source alive */
     bool has_record; /* it has been shared since its last copy */
     sharer sharers[MOST_SHARERS];
@@ -38,10 +39,13 @@ static void begin(life *self) {
     static const int32_t devices[] = {DLX_DEVICE_CUDA_HOST, DLX_DEVICE_ROCM_HOST,
                                       DLX_DEVICE_CUDA_MANAGED};
     choices *from = self->from;
-    dlx_view view = choose_dtype_and_shape(from);
+    self->casts = one_in(from, 2);
+    dlx_view view =
+        choose_shape(self->casts ? choose_source_dtype(from) : choose_dtype(from), from);
     choose_strides(&view, true, from);
     size_t size;
     void *memory = choose_memory(&view, &size, from);
+    if (self->casts) choose_numbers(&view, dlx_dtype_of(DLX_DTYPE_INT, 8), from);
     if (one_in(from, 3)) view.flags |= DLX_FLAG_READ_ONLY;
     if (one_in(from, 8)) view.flags |= DLX_FLAG_IS_COPIED;
     if (one_in(from, 6)) view.device.type = CHOOSE_FROM(from, devices);
@@ -76,6 +80,9 @@ static void import(life *self) {
 static dlx_needs prepare(life *self, bool for_legacy) {
     const dlx_view view = current_view(self);
     dlx_needs needs = choose_needs(&view, self->from);
+    /* A lane may become 16 bytes, which the model must have room for. */
+    if (self->casts && model_numel(&view) * view.dtype.lanes <= VALUES_CAPACITY / 32)
+        choose_needed_casts(&needs, view.dtype, self->from);
     if (for_legacy) needs.padded = false;
     dlx_needs implied = needs;
     if (for_legacy) implied.writable = implied.packed = true;

@@ -3,6 +3,7 @@
 #define TEST_SCENARIOS_H
 
 #include "choices.h"
+#include "fixtures.h"
 
 /* One tensor's life, from its producer through any sequence of calls to its deleter. */
 void scenario_life(choices *from);
@@ -16,6 +17,15 @@ void scenario_buffer(choices *from);
 /* One dlx_copy, between views that may overlap. */
 void scenario_copy(choices *from);
 
+/* One dlx_convert, between views that may overlap. */
+void scenario_cast(choices *from);
+
+/* One dlx_join or dlx_split, with parts of any dtypes and strides. */
+void scenario_table(choices *from);
+
+/* One dlx_pack_bools or dlx_unpack_bools, from any bit and with any stride. */
+void scenario_bitmap(choices *from);
+
 /* Scans for bytes other than 0 and 1, of views whose elements overlap. */
 void scenario_scan(choices *from);
 
@@ -27,6 +37,9 @@ void scenario_names(choices *from);
 
 /* Picks an instruction set, and whether small copies take the paths of large ones. */
 void choose_copy_path(choices *from);
+
+/* An env whose allocations go through `book` and may fail, and that may have an executor. */
+void choose_env(dlx_env *env, ledger *book, choices *from);
 
 /* Makes one view operation, which may be one that must fail, and checks its outcome. */
 void change_view(dlx_view *view, choices *from);

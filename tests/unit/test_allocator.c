@@ -87,12 +87,16 @@ TEST(test_each_allocation_can_fail_and_the_call_then_be_repeated) {
                                          versioned_to_legacy};
     const dlx_view table = make_view(arena(), FLOAT32, AXES(40, 40), AXES(1, 40));
     const dlx_view bytes = make_view(table.data, UINT8, AXES(40), NO_AXES);
+    const dlx_needs cast = {
+        .layout = DLX_LAYOUT_ROW_MAJOR, .dtype = FLOAT16, .casts = DLX_CAST_ROUND};
     for (int large = 1; large >= 0; large--) {
         library_force_large(large);
         assert_int_equal(fail_each_allocation(conform, table, NULL), 0);
         assert_int_equal(fail_each_allocation(conform, table, ROW_MAJOR), 1);
         assert_int_equal(fail_each_allocation(conform, bytes, NEEDS(.dtype = BOOL8)), 1);
+        assert_int_equal(fail_each_allocation(conform, table, &cast), 1);
         for (size_t i = 0; i < COUNT_OF(exports); i++) {
+            assert_int_equal(fail_each_allocation(exports[i], table, &cast), 2);
             assert_int_equal(fail_each_allocation(exports[i], table, NULL), 1);
             assert_int_equal(fail_each_allocation(exports[i], table, ROW_MAJOR), 2);
             assert_int_equal(fail_each_allocation(exports[i], bytes, NEEDS(.dtype = BOOL8)), 2);
@@ -176,6 +180,60 @@ TEST(test_a_large_block_from_the_default_allocator_is_usable_to_its_end) {
     dlx_release(&tensor);
 }
 
+enum { ROWS = 90, COLUMNS = 6 };
+typedef enum conversion { CAST, JOIN, SPLIT } conversion;
+
+/* The first half of `memory` has float16 columns, and the second float32 rows. If the two overlap,
+ * the columns are in the second half too. */
+static dlx_status convert_table(conversion kind, unsigned char *memory, bool overlapping,
+                                const dlx_env *env) {
+    const dlx_view rows =
+        make_view(memory + ARENA_BYTES / 2, FLOAT32, AXES(ROWS, COLUMNS), NO_AXES);
+    const dlx_view columns =
+        make_view(overlapping ? rows.data : memory, FLOAT16, AXES(ROWS, COLUMNS), AXES(1, ROWS));
+    dlx_view parts[COLUMNS];
+    const dlx_view *list[COLUMNS];
+    for (int i = 0; i < COLUMNS; i++) {
+        parts[i] = columns;
+        list[i] = &parts[i];
+        assert_ok(dlx_select(&parts[i], 1, i, &failure));
+    }
+    if (kind == CAST) return dlx_convert(&rows, &columns, DLX_CAST_ROUND, env, &failure);
+    return kind == JOIN ? dlx_join(&rows, 1, list, COLUMNS, DLX_CAST_ROUND, env, &failure)
+                        : dlx_split(list, COLUMNS, &rows, 1, DLX_CAST_ROUND, env, &failure);
+}
+
+/* Returns how many of the allocations were ones that the call cannot do without. */
+static int fail_each_allocation_of(conversion kind, bool overlapping) {
+    static unsigned char before[ARENA_BYTES];
+    static unsigned char after[ARENA_BYTES];
+    memcpy(before, arena(), ARENA_BYTES);
+    assert_ok(convert_table(kind, memcpy(after, before, ARENA_BYTES), overlapping, NULL));
+    int refusals = 0;
+    for (int failing = 1;; failing++) {
+        ledger book;
+        const dlx_env env = ledger_open(&book);
+        unsigned char *memory = arena();
+        book.failing_request = failing;
+        const dlx_status status = convert_table(kind, memory, overlapping, &env);
+        if (status != DLX_OK) check_status(status, DLX_ERROR_NO_MEMORY, "overlap|bytes", __LINE__);
+        refusals += status != DLX_OK;
+        assert_true(memcmp(memory, status == DLX_OK ? after : before, ARENA_BYTES) == 0);
+        assert_int_equal(book.live, 0);
+        if (book.requests < failing) return refusals;
+    }
+}
+
+TEST(test_a_cast_or_a_table_can_do_without_scratch_memory_but_not_without_a_temporary) {
+    for (int large = 1; large >= 0; large--) {
+        library_force_large(large);
+        for (int kind = CAST; kind <= SPLIT; kind++) {
+            assert_int_equal(fail_each_allocation_of((conversion)kind, false), 0);
+            assert_int_equal(fail_each_allocation_of((conversion)kind, true), 1);
+        }
+    }
+}
+
 int run_allocator_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_each_allocation_can_fail_and_the_call_then_be_repeated),
@@ -185,6 +243,8 @@ int run_allocator_tests(void) {
         cmocka_unit_test(test_the_default_allocator_honours_a_large_alignment),
         cmocka_unit_test(test_half_an_allocator_is_an_argument_error),
         cmocka_unit_test(test_a_large_block_from_the_default_allocator_is_usable_to_its_end),
+        cmocka_unit_test(
+            test_a_cast_or_a_table_can_do_without_scratch_memory_but_not_without_a_temporary),
     };
     return cmocka_run_group_tests_name("allocator", tests, NULL, NULL);
 }

@@ -34,6 +34,21 @@ static void assert_structs_refused(producer *source, dlx_status status, const ch
     assert_memory_equal(before, source, sizeof before);
 }
 
+/* In each place where a cast, a table or a bitmap takes a view. */
+static void assert_conversions_refused(const dlx_view *view, dlx_status status, const char *words) {
+    const dlx_view good = make_view(arena(), FLOAT64, AXES(5, 2), NO_AXES);
+    const dlx_view *const good_part = &good;
+    const dlx_casts casts = DLX_CAST_ROUND;
+    assert_fails(dlx_convert(&good, view, casts, NULL, &failure), status, words);
+    assert_fails(dlx_convert(view, &good, casts, NULL, &failure), status, words);
+    assert_fails(dlx_join(view, 0, &good_part, 1, casts, NULL, &failure), status, words);
+    assert_fails(dlx_join(&good, 0, &view, 1, casts, NULL, &failure), status, words);
+    assert_fails(dlx_split(&good_part, 1, view, 0, casts, NULL, &failure), status, words);
+    assert_fails(dlx_split(&view, 1, &good, 0, casts, NULL, &failure), status, words);
+    assert_fails(dlx_unpack_bools(view, good.data, 0, &failure), status, words);
+    assert_fails(dlx_pack_bools(good.data, 0, view, &failure), status, words);
+}
+
 /* The functions that keep or read the memory, and so need data. */
 static void assert_tensor_refused(const dlx_view *view, dlx_status status, const char *words) {
     const dlx_view good = column_major_table();
@@ -48,6 +63,7 @@ static void assert_tensor_refused(const dlx_view *view, dlx_status status, const
     assert_fails(dlx_to_capsule(&out.capsule, &tensor, NULL, NULL, NULL, &failure), status, words);
     assert_fails(dlx_copy(&good, view, NULL, &failure), status, words);
     assert_fails(dlx_copy(view, &good, NULL, &failure), status, words);
+    assert_conversions_refused(view, status, words);
     assert_true(is_scribbled(&out, sizeof out));
     assert_true(same_view(&tensor.view, view));
     assert_int_equal(source.deleted, 0);
@@ -166,6 +182,7 @@ TEST(test_a_size_beyond_int64_is_refused_even_when_broadcast_or_empty) {
 
 static void assert_spent(dlx_tensor *tensor) {
     assert_view_refused(tensor->view, DLX_ERROR_INVALID_TENSOR, "released");
+    assert_conversions_refused(&tensor->view, DLX_ERROR_INVALID_TENSOR, "released");
     assert_fails(dlx_conform(tensor, NULL, NULL, &failure), DLX_ERROR_INVALID_TENSOR, "exported");
     assert_fails(dlx_to_legacy(&out.legacy, tensor, NULL, NULL, &failure), DLX_ERROR_INVALID_TENSOR,
                  "exported");
@@ -203,6 +220,9 @@ TEST(test_a_null_input_is_an_argument_error) {
     assert_null_refused(dlx_plan_conform(&out.plan, NULL, NULL, &failure));
     assert_null_refused(dlx_conform(NULL, NULL, NULL, &failure));
     assert_null_refused(dlx_copy(&view, NULL, NULL, &failure));
+    assert_conversions_refused(NULL, DLX_ERROR_ARGUMENT, "NULL");
+    assert_null_refused(dlx_join(&view, 0, NULL, 1, DLX_CAST_NEVER, NULL, &failure));
+    assert_null_refused(dlx_split(NULL, 1, &view, 0, DLX_CAST_NEVER, NULL, &failure));
     assert_null_refused(dlx_to_versioned(&out.versioned, NULL, NULL, NULL, &failure));
     assert_null_refused(dlx_to_legacy(&out.legacy, NULL, NULL, NULL, &failure));
     assert_null_refused(dlx_to_capsule(&out.capsule, NULL, NULL, NULL, NULL, &failure));

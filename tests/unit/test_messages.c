@@ -69,7 +69,7 @@ TEST(test_shapes_that_differ_are_told_apart_at_any_rank) {
 TEST(test_another_dtype_is_told_about_bitcasts) {
     const dlx_view view = make_view(arena(), DTYPE(BFLOAT, 16, 1), AXES(4), NO_AXES);
     const dlx_view other = make_view(arena() + 64, DTYPE(UINT, 16, 1), AXES(4), NO_AXES);
-    assert_refused(view, NEEDS(.dtype = other.dtype), DLX_ERROR_UNSUPPORTED, "dlx_bitcast|casts");
+    assert_refused(view, NEEDS(.dtype = other.dtype), DLX_ERROR_UNSUPPORTED, "dlx_bitcast");
     assert_fails(dlx_copy(&other, &view, NULL, &failure), DLX_ERROR_UNSUPPORTED, "dlx_bitcast");
 }
 

@@ -29,6 +29,12 @@ TEST(test_extreme_structs_are_refused_or_sound) { run_seeds(scenario_import); }
 
 TEST(test_any_text_is_refused_or_read_and_any_name_reads_back) { run_seeds(scenario_names); }
 
+TEST(test_any_cast_writes_the_values_that_the_model_does_or_nothing) { run_seeds(scenario_cast); }
+
+TEST(test_any_join_or_split_converts_each_part_or_none) { run_seeds(scenario_table); }
+
+TEST(test_any_bitmap_changes_only_its_own_bits_or_bytes) { run_seeds(scenario_bitmap); }
+
 int run_properties_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_any_sequence_of_calls_keeps_the_values_and_deletes_once),
@@ -38,6 +44,9 @@ int run_properties_tests(void) {
         cmocka_unit_test(test_any_scan_reads_all_the_elements_and_no_other_byte),
         cmocka_unit_test(test_extreme_structs_are_refused_or_sound),
         cmocka_unit_test(test_any_text_is_refused_or_read_and_any_name_reads_back),
+        cmocka_unit_test(test_any_cast_writes_the_values_that_the_model_does_or_nothing),
+        cmocka_unit_test(test_any_join_or_split_converts_each_part_or_none),
+        cmocka_unit_test(test_any_bitmap_changes_only_its_own_bits_or_bytes),
     };
     return cmocka_run_group_tests_name("properties", tests, NULL, NULL);
 }

@@ -15,9 +15,10 @@
 /* Each has a file test_NAME.c, which defines run_NAME_tests. */
 /* clang-format off */
 #define GROUPS(X)                                                                                  \
-    X(absurd) X(allocator) X(bools) X(buffers) X(capsules) X(checks) X(conform) X(copy) X(devices) \
-    X(dtypes) X(export) X(field) X(import) X(lanes) X(malformed) X(messages) X(names) X(pitch)     \
-    X(properties) X(share) X(slices) X(views)
+    X(absurd) X(allocator) X(bitmaps) X(bools) X(buffers) X(capsules) X(cast_needs) X(cast_values) \
+    X(checks) X(conform) X(convert) X(copy) X(devices) X(dtypes) X(export) X(field) X(import)      \
+    X(lanes) X(malformed) X(messages) X(names) X(pitch) X(properties) X(share) X(slices) X(tables) \
+    X(views)
 /* clang-format on */
 #define DECLARE_GROUP(name) int run_##name##_tests(void);
 GROUPS(DECLARE_GROUP)
@@ -30,8 +31,17 @@ GROUPS(DECLARE_GROUP)
 #define INT8 DTYPE(INT, 8, 1)
 #define UINT8 DTYPE(UINT, 8, 1)
 #define INT16 DTYPE(INT, 16, 1)
+#define UINT16 DTYPE(UINT, 16, 1)
+#define INT32 DTYPE(INT, 32, 1)
+#define UINT32 DTYPE(UINT, 32, 1)
 #define INT64 DTYPE(INT, 64, 1)
+#define UINT64 DTYPE(UINT, 64, 1)
+#define FLOAT16 DTYPE(FLOAT, 16, 1)
+#define BFLOAT16 DTYPE(BFLOAT, 16, 1)
 #define FLOAT32 DTYPE(FLOAT, 32, 1)
+#define FLOAT64 DTYPE(FLOAT, 64, 1)
+#define COMPLEX64 DTYPE(COMPLEX, 64, 1)
+#define COMPLEX128 DTYPE(COMPLEX, 128, 1)
 #define ANY_DTYPE DTYPE(INT, 0, 0)
 
 #define NEEDS(...) (&(const dlx_needs){__VA_ARGS__})
