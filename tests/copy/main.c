@@ -10,7 +10,8 @@ int main(int argc, char **argv) {
         int (*run)(void);
     } groups[] = {{"plans", run_plan_tests},      {"edges", run_edge_tests},
                   {"large", run_large_tests},     {"threads", run_thread_tests},
-                  {"sharing", run_sharing_tests}, {"huge", run_huge_tests}};
+                  {"sharing", run_sharing_tests}, {"conversions", run_conversion_tests},
+                  {"huge", run_huge_tests}};
     int failures = 0;
     for (int i = 0; argc == 1 && groups[i].run != run_huge_tests; i++) failures += groups[i].run();
     for (int argument = 1; argument < argc; argument++) {

@@ -3,12 +3,13 @@ if not cmocka_dep.found() or not threads_dep.found() or host_machine.system() ==
   subdir_done()
 endif
 
-copy_sources = files('main.c', 'trial.c', 'test_edges.c', 'test_huge.c', 'test_large.c',
-                     'test_plans.c', 'test_sharing.c', 'test_threads.c')
+copy_sources = files('main.c', 'trial.c', 'conversion.c', 'test_conversions.c', 'test_edges.c',
+                     'test_huge.c', 'test_large.c', 'test_plans.c', 'test_sharing.c',
+                     'test_threads.c')
 sanitized = get_option('b_sanitize') not in ['none', '']
 copy = executable('copy', copy_sources, dependencies: [test_library_dep, cmocka_dep, threads_dep],
                   c_args: sanitized ? ['-DDLX_TEST_INSTRUMENTED'] : [])
-foreach group : ['plans', 'edges', 'large', 'threads', 'sharing']
+foreach group : ['plans', 'edges', 'large', 'conversions', 'threads', 'sharing']
   test(group, copy, args: group, suite: 'copy', timeout: 300,
        env: sanitized ? {'DLX_TEST_THINNING': '4'} : {})
 endforeach
@@ -16,8 +17,8 @@ test('huge', copy, args: 'huge', suite: 'plain', timeout: 300)
 
 # tests/coverage/run runs this one, under Valgrind.
 if test_compiler.has_header('valgrind/memcheck.h')
-  executable('gaps', '../coverage/gaps.c', 'trial.c', dependencies: [test_library_dep, cmocka_dep],
-             build_by_default: false)
+  executable('gaps', '../coverage/gaps.c', 'trial.c', 'conversion.c',
+             dependencies: [test_library_dep, cmocka_dep], build_by_default: false)
 endif
 
 if not sanitized and test_compiler.has_multi_link_arguments('-fsanitize=thread')

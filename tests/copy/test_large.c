@@ -1,6 +1,6 @@
 /* Copies that are large in earnest: several tiles each way, scratch memory, and the stack. */
 #define _DEFAULT_SOURCE
-#include "trial.h"
+#include "conversion.h"
 
 #include <pthread.h>
 #include <stdio.h>
@@ -177,23 +177,67 @@ static void *export_copies(void *failures) {
     return NULL;
 }
 
-TEST(test_a_copy_takes_at_most_48_kib_of_stack) {
+/* The same with a cast, which reaches the copy engine through its own frames. */
+static void *export_casts(void *failures) {
+    static double memory[85000];
+    static const int64_t shapes[][2] = {{200, 400}, {20000, 3}, {3, 20000}, {40, 2000}};
+    static const dlx_env env = {.executor = {run_in_turn, NULL, 2}};
+    static dlx_needs needs = {.layout = DLX_LAYOUT_ROW_MAJOR, .casts = DLX_CAST_ROUND};
+    static dlx_tensor tensor;
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    for (int i = 0; i < 2 * COUNT_OF(shapes); i++) {
+        const int64_t *shape = shapes[i / 2];
+        const int64_t strides[] = {1, shape[0]};
+        const dlx_dtype dtype = i % 2 == 0 ? NUMBER(INT, 64) : NUMBER(UINT, 8);
+        struct DLManagedTensorVersioned *managed = NULL;
+        struct DLManagedTensor *legacy = NULL;
+        needs.dtype = i % 2 == 0 ? NUMBER(INT, 32) : NUMBER(FLOAT, 16);
+        *(int *)failures += dlx_view_init(&tensor.view, memory, dtype, 2, shape, strides, NULL) ||
+                            dlx_to_versioned(&managed, &tensor, NULL, NULL, NULL) ||
+                            dlx_versioned_to_legacy(&legacy, managed, &needs, &env, NULL);
+        dlx_delete_legacy(legacy);
+        const int64_t bytes[] = {8, 8 * shape[0] + 1};
+        const dlx_buffer buffer = {memory, {0, 0}, dtype, 2, shape, bytes, 0, true};
+        *(int *)failures +=
+            dlx_wrap_buffer(&tensor, &buffer, (dlx_owner){0}, &needs, &env, NULL) != DLX_OK;
+        dlx_release(&tensor);
+    }
+    return NULL;
+}
+
+static conversion conversions[24];
+
+static void *convert_tables(void *failures) {
+    static const dlx_env env = {.executor = {run_in_turn, NULL, 2}};
+    stack_top = (uintptr_t)__builtin_frame_address(0);
+    for (int i = 0; i < COUNT_OF(conversions); i++)
+        *(int *)failures += run_conversion(&conversions[i], &env) != DLX_OK;
+    return NULL;
+}
+
+static void skip_unless_frames_are_as_in_a_release(void) {
 #if !defined(__OPTIMIZE__) || defined(DLX_TEST_INSTRUMENTED)
     skip(); /* such builds add to every frame */
 #endif
+}
+
+static void assert_takes_at_most_48_kib_of_stack(void *(*calls)(void *failures)) {
     unsigned char *stack = map_guarded(STACK);
     assert_non_null(stack);
     memset(stack, PAINT, STACK);
     pthread_attr_t attributes;
-    pthread_t thread;
     int failures = 0;
-    library_force_large(true);
     assert_int_equal(pthread_attr_init(&attributes), 0);
     assert_int_equal(pthread_attr_setstack(&attributes, stack, STACK), 0);
-    assert_int_equal(pthread_create(&thread, &attributes, export_copies, &failures), 0);
-    assert_int_equal(pthread_join(thread, NULL), 0);
+    /* Each way has its own routes, and the paint shows the deepest of all. */
+    for (int way = 0; way < 3 * library_isa_count(); way++) {
+        pthread_t thread;
+        force_way(way);
+        assert_int_equal(pthread_create(&thread, &attributes, calls, &failures), 0);
+        assert_int_equal(pthread_join(thread, NULL), 0);
+    }
+    force_way(-1);
     assert_int_equal(pthread_attr_destroy(&attributes), 0);
-    library_force_large(false);
     assert_int_equal(failures, 0);
     const unsigned char *deepest = stack;
     while (*deepest == PAINT) deepest++;
@@ -201,6 +245,39 @@ TEST(test_a_copy_takes_at_most_48_kib_of_stack) {
     print_message("stack used: %lu bytes\n", (unsigned long)used);
     assert_true(used > 16384 && used <= 49152);
     unmap_guarded(stack, STACK);
+}
+
+TEST(test_a_copy_takes_at_most_48_kib_of_stack) {
+    skip_unless_frames_are_as_in_a_release();
+    assert_takes_at_most_48_kib_of_stack(export_copies);
+}
+
+TEST(test_a_cast_takes_at_most_48_kib_of_stack) {
+    skip_unless_frames_are_as_in_a_release();
+    assert_takes_at_most_48_kib_of_stack(export_casts);
+}
+
+TEST(test_a_table_takes_at_most_48_kib_of_stack) {
+    skip_unless_frames_are_as_in_a_release();
+    for (int i = 0; i < COUNT_OF(conversions); i++) {
+        /* Narrow parts, and wide ones that are cast one by one, each with a transpose or without.
+         */
+        const table layout = {90,
+                              200,
+                              NUMBER(FLOAT, 32),
+                              {NUMBER(FLOAT, 64), NUMBER(FLOAT, 32)},
+                              .part_width = i / 4 % 3 * 50,
+                              .column_major = i / 12 % 2 != 0};
+        conversion *each = &conversions[i];
+        *each = open_table(i % 2 == 0 ? JOIN : SPLIT, layout, false);
+        if (i % 4 < 2) continue;
+        /* A part that overlaps the wide view adds the frames for a temporary. */
+        guarded *wide = &each->views[each->count];
+        assert_int_equal(mprotect(wide->pages, wide->size, PROT_READ | PROT_WRITE), 0);
+        each->views[1].view.data = wide->view.data;
+    }
+    assert_takes_at_most_48_kib_of_stack(convert_tables);
+    for (int i = 0; i < COUNT_OF(conversions); i++) close_conversion(&conversions[i]);
 }
 
 int run_large_tests(void) {
@@ -211,6 +288,8 @@ int run_large_tests(void) {
         cmocka_unit_test(test_large_allocations_ask_for_huge_pages),
         cmocka_unit_test(test_untouched_allocations_are_not_resident),
         cmocka_unit_test(test_a_copy_takes_at_most_48_kib_of_stack),
+        cmocka_unit_test(test_a_cast_takes_at_most_48_kib_of_stack),
+        cmocka_unit_test(test_a_table_takes_at_most_48_kib_of_stack),
     };
     return cmocka_run_group_tests_name("large", tests, NULL, NULL);
 }

@@ -1,8 +1,9 @@
 /* Copies that are shared out through an executor. These also run under ThreadSanitizer. */
 #define _DEFAULT_SOURCE
-#include "trial.h"
+#include "conversion.h"
 
 #include <pthread.h>
+#include <stdlib.h>
 
 enum { MOST_THREADS = 5 };
 
@@ -101,6 +102,74 @@ TEST(test_the_openmp_executor_is_always_usable) {
     run_trial_once(copy);
 }
 
+/* The caller's allocator need not be safe for threads, so ThreadSanitizer must see no race here. */
+static void *allocate_counted(void *context, size_t size, size_t alignment) {
+    void *memory = NULL;
+    ++*(int *)context;
+    return posix_memalign(&memory, alignment, size) == 0 ? memory : NULL;
+}
+
+static void deallocate_counted(void *context, void *memory, size_t size, size_t alignment) {
+    (void)size, (void)alignment;
+    --*(int *)context;
+    free(memory);
+}
+
+static size_t tasks_of_conversion(conversion self, size_t threads) {
+    size_t tasks = 0;
+    int live = 0;
+    const dlx_env env = {.allocator = {allocate_counted, deallocate_counted, &live},
+                         .executor = {run_on_threads, &tasks, threads}};
+    check_conversion(&self, &env);
+    close_conversion(&self);
+    assert_int_equal(live, 0);
+    return tasks;
+}
+
+TEST(test_large_casts_and_tables_use_the_threads_and_small_ones_do_not) {
+    const dlx_dtype to = NUMBER(FLOAT, 64);
+    const dlx_dtype from = NUMBER(FLOAT, 32);
+    for (int64_t rows = 100; rows <= 10000; rows *= 100) {
+        const table layout = {rows, 30, to, {from, to}, .offset = 8};
+        const trial transpose = transpose_trial(0, rows, 30);
+        const size_t tasks = rows > 100 ? 2 : 0;
+        assert_int_equal(tasks_of_conversion(open_cast(to, from, transpose, true), 2), tasks);
+        assert_int_equal(tasks_of_conversion(open_table(JOIN, layout, true), 2), tasks);
+        assert_int_equal(tasks_of_conversion(open_table(SPLIT, layout, true), 2), tasks);
+    }
+}
+
+TEST(test_random_casts_and_tables_are_right_on_any_number_of_threads) {
+    size_t tasks[2] = {0, 0};
+    library_force_large(true);
+    for (int i = 0; i < 400; i++) {
+        if (i >= 40 && thinned_out()) continue;
+        library_force_isa(i / 2 % library_isa_count());
+        library_force_cached(random_below(3) == 0);
+        const conversion self = i % 2 == 0 ? open_random_cast(4000) : open_random_table(3000);
+        tasks[i % 2] += tasks_of_conversion(self, 2 + random_below(4));
+    }
+    force_way(-1);
+    assert_true(tasks[0] > 0 && tasks[1] > 0);
+}
+
+TEST(test_a_cast_or_a_join_into_a_view_that_overlaps_itself_is_not_shared_out) {
+    const table layout = {300, 8, NUMBER(FLOAT, 32), {NUMBER(INT, 16)}, .offset = 0};
+    conversion both[] = {open_cast(layout.wide, layout.dtypes[0], transpose_trial(0, 300, 8), true),
+                         open_table(JOIN, layout, true)};
+    size_t tasks = 0;
+    const dlx_env env = {.executor = {run_on_threads, &tasks, 2}};
+    library_force_large(true);
+    for (int i = 0; i < COUNT_OF(both); i++) {
+        dlx_view *dst = &both[i].views[both[i].count].view;
+        dst->strides[dst->ndim - 2] = 1;
+        assert_int_equal(run_conversion(&both[i], &env), DLX_OK);
+        close_conversion(&both[i]);
+    }
+    library_force_large(false);
+    assert_int_equal(tasks, 0);
+}
+
 int run_thread_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_small_copies_stay_on_the_calling_thread),
@@ -109,6 +178,9 @@ int run_thread_tests(void) {
         cmocka_unit_test(test_each_kind_of_loop_can_be_split_at_any_alignment),
         cmocka_unit_test(test_a_destination_that_overlaps_itself_is_not_shared_out),
         cmocka_unit_test(test_the_openmp_executor_is_always_usable),
+        cmocka_unit_test(test_large_casts_and_tables_use_the_threads_and_small_ones_do_not),
+        cmocka_unit_test(test_random_casts_and_tables_are_right_on_any_number_of_threads),
+        cmocka_unit_test(test_a_cast_or_a_join_into_a_view_that_overlaps_itself_is_not_shared_out),
     };
     return cmocka_run_group_tests_name("threads", tests, NULL, NULL);
 }

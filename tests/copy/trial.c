@@ -92,7 +92,7 @@ static void report(const dlx_view *dst, const dlx_view *src, int way) {
     fail_msg("wrong bytes in way %d: %s at %p from %s at %p", way, to, dst->data, from, src->data);
 }
 
-static void default_to_row_major(trial *copy) {
+void default_to_row_major(trial *copy) {
     if (copy->to[0] != 0) return;
     for (int axis = copy->rank - 1; axis >= 0; axis--)
         copy->to[axis] = axis == copy->rank - 1 ? 1 : copy->to[axis + 1] * copy->shape[axis + 1];

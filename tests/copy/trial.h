@@ -26,6 +26,9 @@ typedef struct trial {
     const dlx_env *env;
 } trial;
 
+/* Fills `to`, if it is all 0. */
+void default_to_row_major(trial *copy);
+
 /* The two views of a copy, whose first elements are at these addresses. */
 void trial_views(dlx_view *dst, void *to, dlx_view *src, void *from, trial copy);
 
@@ -58,6 +61,7 @@ void unmap_guarded(unsigned char *memory, size_t size);
 int run_plan_tests(void);
 int run_edge_tests(void);
 int run_large_tests(void);
+int run_conversion_tests(void);
 int run_thread_tests(void);
 int run_sharing_tests(void);
 int run_huge_tests(void);

@@ -1,6 +1,6 @@
 /* Proves under Valgrind, byte by byte, which parts of a source dlx reads. Each byte that it may not
  * read is marked inaccessible, so Valgrind reports any load that touches one. */
-#include "trial.h"
+#include "conversion.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -68,6 +68,50 @@ TEST(test_no_gap_is_read_unless_that_is_allowed) {
     for (int i = 0; i < 150; i++) assert_reads_only_what_it_may(random_trial(1500));
 }
 
+/* Leaves only the elements of a view accessible. */
+static void close_gaps(const guarded *side) {
+    const dlx_view *view = &side->view;
+    const int64_t size = dlx_itemsize(view);
+    const int64_t count = dlx_numel(view);
+    (void)VALGRIND_MAKE_MEM_NOACCESS(side->pages, side->size);
+    for (int64_t index = 0; index < count; index++) {
+        const char *element = view->data;
+        for (int64_t axis = 0, rest = index; axis < view->ndim; rest /= view->shape[axis++])
+            element += rest % view->shape[axis] * view->strides[axis] * size;
+        (void)VALGRIND_MAKE_MEM_DEFINED(element, size);
+    }
+}
+
+TEST(test_a_cast_or_a_table_touches_no_gap_on_either_side) {
+    const unsigned before = VALGRIND_COUNT_ERRORS;
+    for (int i = 0; i < 240; i++) {
+        conversion self = i % 2 == 0 ? open_random_cast(1200) : open_random_table(1200);
+        for (size_t side = 0; side <= self.count; side++) close_gaps(&self.views[side]);
+        for (int way = 0; way < 3 * library_isa_count(); way++) {
+            force_way(way);
+            assert_int_equal(run_conversion(&self, NULL), DLX_OK);
+        }
+        close_conversion(&self);
+    }
+    assert_int_equal(VALGRIND_COUNT_ERRORS, before);
+}
+
+TEST(test_a_bitmap_touches_no_gap_between_its_bytes) {
+    const unsigned before = VALGRIND_COUNT_ERRORS;
+    const int64_t count = 333;
+    unsigned char bits[48] = {0};
+    force_way(-1);
+    for (int64_t step = -4; step <= 4; step += step == -1 ? 2 : 1) {
+        guarded bytes = {.pages = source, .size = 4096};
+        assert_int_equal(
+            dlx_view_init(&bytes.view, source + 2001, NUMBER(BOOL, 8), 1, &count, &step, NULL), 0);
+        close_gaps(&bytes);
+        assert_int_equal(dlx_unpack_bools(&bytes.view, bits, step + 4, NULL), DLX_OK);
+        assert_int_equal(dlx_pack_bools(bits, 4 - step, &bytes.view, NULL), DLX_OK);
+    }
+    assert_int_equal(VALGRIND_COUNT_ERRORS, before);
+}
+
 TEST(test_a_gap_that_is_read_is_noticed) {
     if (strcmp(library_isa_name(library_isa_count() - 1), "avx2") != 0) skip();
     assert_true(copy_in_each_way((trial){3, 1, {99}, .from = {2}}, true, false) > 0);
@@ -76,6 +120,8 @@ TEST(test_a_gap_that_is_read_is_noticed) {
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_no_gap_is_read_unless_that_is_allowed),
+        cmocka_unit_test(test_a_cast_or_a_table_touches_no_gap_on_either_side),
+        cmocka_unit_test(test_a_bitmap_touches_no_gap_between_its_bytes),
         cmocka_unit_test(test_a_gap_that_is_read_is_noticed),
     };
     source = map_guarded(SIZE);
