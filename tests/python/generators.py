@@ -63,6 +63,19 @@ def random_array(
     return result
 
 
+def random_numbers(
+    random: Random, dtype: np.dtype[Any], shape: tuple[int, ...], *targets: np.dtype[Any]
+) -> NDArray[Any]:
+    """A random_array whose values can be cast to each of the targets."""
+    array = random_array(random, dtype, shape)
+    limits = [np.iinfo(each) for each in (dtype, *targets) if each.kind in "iu"]
+    if dtype.kind in "iu" and len(limits) > 1:
+        low, high = max(each.min for each in limits), min(each.max for each in limits)
+        generator = np.random.default_rng(random.getrandbits(32))
+        array[...] = generator.integers(low, high, shape, dtype, endpoint=True)
+    return array
+
+
 def strided_array(
     random: Random,
     memory: NDArray[np.uint8],

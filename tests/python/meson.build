@@ -3,5 +3,5 @@ if has_numpy
        env: {'DLX_TEST_LIBRARY': test_library_shared.full_path()},
        depends: test_library_shared, suite: 'python', timeout: 300)
 elif tests.enabled()
-  error('the NumPy harness needs NumPy 2.1 or later and pytest; tests/run installs them')
+  error('the NumPy harness needs NumPy 2.1 or later, ml_dtypes and pytest; tests/run installs them')
 endif

@@ -109,3 +109,28 @@ def copied_bytes(array: NDArray[Any], dtype: np.dtype[Any]) -> bytes:
 def place_of(array: NDArray[Any]) -> tuple[object, ...]:
     """Equal for two arrays exactly if they have the same elements at the same addresses."""
     return array.dtype, array.shape, array.size and array.ctypes.data, used_strides(array)
+
+
+def can_cast(dtype: np.dtype[Any], target: np.dtype[Any]) -> bool:
+    """Whether DLX_CAST_ROUND allows it, between two of NumPy's own dtypes."""
+    return target.kind in {"b": "iuf", "i": "iuf", "u": "iuf", "f": "f", "c": "c"}[dtype.kind]
+
+
+def cast(array: NDArray[Any], dtype: np.dtype[Any]) -> NDArray[Any]:
+    """astype, without warnings, and with any bool byte that is not 0 as 1."""
+    with np.errstate(all="ignore"):
+        return np.asarray(array.view(np.uint8) != 0 if array.dtype == bool else array).astype(dtype)
+
+
+def same_numbers(found: NDArray[Any], expected: NDArray[Any]) -> bool:
+    """The same bits, except that any NaN will do for a NaN."""
+    if (found.dtype, found.shape) != (expected.dtype, expected.shape):
+        return False
+    if found.tobytes() == expected.tobytes():
+        return True
+    left, right = (array.flatten().view(found.real.dtype) for array in (found, expected))
+    bits = f"u{left.itemsize}"
+    with np.errstate(all="ignore"):
+        return bool(
+            np.all((left.view(bits) == right.view(bits)) | np.isnan(left) & np.isnan(right))
+        )

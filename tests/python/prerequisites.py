@@ -4,4 +4,5 @@ import sys
 from importlib.metadata import version
 
 version("pytest")
+version("ml_dtypes")
 sys.exit([int(part) for part in version("numpy").split(".")[:2]] < [2, 1])
