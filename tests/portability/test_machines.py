@@ -4,7 +4,7 @@ import re
 
 import pytest
 from commands import ROOT, run
-from machines import MACHINES, MSVC_LIBRARIES, MSVC_MODE
+from machines import MACHINES, MSVC_LIBRARIES, MSVC_MODE, Machine
 from toolchains import (
     CUDA_HEADERS,
     IMPLEMENTATION,
@@ -68,6 +68,22 @@ def test_the_suites_pass_under_qemu(name, suites, tmp_path):
     assert ("dlxi_neon_transpose" in symbols(library)) == (name == "aarch64")
     for suite in suites.split():
         run_suite(tmp_path, MACHINES[name], suite, library)
+
+
+@pytest.mark.parametrize(
+    "machine",
+    [
+        pytest.param(Machine("gcc", "env"), id="gcc"),
+        pytest.param(Machine("clang-22", "env"), id="clang"),
+        pytest.param(MACHINES["aarch64"], id="aarch64", marks=pytest.mark.full),
+        pytest.param(MACHINES["i686"], id="i686", marks=pytest.mark.full),
+    ],
+)
+def test_casts_give_the_same_bits_under_fast_math(machine, tmp_path):
+    machine.compile_cmocka(tmp_path)
+    machine.compile(tmp_path, "-O3", "-ffast-math", LIBRARY)
+    # Linking with the flag also makes the program start with subnormals flushed to zero.
+    run_suite(tmp_path, machine, "unit", tmp_path / "library.o", "-ffast-math")
 
 
 def test_the_unit_tests_pass_on_windows_with_mingw_and_with_the_branches_for_msvc(tmp_path):
