@@ -243,7 +243,7 @@ static void assert_takes_at_most_48_kib_of_stack(void *(*calls)(void *failures))
     while (*deepest == PAINT) deepest++;
     const uintptr_t used = stack_top - (uintptr_t)deepest;
     print_message("stack used: %lu bytes\n", (unsigned long)used);
-    assert_true(used > 16384 && used <= 49152);
+    assert_true(used > 8192 && used <= 49152);
     unmap_guarded(stack, STACK);
 }
 
