@@ -20,7 +20,7 @@ from toolchains import (
 WINDOWS = MACHINES["windows"]
 LIBRARY = ROOT / "tests/support/library.c"
 # Takes the branches for MSVC itself, which has its keywords, and every intrinsic, without asking.
-AS_MSVC = ["-U__clang__", "-Wno-language-extension-token", "-mavx2", "-mxsave"]
+AS_MSVC = ["-U__clang__", "-Wno-language-extension-token", "-mavx2", "-mf16c", "-mxsave"]
 
 
 def run_suite(folder, machine, suite, library, *libraries):
