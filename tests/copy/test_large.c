@@ -266,7 +266,7 @@ TEST(test_a_table_takes_at_most_48_kib_of_stack) {
                               200,
                               NUMBER(FLOAT, 32),
                               {NUMBER(FLOAT, 64), NUMBER(FLOAT, 32)},
-                              .part_width = i / 4 % 3 * 50,
+                              .part_width = (int64_t)(i / 4 % 3) * 50,
                               .column_major = i / 12 % 2 != 0};
         conversion *each = &conversions[i];
         *each = open_table(i % 2 == 0 ? JOIN : SPLIT, layout, false);

@@ -18,7 +18,7 @@ def call_with_parts(name, wide, axis, parts):
 
 
 def random_table(random):
-    """The shape of a wide array, an axis, and each part's width; None is a part without the axis."""
+    """A wide array's shape, an axis, and each part's width, or None if it lacks the axis."""
     shape = [random.choice([1, 2, 3, 17, 64, 300])]
     shape += [random.choice([1, 2, 5]) for _ in range(random.choice([0, 0, 0, 1, 2]))]
     random.shuffle(shape)

@@ -184,6 +184,21 @@ static void check_strides(const dlx_view *view) {
         require(leading >= 1 && leading >= view->shape[view->ndim - (column_major ? 2 : 1)]);
 }
 
+/* Each call ends in a NULL part or a read-only destination, so it fails in one of its checks. */
+static void check_conversions(const dlx_view *view, choices *from) {
+    const int32_t axis = choose(from, 7) - 3;
+    dlx_view part = *view;
+    if (one_in(from, 2)) (void)dlx_select(&part, axis, 0, NULL);
+    if (one_in(from, 2)) (void)dlx_slice(&part, axis, 0, choose_extreme(from), 1, NULL);
+    if (one_in(from, 2)) part.dtype = choose_target_dtype(view->dtype, from);
+    const dlx_view *const parts[] = {&part, &part, NULL};
+    require(dlx_join(view, axis, parts, 3, DLX_CAST_EXACT, NULL, NULL) != DLX_OK);
+    require(dlx_split(parts, 3, view, axis, DLX_CAST_EXACT, NULL, NULL) != DLX_OK);
+    part.flags |= DLX_FLAG_READ_ONLY;
+    require(dlx_convert(&part, view, DLX_CAST_EXACT, NULL, NULL) != DLX_OK);
+    require(dlx_unpack_bools(&part, view->data, choose_signed(from), NULL) != DLX_OK);
+}
+
 static void check_hand_filled(const dlx_view *view, choices *from) {
     char text[4096];
     require(dlx_describe(text, sizeof text, view) == strlen(text));
@@ -193,6 +208,7 @@ static void check_hand_filled(const dlx_view *view, choices *from) {
     check_changes(*view, from);
     check_as_buffer(view, from);
     check_strides(view);
+    check_conversions(view, from);
 }
 
 static void check_imported(dlx_tensor *tensor, choices *from) {
