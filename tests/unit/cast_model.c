@@ -303,13 +303,22 @@ bool model_convert(values *out, dlx_dtype to, const values *in, dlx_dtype from) 
     return true;
 }
 
+bool cpu_rounds_twice(dlx_dtype to, dlx_dtype from) {
+    if (to.code != DLX_DTYPE_FLOAT || to.bits != 32) return false;
+    if (from.code != DLX_DTYPE_INT || from.bits != 64) return false;
+    const volatile int64_t just_above_a_tie = INT64_C(0x1000001000000001);
+    return (float)just_above_a_tie == 0x1p60F;
+}
+
 bool same_converted(const values *found, const values *expected, dlx_dtype to, dlx_dtype from) {
     if (same_values(found, expected)) return true;
     if (is_copy(to, from) || found->bits != expected->bits) return false;
     const int bits = model_scalar_bits(to);
-    for (size_t i = 0; i < found->bits / (size_t)bits; i++)
-        if (model_unify_nan(model_get(found->bytes, i, bits), to) !=
-            model_get(expected->bytes, i, bits))
-            return false;
+    const uint64_t slack = cpu_rounds_twice(to, from) ? 1 : 0;
+    for (size_t i = 0; i < found->bits / (size_t)bits; i++) {
+        const uint64_t left = model_unify_nan(model_get(found->bytes, i, bits), to);
+        const uint64_t right = model_get(expected->bytes, i, bits);
+        if ((left > right ? left - right : right - left) > slack) return false;
+    }
     return true;
 }

@@ -1,4 +1,4 @@
-/* An exact model of casts. It calls nothing in dlx, and uses no floating-point arithmetic. */
+/* An exact model of casts. It calls nothing in dlx, and computes with integers alone. */
 #ifndef TEST_CAST_MODEL_H
 #define TEST_CAST_MODEL_H
 
@@ -37,6 +37,10 @@ uint64_t model_unify_nan(uint64_t scalar, dlx_dtype dtype);
 
 /* What dlx_convert makes of the values. False if one does not fit. `out` must not be `in`. */
 bool model_convert(values *out, dlx_dtype to, const values *in, dlx_dtype from);
+
+/* Valgrind's CPU rounds int64 to float32 twice, through float64, and so can be one step off. This
+ * is true only for that cast on such a CPU. */
+bool cpu_rounds_twice(dlx_dtype to, dlx_dtype from);
 
 /* Whether `found` is what model_convert gave as `expected`. A cast may give any NaN for a NaN. */
 bool same_converted(const values *found, const values *expected, dlx_dtype to, dlx_dtype from);
