@@ -42,7 +42,14 @@ TEST(test_random_casts_are_right_between_guard_pages) {
 }
 
 TEST(test_tables_of_each_element_size_are_right_at_each_width) {
-    const dlx_dtype dtypes[] = {UINT8, INT16, FLOAT32, FLOAT64, NUMBER(COMPLEX, 128), BOOL8};
+    const dlx_dtype dtypes[] = {UINT8,
+                                INT16,
+                                FLOAT32,
+                                FLOAT64,
+                                NUMBER(COMPLEX, 128),
+                                BOOL8,
+                                {DLX_DTYPE_INT, 8, 3},
+                                {DLX_DTYPE_INT, 64, 33}};
     for (int i = 0; i < COUNT_OF(dtypes); i++) {
         for (int64_t columns = 2; columns <= 70; columns += columns < 18 ? 1 : 5) {
             if (thinned_out()) continue;

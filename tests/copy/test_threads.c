@@ -139,6 +139,13 @@ TEST(test_large_casts_and_tables_use_the_threads_and_small_ones_do_not) {
     }
 }
 
+TEST(test_wide_parts_use_the_threads_whether_they_are_few_or_many) {
+    const table many = {300, 1024, NUMBER(FLOAT, 64), {NUMBER(INT, 32)}, .part_width = 64};
+    const table few = {1030, 520, NUMBER(FLOAT, 64), .part_width = 512};
+    assert_true(tasks_of_conversion(open_table(JOIN, many, true), 2) >= 2);
+    assert_true(tasks_of_conversion(open_table(SPLIT, few, true), 2) >= 2);
+}
+
 TEST(test_random_casts_and_tables_are_right_on_any_number_of_threads) {
     size_t tasks[2] = {0, 0};
     library_force_large(true);
@@ -179,6 +186,7 @@ int run_thread_tests(void) {
         cmocka_unit_test(test_a_destination_that_overlaps_itself_is_not_shared_out),
         cmocka_unit_test(test_the_openmp_executor_is_always_usable),
         cmocka_unit_test(test_large_casts_and_tables_use_the_threads_and_small_ones_do_not),
+        cmocka_unit_test(test_wide_parts_use_the_threads_whether_they_are_few_or_many),
         cmocka_unit_test(test_random_casts_and_tables_are_right_on_any_number_of_threads),
         cmocka_unit_test(test_a_cast_or_a_join_into_a_view_that_overlaps_itself_is_not_shared_out),
     };

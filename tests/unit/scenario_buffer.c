@@ -6,7 +6,14 @@
 #include <string.h>
 
 /* Gives the view strides in bytes: usually whole elements, and otherwise those of a record. */
-static void choose_byte_strides(dlx_view *bytes, int64_t size, choices *from) {
+static void choose_byte_strides(dlx_view *bytes, int64_t size, bool row_major, choices *from) {
+    if (row_major) {
+        for (int64_t axis = bytes->ndim - 1; axis >= 0; axis--) {
+            bytes->strides[axis] = size;
+            size *= bytes->shape[axis] > 0 ? bytes->shape[axis] : 1;
+        }
+        return;
+    }
     const int64_t record = one_in(from, 2) ? size : size + choose(from, 4);
     choose_strides(bytes, true, from);
     for (int32_t axis = 0; axis < bytes->ndim; axis++)
@@ -87,7 +94,8 @@ void scenario_buffer(choices *from) {
     /* The buffer as a view of bytes, with each element on a last axis. */
     dlx_view bytes = view;
     const int64_t size = (model_value_bits(&view) + 7) / 8;
-    choose_byte_strides(&bytes, size, from);
+    const bool row_major = one_in(from, 8);
+    choose_byte_strides(&bytes, size, row_major, from);
     bytes.dtype = (dlx_dtype){DLX_DTYPE_UINT, 8, 1};
     bytes.shape[bytes.ndim] = size;
     bytes.strides[bytes.ndim++] = 1;
@@ -97,7 +105,7 @@ void scenario_buffer(choices *from) {
                                .dtype = view.dtype,
                                .ndim = view.ndim,
                                .shape = view.shape,
-                               .byte_strides = bytes.strides,
+                               .byte_strides = row_major ? NULL : bytes.strides,
                                .flags = view.flags,
                                .swapped = one_in(from, 3)};
     dlx_needs needs = choose_needs(&view, from);

@@ -313,6 +313,18 @@ TEST(test_mini_batches_of_a_joined_table_reach_several_consumers_uncopied) {
     assert_int_equal(book.live, 0);
 }
 
+TEST(test_a_part_that_differs_from_the_one_before_only_in_its_address_is_still_checked) {
+    const dlx_view wide = matrix(unwritten[0], INT32, 4, 2);
+    const dlx_view good = make_view(unwritten[1] + 3, INT32, AXES(4), AXES(-1));
+    dlx_view bad[] = {good, good, good, good};
+    bad[0].data = NULL;
+    bad[1].data = (void *)(uintptr_t)12;
+    bad[2].data = (void *)(UINTPTR_MAX - 3);
+    bad[3].byte_offset = UINT64_MAX - 3;
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        assert_both_refuse(wide, 1, PARTS(good, bad[i]), DLX_ERROR_INVALID_TENSOR, "part 1:");
+}
+
 int run_tables_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_columns_of_mixed_types_become_one_matrix_and_a_matrix_columns),
@@ -331,6 +343,8 @@ int run_tables_tests(void) {
         cmocka_unit_test(test_strides_that_are_never_used_may_be_anything),
         cmocka_unit_test(test_the_checks_take_linear_time_in_the_number_of_parts),
         cmocka_unit_test(test_mini_batches_of_a_joined_table_reach_several_consumers_uncopied),
+        cmocka_unit_test(
+            test_a_part_that_differs_from_the_one_before_only_in_its_address_is_still_checked),
     };
     return cmocka_run_group_tests_name("tables", tests, NULL, NULL);
 }
