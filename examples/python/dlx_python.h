@@ -128,7 +128,11 @@ static inline void dlxi_py_reword(dlx_error *err) {
                                            {"use dlx_cuda_conform", "copy it first"},
                                            {"use dlx_cuda_copy", "move it to the CPU"},
                                            {"set trust_bools, or ", ""},
-                                           {"axes with dlx_reshape", "axes"}};
+                                           {"axes with dlx_reshape", "axes"},
+                                           {"set casts to DLX_CAST_EXACT", "cast it first"},
+                                           {"set casts to DLX_CAST_ROUND", "cast it first"},
+                                           {"cast it with dlx_convert", "cast it first"},
+                                           {"; use dlx_bitcast", "; convert it first"}};
     static const char *const c_words[] = {"dlx_", "DLX_", "`", "->", "trust_", "conform", NULL};
     static const char *const joints[] = {"; ", ", or ", ", and ", " or use ", " or set ", NULL};
     char *text = err->message;
@@ -141,7 +145,7 @@ static inline void dlxi_py_reword(dlx_error *err) {
     const char *end = strstr(text, "; ");
     const char *word = end != NULL ? dlxi_py_first_of(end, c_words) : NULL;
     if (word == NULL) return;
-    for (const char *next = end; next && next < word; next = dlxi_py_first_of(next + 1, joints))
+    for (const char *next = end; next && next < word; next = dlxi_py_first_of(next + 2, joints))
         end = next;
     text[end - text] = '\0';
 }

@@ -6,6 +6,7 @@ import relay_core
 
 PRESETS: dict[str, dict[str, Any]] = relay_core.presets()
 BOOLS_AS_INT8 = 1
+CAST_EXACT, CAST_ROUND = 1, 2
 
 CPU = (1, 0)
 HOST_DEVICE_TYPES = (1, 3, 11, 13, 20)

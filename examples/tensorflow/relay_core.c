@@ -6,11 +6,12 @@
 #define DLX_IMPLEMENTATION
 #include "../python/dlx_python.h"
 
-/* The fields of dlx_needs that are numbers. In Python, needs are a dict. */
+/* The fields of dlx_needs that are numbers. In Python, needs are a dict, in which `dtype` is a
+ * name, and `dtypes` a sequence of names. */
 /* clang-format off */
 #define FIELDS(X) X(layout) X(alignment) X(aligned_elements) X(host_as_cpu) X(bools)               \
     X(clean_bools) X(trust_bools) X(writable) X(trust_no_writes) X(packed) X(padded) X(one_lane)   \
-    X(float4_pairs) X(max_ndim) X(dense_axes) X(pitch_alignment) X(assume_read_only)
+    X(float4_pairs) X(max_ndim) X(dense_axes) X(pitch_alignment) X(assume_read_only) X(casts)
 #define PRESETS(X) X(numpy) X(numpy1) X(pytorch) X(jax) X(tensorflow) X(pyarrow) X(onnxruntime)    \
     X(paddle) X(mlx) X(warp)
 /* clang-format on */
@@ -20,22 +21,55 @@
     if (strcmp(name, #field) == 0) return needs->field = number, true;
 #define PRESET(name) , #name, as_dict(dlx_needs_##name())
 
+enum { MOST_DTYPES = 64 };
+
+static PyObject *names_of(const dlx_dtype *dtypes, size_t count) {
+    PyObject *names = PyTuple_New((Py_ssize_t)count);
+    for (size_t i = 0; i < count && names != NULL; i++) {
+        char text[32];
+        dlx_dtype_name(text, sizeof text, dtypes[i]);
+        PyObject *name = PyUnicode_FromString(text);
+        if (name == NULL || PyTuple_SetItem(names, (Py_ssize_t)i, name)) Py_CLEAR(names);
+    }
+    return names;
+}
+
 static PyObject *as_dict(dlx_needs needs) {
-    return Py_BuildValue("{" FIELDS(FORMAT) "}" FIELDS(GET));
+    PyObject *dtypes = names_of(needs.dtypes, needs.dtype_count);
+    return Py_BuildValue("{sN" FIELDS(FORMAT) "}", "dtypes", dtypes FIELDS(GET));
 }
 
 static PyObject *presets(PyObject *Py_UNUSED(module), PyObject *Py_UNUSED(args)) {
     return Py_BuildValue("{" PRESETS(FORMAT) "}" PRESETS(PRESET));
 }
 
-static bool set_need(dlx_needs *needs, PyObject *key, PyObject *value) {
-    const char *name, *dtype;
-    int number;
+static bool read_dtype(dlx_dtype *out, PyObject *value) {
+    const char *name;
     dlx_error err;
+    return PyArg_Parse(value, "s", &name) && !dlx_py_check(dlx_parse_dtype(out, name, &err), &err);
+}
+
+/* `room` holds MOST_DTYPES, and must outlive the needs. */
+static bool set_dtypes(dlx_needs *needs, dlx_dtype *room, PyObject *value) {
+    PyObject *names = PySequence_Tuple(value);
+    if (names == NULL) return false;
+    const Py_ssize_t count = PyTuple_Size(names);
+    bool right = count <= MOST_DTYPES;
+    if (!right) PyErr_Format(PyExc_ValueError, "dtypes may have at most %d names", MOST_DTYPES);
+    for (Py_ssize_t i = 0; i < count && right; i++)
+        right = read_dtype(&room[i], PyTuple_GetItem(names, i));
+    Py_DECREF(names);
+    needs->dtypes = room;
+    needs->dtype_count = (size_t)count;
+    return right;
+}
+
+static bool set_need(dlx_needs *needs, dlx_dtype *room, PyObject *key, PyObject *value) {
+    const char *name;
+    int number;
     if (!PyArg_Parse(key, "s", &name)) return false;
-    if (strcmp(name, "dtype") == 0)
-        return PyArg_Parse(value, "z", &dtype) &&
-               (dtype == NULL || !dlx_py_check(dlx_parse_dtype(&needs->dtype, dtype, &err), &err));
+    if (strcmp(name, "dtype") == 0) return value == Py_None || read_dtype(&needs->dtype, value);
+    if (strcmp(name, "dtypes") == 0) return set_dtypes(needs, room, value);
     if (!PyArg_Parse(value, "i", &number)) return false;
     FIELDS(SET)
     PyErr_Format(PyExc_ValueError, "there is no need called %R", key);
@@ -56,8 +90,9 @@ static PyObject *convert(PyObject *Py_UNUSED(module), PyObject *args, PyObject *
     if (!PyArg_ParseTuple(args, "OppO!", &source, &read_only, &trust_legacy, &PyDict_Type, &fields))
         return NULL;
     dlx_needs as_it_is = {.assume_read_only = read_only}, needs = DLX_ZERO;
+    dlx_dtype dtypes[MOST_DTYPES];
     for (Py_ssize_t at = 0; PyDict_Next(fields, &at, &key, &value);)
-        if (!set_need(&needs, key, value)) return NULL;
+        if (!set_need(&needs, dtypes, key, value)) return NULL;
     if (request != NULL && PyDict_GetItemString(request, "copy") == Py_False)
         as_it_is.copy = DLX_COPY_NEVER;
 

@@ -38,6 +38,29 @@ int probe_import(dlx_tensor *out, PyObject *object, conform_hook *hook) {
     return dlx_py_import(out, object, hook != NULL ? &options : NULL);
 }
 
+/* Imports `object` into `out` with MLX's preset, which lacks float64, and with casts. `dtype` is a
+ * name, or NULL. */
+int probe_import_cast(dlx_tensor *out, PyObject *object, dlx_casts casts, const char *dtype) {
+    dlx_needs needs = dlx_needs_mlx();
+    dlx_py_options options = DLX_ZERO;
+    dlx_error err;
+    needs.casts = casts;
+    options.needs = &needs;
+    if (dtype != NULL && dlx_py_check(dlx_parse_dtype(&needs.dtype, dtype, &err), &err)) return -1;
+    return dlx_py_import(out, object, &options);
+}
+
+/* Copies between two objects, as an extension's own function might. */
+int probe_copy(PyObject *to, PyObject *from) {
+    dlx_tensor dst = DLX_ZERO, src = DLX_ZERO;
+    dlx_error err;
+    const bool failed = dlx_py_import(&dst, to, NULL) || dlx_py_import(&src, from, NULL) ||
+                        dlx_py_check(dlx_copy(&dst.view, &src.view, NULL, &err), &err);
+    dlx_release(&dst);
+    dlx_release(&src);
+    return failed ? -1 : 0;
+}
+
 /* Takes the tensor, and exports it as it is. */
 PyObject *probe_export(dlx_tensor *tensor, PyObject *args, PyObject *keywords) {
     const dlx_needs none = DLX_ZERO;

@@ -28,6 +28,17 @@ def imported(source: Any, hook: Any = None) -> Any:
     return library.probe_export(out, py_object(()), py_object(VERSIONED))
 
 
+def imported_with_casts(source: Any, casts: int, dtype: str | None = None) -> Any:
+    """The same, with MLX's preset, which has neither float64 nor complex128."""
+    out = ctypes.create_string_buffer(TENSOR_SIZE)
+    library.probe_import_cast(out, py_object(source), casts, dtype and dtype.encode())
+    return library.probe_export(out, py_object(()), py_object(VERSIONED))
+
+
+def copy(to: Any, source: Any) -> None:
+    library.probe_copy(py_object(to), py_object(source))
+
+
 def cpu_only(source: Any, **keywords: Any) -> Any:
     return library.probe_cpu_only(py_object((source,)), py_object(keywords))
 

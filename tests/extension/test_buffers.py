@@ -8,11 +8,10 @@ import sys
 import eager
 import numpy as np
 import pytest
-from arrays import LAYOUT, placed, table
+from arrays import BYTE_ORDER, LAYOUT, placed, table
 
 import tensor
 
-BYTE_ORDER = 256
 SELECTIONS = {
     "whole": lambda x: x,
     "transposed": lambda x: x.T,

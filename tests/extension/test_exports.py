@@ -8,8 +8,8 @@ import pytest
 import structs
 from arrays import ALIGNMENT, hand_built, table
 from exchange_table import Table
-from probe import VERSIONED
-from relay import PRESETS, Relay
+from probe import VERSIONED, copy
+from relay import CAST_EXACT, CAST_ROUND, PRESETS, Relay
 from structs import IS_COPIED, PADDED, Dtype
 
 import tensor
@@ -44,7 +44,7 @@ def test_padded_int4_keeps_its_values(make, request_):
 @pytest.mark.parametrize("make", PRODUCERS)
 def test_each_copy_is_fresh_even_of_a_copy(make):
     source = make(table(4).astype(">f8"))
-    capsules = [source.__dlpack__(copy=copy, **VERSIONED) for copy in (True, True, None)]
+    capsules = [source.__dlpack__(copy=mode, **VERSIONED) for mode in (True, True, None)]
     assert len({structs.address_in(capsule) for capsule in capsules}) == 3
     assert [structs.read(c).flags & IS_COPIED for c in capsules] == [IS_COPIED, IS_COPIED, 0]
 
@@ -110,7 +110,25 @@ FAILURES = {
     ),
     "above the limit (64); merge or drop axes": lambda: export(hand_built(ndim=65)),
     "takes at most 1; merge or drop axes": lambda: export(table(2, 3), max_ndim=1),
-    "no arithmetic casts; cast it first": lambda: export(table(2), dtype="int64"),
+    "dlx has no such cast; convert it first": lambda: export(table(2), dtype="int64"),
+    "which takes a cast; cast it first": lambda: export(b"ab", dtype="float32"),
+    "does not hold all its values; cast it first": lambda: export(table(2), dtype="float32"),
+    "none that it has holds all its values; cast it first": lambda: export(
+        table(2), casts=CAST_EXACT, dtypes=["float32"]
+    ),
+    "none that dlx can cast it to; convert it first": lambda: export(
+        table(2), casts=CAST_ROUND, dtypes=["int64"]
+    ),
+    "holds 200, which does not fit int8; ask for a wider dtype, or a float": lambda: export(
+        bytes([1, 200]), casts=CAST_ROUND, dtype="int8"
+    ),
+    "is needed as float32, and copy=False; allow a copy (8 bytes)": lambda: Relay(
+        b"ab", casts=CAST_EXACT, dtype="float32"
+    ).__dlpack__(copy=False),
+    "only on the CPU; move it in a separate call": lambda: export(
+        hand_built(**ON_A_GPU), casts=CAST_ROUND, dtype="float32"
+    ),
+    "the dtypes differ; cast it first": lambda: copy(table(2), b"ab"),
     "ask its producer for a new one": lambda: export(used_capsule()),
     "write one as cpu, cuda:1 or rocm_host:0": lambda: tensor.from_dlpack(b"", device="gpu"),
     "which a DLTensor cannot say": lambda: Table(tensor.Tensor).describe(

@@ -7,6 +7,7 @@ import numpy as np
 from structs import Answers, Dtype, HandBuilt, Struct
 
 LAYOUT, ALIGNMENT, READ_ONLY, BOOL_VALUES, PACKING, DEVICE, REQUESTED = (1 << i for i in range(7))
+DTYPE, BYTE_ORDER = 128, 256
 
 
 def placed(values: Any, skew: int = 0) -> Any:
