@@ -11,6 +11,9 @@ foreach name, source : {'tensor': 'python/tensor.c', 'relay_core': 'tensorflow/r
   extension_modules += shared_module(name, '../../examples' / source, dependencies: dlx_dep,
                                      kwargs: extension_settings)
 endforeach
+# tests/frameworks builds and runs this one. The target is here for clang-tidy.
+shared_module('loader_core', '../../examples/arrow/loader_core.c', dependencies: dlx_dep,
+              kwargs: extension_settings)
 extension_probe = shared_module('probe_library', 'probe.c', dependencies: test_library_dep,
                                 kwargs: extension_settings)
 
