@@ -23,8 +23,8 @@ def is_fresh(published: str, measured: str) -> bool:
 def check(
     results: list[Result], findings: list[Finding], versions: dict[str, str], write: bool
 ) -> None:
-    faults = rules.needless_fields(findings) + rules.faults(results)
-    summary = f"{len(results):,} hand-overs in each of two passes through dlx, {len(faults)} faults"
+    faults = rules.needless_fields(findings) + rules.wrong_lists(results) + rules.faults(results)
+    summary = f"{len(results):,} hand-overs in each pass through dlx, {len(faults)} faults"
     print(*faults[:50], summary, sep="\n")
     if faults:
         sys.exit(1)

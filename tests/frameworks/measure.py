@@ -12,7 +12,7 @@ import trials
 from cases import ALL, Case, all_cases
 from isolate import Crash, call_in, isolated
 from peers import PEERS, version_of
-from trials import ARRIVED, DIRECT, FOR_REQUEST, OLD, PRESET, RELABELLED, Outcome, Trial
+from trials import ARRIVED, CASTS, DIRECT, FOR_REQUEST, OLD, PRESET, RELABELLED, Outcome, Trial
 
 
 class Result(NamedTuple):
@@ -20,6 +20,7 @@ class Result(NamedTuple):
     consumer: str
     direct: Outcome
     preset: Outcome
+    casts: Outcome
     for_request: Outcome
     relabelled: Outcome | None  # wherever the preset led to a copy that arrived
 
@@ -62,14 +63,14 @@ def outcomes(batch: list[Trial]) -> list[Outcome]:
 
 def column(consumer: str, cases: list[Case]) -> list[Result]:
     # As one batch, the routes share the kernels that a consumer compiles, until it first crashes.
-    routes, count = (PRESET, FOR_REQUEST, DIRECT), len(cases)
+    routes, count = (PRESET, CASTS, FOR_REQUEST, DIRECT), len(cases)
     batch = outcomes([Trial(case, consumer, route) for route in routes for case in cases])
-    preset, for_request, direct = batch[:count], batch[count : 2 * count], batch[2 * count :]
+    preset, casts, for_request, direct = (batch[i * count :][:count] for i in range(len(routes)))
     copied = [i for i, o in enumerate(preset) if o.copy_reasons and o.verdict in ARRIVED]
     uncopied = outcomes([Trial(cases[i], consumer, RELABELLED) for i in copied])
     relabelled = dict(zip(copied, uncopied, strict=True))
     return [
-        Result(case, consumer, direct[i], preset[i], for_request[i], relabelled.get(i))
+        Result(case, consumer, direct[i], preset[i], casts[i], for_request[i], relabelled.get(i))
         for i, case in enumerate(cases)
     ]
 

@@ -5,8 +5,10 @@ from typing import Any
 
 import binding
 import structs
+from dtypes import SCALARS, lane_name
 
-Needs = dict[str, Any]  # fields of dlx_needs
+Needs = dict[str, Any]  # fields of dlx_needs; "dtypes" is a tuple of names, and has no count
+ROUND: Needs = {"casts": binding.Casts.ROUND}
 
 COPY_MODES = {
     None: binding.Copy.IF_NEEDED,
@@ -31,11 +33,19 @@ class Capsule(ctypes.Structure):
 def fields_set_by(preset: str, *arguments: object) -> Needs:
     needs = binding.preset(preset, *arguments)
     values = {name: getattr(needs, name) for name, _ in needs._fields_}
+    listed = needs.dtypes[: values.pop("dtype_count")]
+    values["dtypes"] = tuple(lane_name(structs.Dtype(d.code, d.bits)) for d in listed)
     return {
         name: value
         for name, value in values.items()
         if (any(bytes(value)) if isinstance(value, ctypes.Structure) else value)
     }
+
+
+def as_struct(needs: Needs) -> Any:
+    listed = [SCALARS[name] for name in needs.get("dtypes", ())]
+    array = (binding.Dtype * len(listed))(*listed)
+    return binding.Needs(**needs | {"dtypes": array, "dtype_count": len(listed)})
 
 
 PRESETS = {
@@ -51,7 +61,8 @@ class Middleman:
     """A producer of `source`, conformed to `needs`, or with None to dlx_needs_for_request.
 
     With `immutable`, a legacy struct from the source is imported with assume_read_only. After an
-    export, `request` is what the consumer asked for, and `copy_reasons` is why dlx copied, or 0.
+    export, `request` is what the consumer asked for, `copy_reasons` is why dlx copied, or 0, and
+    `lane` names the dtype that went out.
     """
 
     def __init__(self, source: Any, needs: Needs | None, *, immutable: bool = False) -> None:
@@ -60,6 +71,7 @@ class Middleman:
         self.immutable = immutable
         self.request = Request()
         self.copy_reasons = 0
+        self.lane = ""
 
     def __dlpack_device__(self) -> tuple[int, int]:
         if self.needs and self.needs.get("host_as_cpu"):
@@ -88,7 +100,7 @@ class Middleman:
         if self.needs is None:
             needs = binding.preset("for_request", request)
         else:
-            needs = binding.Needs(**self.needs)
+            needs = as_struct(self.needs)
         is_legacy = structs.capsule_name(source) == b"dltensor"
         tensor = binding.take(source)
         pointer = ctypes.byref(tensor)
@@ -102,4 +114,7 @@ class Middleman:
         finally:
             binding.library.dlx_release(pointer)
         self.copy_reasons = tensor.copy_reasons
-        return structs.new_capsule(result.pointer, ctypes.c_char_p(result.name), None)
+        capsule = structs.new_capsule(result.pointer, ctypes.c_char_p(result.name), None)
+        exported = structs.managed_in(capsule).tensor
+        self.lane = lane_name(structs.Dtype(exported.code, exported.bits))
+        return capsule

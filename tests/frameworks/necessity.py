@@ -7,9 +7,9 @@ import trials
 from binding import Layout
 from cases import Case
 from isolate import Crash, isolated
-from middleman import PRESETS, Middleman, Needs
+from middleman import PRESETS, ROUND, Middleman, Needs
 from peers import PEERS
-from trials import COPIED, CRASH, PRESET, REFUSED, SHARED, Trial
+from trials import CASTS, COPIED, CRASH, PRESET, REFUSED, SHARED, Trial
 
 # For each field, the tensors that it is there for: row, dtype, and address modulo 64.
 WITNESSES = {
@@ -25,6 +25,9 @@ WITNESSES = {
     "one_lane": [("row-major", "float32x4", 0)],
     "float4_pairs": [("row-major", "float4_e2m1fn", 0)],
     "max_ndim": [(f"rank {rank}", "float32", 0) for rank in (5, 10, 33)],
+    "dtypes": [
+        ("row-major", dtype, 0) for dtype in ("float64", "bfloat16", "int4", "float6_e2m3fn")
+    ],
 }
 NEXT_WEAKER = {
     Layout.ROW_MAJOR: Layout.DENSE,
@@ -80,10 +83,11 @@ def is_worse(consumer: str, field: str, with_it: str, without: str) -> bool:
 
 
 def finding_for(consumer: str, field: str, needs: Needs, cases: list[Case]) -> Finding:
+    route, needs = (CASTS, needs | ROUND) if field == "dtypes" else (PRESET, needs)
     for case in cases:
         if (case.row, case.dtype, case.struct.skew) not in WITNESSES.get(field, ()):
             continue
-        trial = Trial(case, consumer, PRESET)
+        trial = Trial(case, consumer, route)
         with_it, without = isolated(
             fate, [(trial, n, field) for n in (needs, weakened(needs, field))]
         )

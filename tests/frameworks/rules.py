@@ -3,16 +3,22 @@
 from collections import defaultdict
 
 from binding import Reason
-from dtypes import FLOAT4_PAIRS
+from casts import target_for
+from dtypes import FLOAT4_PAIRS, IN_NUMPY
 from measure import Result
-from middleman import PRESETS
+from middleman import PRESETS, Needs
 from necessity import Finding
 from peers import PEERS
 from trials import ARRIVED, COPIED, NARROWED, REFUSED, SHARED, WROTE
 
 NO_SUCH_DTYPE, LIMIT, MALFORMED = "no such dtype", "limit", "malformed"
+NO_SUCH_KIND = "no dtype of its kind"
 
 Dtypes = dict[str, set[str]]
+
+
+def preset_of(consumer: str) -> Needs:
+    return PRESETS.get(PEERS[consumer].preset or "", {})
 
 
 def dtypes_taken(results: list[Result]) -> Dtypes:
@@ -24,16 +30,36 @@ def dtypes_taken(results: list[Result]) -> Dtypes:
     return taken
 
 
+def meets_a_limit(result: Result) -> bool:
+    case, needs_pairs = result.case, preset_of(result.consumer).get("float4_pairs")
+    unpaired = needs_pairs and case.dtype == "float4_e2m1fn" and not case.shape
+    return unpaired or len(case.shape) not in PEERS[result.consumer].ranks
+
+
 def excuse(result: Result, taken: Dtypes) -> str | None:
     """Why the tensor need not arrive, if it need not."""
-    case, consumer = result.case, PEERS[result.consumer]
-    if case.malformed:
+    if result.case.malformed:
         return MALFORMED
-    if case.lane not in taken[result.consumer]:
+    if result.case.lane not in taken[result.consumer]:
         return NO_SUCH_DTYPE
-    needs_pairs = PRESETS.get(consumer.preset or "", {}).get("float4_pairs")
-    unpaired = needs_pairs and case.lane == "float4_e2m1fn" and not case.shape
-    return LIMIT if unpaired or len(case.shape) not in consumer.ranks else None
+    return LIMIT if meets_a_limit(result) else None
+
+
+def relabelled_lane(result: Result) -> str:
+    is_relabelled = result.case.lane == "bool" and "bools" in preset_of(result.consumer)
+    return "uint8" if is_relabelled else result.case.lane
+
+
+def cast_lane(result: Result) -> str | None:
+    return target_for(relabelled_lane(result), preset_of(result.consumer).get("dtypes", ()))
+
+
+def excuse_with_casts(result: Result) -> str | None:
+    if result.case.malformed:
+        return MALFORMED
+    if cast_lane(result) is None:
+        return NO_SUCH_KIND
+    return LIMIT if meets_a_limit(result) else None
 
 
 def survived_without_the_copy(result: Result) -> bool:
@@ -67,6 +93,20 @@ def fault_with_the_preset(result: Result, taken: Dtypes) -> str | None:
     return None
 
 
+def fault_with_casts(result: Result, _: Dtypes) -> str | None:
+    outcome = result.casts
+    if outcome.verdict == REFUSED:
+        return None if excuse_with_casts(result) else f"did not arrive: {outcome.detail}"
+    if outcome.verdict not in ARRIVED:
+        return f"{outcome.verdict} {outcome.detail}"
+    if outcome.lane != cast_lane(result):
+        return f"became {outcome.lane}, not {cast_lane(result)}"
+    if outcome.lane == relabelled_lane(result):
+        return None if outcome == result.preset else f"took no cast, yet fared otherwise: {outcome}"
+    is_reported = bool(outcome.copy_reasons & Reason.DTYPE) == bool(result.case.values)
+    return None if is_reported else f"was cast, for reasons {outcome.copy_reasons}"
+
+
 def fault_for_the_request(result: Result, taken: Dtypes) -> str | None:
     """The consumer may refuse what it also refuses without dlx, and may ignore a read-only flag."""
     outcome = result.for_request
@@ -76,7 +116,7 @@ def fault_for_the_request(result: Result, taken: Dtypes) -> str | None:
         is_lost = result.direct.verdict in ARRIVED and not (unpaired or excuse(result, taken))
         return f"arrives only without dlx: {outcome.detail}" if is_lost else None
     if outcome.verdict == WROTE and outcome.asked_for_versioned:
-        ignores_the_flag = "writable" in PRESETS.get(PEERS[result.consumer].preset or "", {})
+        ignores_the_flag = "writable" in preset_of(result.consumer)
         return None if ignores_the_flag else WROTE
     is_right = outcome.verdict in (*ARRIVED, NARROWED)
     return None if is_right else f"{outcome.verdict} {outcome.detail}"
@@ -84,13 +124,32 @@ def fault_for_the_request(result: Result, taken: Dtypes) -> str | None:
 
 def faults(results: list[Result]) -> list[str]:
     taken = dtypes_taken(results)
-    passes = {"": fault_with_the_preset, ", for its request": fault_for_the_request}
+    passes = {
+        "": fault_with_the_preset,
+        ", with casts": fault_with_casts,
+        ", for its request": fault_for_the_request,
+    }
     return [
         f"{result.case}, into {result.consumer}{name}: {fault}"
         for name, fault_in in passes.items()
         for result in results
         if (fault := fault_in(result, taken))
     ]
+
+
+def wrong_lists(results: list[Result]) -> list[str]:
+    """A preset must list exactly the dtypes that arrive as they are, without casts."""
+    found = []
+    for consumer in sorted({r.consumer for r in results if PEERS[r.consumer].preset}):
+        own = [r for r in results if r.consumer == consumer]
+        kept = {r.case.lane for r in own if r.direct.verdict in ARRIVED}
+        kept |= {r.preset.lane for r in own if r.preset.verdict in ARRIVED}
+        if consumer == "NumPy 2":  # it has the others only while ml_dtypes is loaded
+            kept &= set(IN_NUMPY)
+        listed = set(preset_of(consumer).get("dtypes", ()))
+        found += [f"{consumer} lacks {name}, which is listed" for name in sorted(listed - kept)]
+        found += [f"{consumer} has {name}, which is not listed" for name in sorted(kept - listed)]
+    return found
 
 
 def needless_fields(findings: list[Finding]) -> list[str]:

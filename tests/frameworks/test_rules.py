@@ -3,6 +3,7 @@
 import os
 from dataclasses import replace
 
+import casts
 import matrix
 import necessity
 import numpy as np
@@ -10,7 +11,7 @@ import page
 import pytest
 import rules
 import trials
-from binding import Layout
+from binding import Layout, Reason
 from cases import IMMUTABLE, all_cases
 from measure import Result, column
 from middleman import PRESETS
@@ -25,6 +26,11 @@ CASES = [
     if (case.producer, case.struct.skew) == ("hand-built", 0)
     and case.row in ("row-major", "column-major", "read-only")
     and case.dtype in ("float32", "float32x4")
+]
+EACH_DTYPE = [
+    case
+    for case in ALL_CASES
+    if (case.producer, case.row, case.struct.skew) == ("hand-built", "row-major", 0)
 ]
 
 
@@ -56,10 +62,11 @@ def test_a_wrong_preset_is_noticed(needs, fault, monkeypatch):
     ("take", "fault"),
     [(lambda x: -x, "wrong"), (lambda _: os._exit(1), "crash")],
 )
-def test_a_consumer_that_misbehaves_is_noticed_in_both_passes(take, fault, monkeypatch):
+def test_a_consumer_that_misbehaves_is_noticed_in_each_pass(take, fault, monkeypatch):
     monkeypatch.setattr(NumPy, "take", lambda self, x: take(self.library.from_dlpack(x)))
     found = faults()
-    assert found.count(f"NumPy 2: {fault}") == found.count(f"its request: {fault}") == len(CASES)
+    for name in "NumPy 2", "with casts", "its request":
+        assert found.count(f"{name}: {fault}") == len(CASES)
 
 
 @pytest.mark.parametrize(
@@ -72,9 +79,56 @@ def test_a_consumer_that_misbehaves_is_noticed_in_both_passes(take, fault, monke
     ],
 )
 def test_what_a_request_may_lead_to(consumer, outcome, is_fault):
-    arrived = Outcome("shared")
-    result = Result(CASES[0], consumer, arrived, arrived, outcome, None)
+    arrived = Outcome("shared", lane="float32")
+    result = Result(CASES[0], consumer, arrived, arrived, arrived, outcome, None)
     assert len(rules.faults([result])) == is_fault
+
+
+@pytest.mark.parametrize(
+    ("consumer", "dtype", "outcome", "fault"),
+    [
+        ("PyArrow", "bfloat16", Outcome("copied", Reason.DTYPE, lane="float32"), None),
+        ("PyArrow", "bfloat16", Outcome("copied", Reason.DTYPE, lane="float64"), "not float32"),
+        ("PyArrow", "bfloat16", Outcome("copied", Reason.LAYOUT, lane="float32"), "for reasons"),
+        ("PyArrow", "bfloat16", Outcome("refused"), "did not arrive"),
+        ("PyArrow", "complex64", Outcome("refused"), None),
+        ("PyArrow", "float32", Outcome("copied", Reason.DTYPE, lane="float32"), "took no cast"),
+        ("MLX", "float64", Outcome("narrowed", lane="float64"), "narrowed"),
+    ],
+)
+def test_what_casts_may_lead_to(consumer, dtype, outcome, fault):
+    [case] = [case for case in EACH_DTYPE if case.dtype == dtype]
+    shared = Outcome("shared", lane=dtype)
+    found = rules.fault_with_casts(
+        Result(case, consumer, shared, shared, outcome, shared, None), {}
+    )
+    assert found is None if fault is None else fault in found
+
+
+@pytest.mark.parametrize(
+    ("source", "listed", "target"),
+    [
+        ("float8_e4m3fn", ("float32", "float16", "bfloat16"), "bfloat16"),
+        ("float8_e8m0fnu", ("float16", "float32"), "float32"),
+        ("float64", ("float16", "float32", "int64"), "float32"),
+        ("uint4", ("int8", "uint8"), "uint8"),
+        ("int8", ("uint64", "int32"), "int32"),
+        ("complex64", ("float64",), None),
+    ],
+)
+def test_the_dtype_that_is_due(source, listed, target):
+    assert casts.target_for(source, listed) == target
+
+
+def test_a_wrong_list_of_dtypes_is_noticed(monkeypatch):
+    results = column("NumPy 2", EACH_DTYPE)
+    assert rules.wrong_lists(results) == []
+    listed = {*PRESETS["numpy"]["dtypes"], "int4"} - {"float16"}
+    monkeypatch.setitem(PRESETS, "numpy", PRESETS["numpy"] | {"dtypes": tuple(listed)})
+    assert rules.wrong_lists(results) == [
+        "NumPy 2 lacks int4, which is listed",
+        "NumPy 2 has float16, which is not listed",
+    ]
 
 
 @pytest.mark.parametrize("producer", IMMUTABLE)

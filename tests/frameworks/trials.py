@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 import numpy as np
 import structs
 from cases import IMMUTABLE, Case
-from middleman import PRESETS, Middleman, Needs
+from middleman import PRESETS, ROUND, Middleman, Needs
 from peer import Peer, in_numpy
 from peers import PEERS, answers_of
 from structs import Answers, HandBuilt, newest_capsule
@@ -17,6 +17,7 @@ OLD = "NumPy 1.24"
 # How the tensor travels.
 DIRECT = "direct"
 PRESET = "preset"
+CASTS = "casts"  # the preset, and DLX_CAST_ROUND
 FOR_REQUEST = "for request"  # with dlx_needs_for_request
 RELABELLED = "relabelled"  # as with the preset, but with dlx's copy left out
 NO_COPY = {
@@ -44,6 +45,7 @@ class Outcome(NamedTuple):
     copy_reasons: int = 0
     detail: str = ""
     asked_for_versioned: bool = False
+    lane: str = ""  # the dtype that dlx exported
 
 
 class LegacyOnly:
@@ -89,7 +91,7 @@ def needs_for(trial: Trial) -> Needs | None:
         return None
     preset = PEERS[trial.consumer].preset
     needs = PRESETS[preset] if preset else {}
-    return needs | NO_COPY if trial.route == RELABELLED else needs
+    return needs | {RELABELLED: NO_COPY, CASTS: ROUND}.get(trial.route, {})
 
 
 def writes_through(consumer: Peer, tensor: Any, case: Case, address: int) -> bool:
@@ -104,6 +106,18 @@ def writes_through(consumer: Peer, tensor: Any, case: Case, address: int) -> boo
     return ctypes.string_at(start, size) != before
 
 
+def due(trial: Trial, producer: Any) -> tuple[str, Any]:
+    """The dtype and the values that the consumer must see. dlx's choice of a dtype to cast to is
+    judged in rules.py."""
+    dtype, values = trial.case.lane, np.array(trial.case.values)
+    if trial.route == CASTS:
+        may_round = dtype in ("float64", "complex128")
+        return producer.lane, values.astype(producer.lane) if may_round else values
+    if dtype == "bool" and isinstance(producer, Middleman) and "bools" in (producer.needs or {}):
+        return "uint8", values
+    return dtype, values
+
+
 def hand_over(trial: Trial, producer: Any, address: int) -> tuple[str, str]:
     case, consumer = trial.case, PEERS[trial.consumer]
     try:
@@ -116,9 +130,7 @@ def hand_over(trial: Trial, producer: Any, address: int) -> tuple[str, str]:
         return REFUSED, f"by the op: {type(error).__name__}: {error}"
     if seen is None:
         return WRONG, "accepted"
-    dtype, values = case.lane, np.array(case.values)
-    if dtype == "bool" and isinstance(producer, Middleman) and "bools" in (producer.needs or {}):
-        dtype = "uint8"
+    dtype, values = due(trial, producer)
     narrowed = seen.dtype == consumer.narrows.get(dtype)
     if narrowed:
         dtype, values = seen.dtype, values.astype(seen.dtype)
@@ -139,4 +151,4 @@ def attempt(trial: Trial) -> Outcome:
         return Outcome(verdict, detail=detail)
     dlx = Middleman(producer, needs_for(trial), immutable=trial.case.producer in IMMUTABLE)
     verdict, detail = hand_over(trial, dlx, address)
-    return Outcome(verdict, dlx.copy_reasons, detail, dlx.request.max_version[0] > 0)
+    return Outcome(verdict, dlx.copy_reasons, detail, dlx.request.max_version[0] > 0, dlx.lane)
