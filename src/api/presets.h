@@ -15,7 +15,8 @@
 DLX_API dlx_needs dlx_needs_tensorflow(void);
 
 /* Returns what JAX needs: dense, aligned to 64 bytes, clean bools, packed, one lane, and host
- * memory labelled cpu:0. */
+ * memory labelled cpu:0. `dtypes` is for x64 mode. Without it, JAX silently narrows int64, uint64,
+ * float64 and complex128: give a list that lacks them, and dlx checks that the integers fit. */
 DLX_API dlx_needs dlx_needs_jax(void);
 
 /* Returns what PyTorch needs: no negative stride, aligned elements, writable, one lane (but float4
