@@ -33,6 +33,7 @@ class Capsule(ctypes.Structure):
 def fields_set_by(preset: str, *arguments: object) -> Needs:
     needs = binding.preset(preset, *arguments)
     values = {name: getattr(needs, name) for name, _ in needs._fields_}
+    del values["appended"]  # the function returns a shorter struct, and leaves this unwritten
     listed = needs.dtypes[: values.pop("dtype_count")]
     values["dtypes"] = tuple(lane_name(structs.Dtype(d.code, d.bits)) for d in listed)
     return {
