@@ -11,12 +11,23 @@ import everyday
 import measure
 import report
 import subjects
+import tables
 import workloads
 from measure import Libraries, Row
 from subjects import Case
 from workloads import Workload
 
 Table = dict[str, Row]
+
+
+def shown(name: str, row: Row) -> Row:
+    figures = (f"{key} {value:.2f}" for key, value in row.items() if key != "bytes")
+    print(f"{name:50}", *figures, file=sys.stderr)
+    return row
+
+
+def collect(rows: tables.Rows) -> Table:
+    return {name: shown(name, row) for name, row in rows}
 
 
 @dataclass
@@ -35,9 +46,7 @@ class Bench:
         table = {}
         for workload in loads:
             case = self.case(workload)
-            row = table[workload.name] = take(case, self.libraries, self.rounds)
-            figures = (f"{key} {value:.2f}" for key, value in row.items() if key != "bytes")
-            print(f"{workload.name:50}", *figures, file=sys.stderr)
+            table[workload.name] = shown(workload.name, take(case, self.libraries, self.rounds))
             for plan in dict.fromkeys([case.plan(), case.plan(True)]) if self.plans else ():
                 print(f"    {plan}", file=sys.stderr)
         return table
@@ -87,10 +96,25 @@ class Bench:
         makers = workloads.SCALABLE
         return {make(1).name: measure.growth(make, self.libraries, self.rounds) for make in makers}
 
+    def joins(self) -> Table:
+        return collect(tables.one_dtype(self.libraries, self.rounds, self.seed))
+
+    def mixed(self) -> Table:
+        return collect(tables.mixed(self.libraries, self.rounds, self.seed))
+
+    def casts(self) -> Table:
+        return collect(tables.contiguous_casts(self.libraries, self.rounds))
+
+    def transposed(self) -> Table:
+        return collect(tables.transposing_casts(self.libraries, self.rounds))
+
+    def bits(self) -> Table:
+        return collect(tables.bitmaps(self.libraries, self.rounds))
+
 
 def main() -> None:
     parts = ["calls", "everyday", "varied", "squares", "loops", "sizes", "streaming"]
-    parts += ["large", "random", "growth"]
+    parts += ["large", "random", "growth", "joins", "mixed", "casts", "transposed", "bits"]
     parser = argparse.ArgumentParser(prog="tests/run --bench", description=__doc__)
     parser.add_argument("folder", type=Path, help="holds a COMPILER.so for each build")
     parser.add_argument("--only", choices=parts, action="append", help="measure just this part")
@@ -104,9 +128,9 @@ def main() -> None:
     builds = sorted(arguments.folder.glob("*.so"), reverse=True)
     libraries = {path.stem: subjects.load(str(path)) for path in builds}
     bench = Bench(libraries, arguments.rounds, arguments.seed, arguments.plans)
-    tables = {part: getattr(bench, part)() for part in arguments.only or parts}
+    measured = {part: getattr(bench, part)() for part in arguments.only or parts}
     threshold = next(iter(libraries.values())).bench_stream_bytes()
-    results = report.Results(list(libraries), threshold, **tables)
+    results = report.Results(list(libraries), threshold, **measured)
     print(report.write(results, arguments.folder, arguments.publish))
 
 

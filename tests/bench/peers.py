@@ -18,7 +18,7 @@ def optional(module: str) -> Any:
     return importlib.import_module(module) if importlib.util.find_spec(module) else None
 
 
-torch, cv2 = optional("torch"), optional("cv2")
+torch, cv2, pyarrow = optional("torch"), optional("cv2"), optional("pyarrow")
 if torch is not None:
     torch.set_num_threads(1)
 if cv2 is not None:
@@ -109,6 +109,7 @@ ALL: dict[str, Callable[[Case], Subject | None]] = {
 def versions() -> list[str]:
     found = [f"NumPy {np.__version__}"]
     found += [f"PyTorch {torch.__version__}"] if torch is not None else []
+    found += [f"PyArrow {pyarrow.__version__}"] if pyarrow is not None else []
     found += [f"OpenCV {cv2.__version__}"] if cv2 is not None else []
     if dnnl is not None:
         dnnl.dnnl_version.restype = ctypes.POINTER(ctypes.c_int)

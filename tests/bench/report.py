@@ -30,6 +30,11 @@ class Results:
     large: Table = field(default_factory=dict)
     random: Table = field(default_factory=dict)
     growth: Table = field(default_factory=dict)
+    joins: Table = field(default_factory=dict)
+    mixed: Table = field(default_factory=dict)
+    casts: Table = field(default_factory=dict)
+    transposed: Table = field(default_factory=dict)
+    bits: Table = field(default_factory=dict)
 
 
 def best_peer(row: Row, among: Iterable[str] = peers.ALL) -> float:
@@ -69,6 +74,14 @@ def summary(results: Results, build: str) -> Iterator[tuple[str, float]]:
     yield from mean_and_worst("25 large workloads, of the limit", own(results.large))
     yield from mean_and_worst("on two threads", own(results.large, f"two threads: {build}"))
     yield from mean_and_worst("100 large random views, of the limit", own(results.random))
+    for way in ["join", "split"]:
+        title = f"`dlx_{way}`, of the speed of one block's copy"
+        yield from mean_and_worst(title, own(results.joins, f"{way} {build}"))
+    yield from mean_and_worst("`dlx_join` of one dtype, times the best peer", own(results.joins))
+    yield from mean_and_worst("`dlx_join` of mixed dtypes, times the best peer", own(results.mixed))
+    yield from mean_and_worst("contiguous casts, times the best peer", own(results.casts))
+    yield from mean_and_worst("transposing casts, times the best peer", own(results.transposed))
+    yield from mean_and_worst("bits to bools and back, times NumPy", own(results.bits))
     yield from ((f"{name}, in mallocs", row[build]) for name, row in results.calls.items())
 
 
@@ -137,6 +150,21 @@ def sections(results: Results) -> Iterator[str]:
         columns |= {"small scratch": "scratch, MiB", "large scratch": "at ten times, MiB"}
         yield "### Ten times the size\n"
         yield figures(results.growth, columns, False)
+    yield from table_sections(results)
+
+
+def table_sections(results: Results) -> Iterator[str]:
+    first = results.builds[0]
+    leads = {build: f"times the best peer, {build}" for build in results.builds}
+    if results.joins or results.mixed:
+        columns = leads | {f"{way} {first}": f"{way}, of one block" for way in ["join", "split"]}
+        yield "### Tables\n"
+        rows = results.joins | results.mixed
+        yield figures(rows, columns | {"scratch": "a join's scratch, MB"}, False)
+    if results.casts or results.transposed or results.bits:
+        yield "### Casts and bitmaps\n"
+        rows = results.casts | results.transposed | results.bits
+        yield figures(rows, leads | {"scratch": "scratch, MB"}, False)
 
 
 def write(results: Results, folder: Path, publish: bool) -> str:

@@ -26,7 +26,7 @@ dlx_view *bench_view(void *data, int code, int bits, int ndim, const int64_t *sh
 
 void bench_free(dlx_view *view) { free(view); }
 
-/* What dlx_copy has asked the allocator for, since this was last set to 0. */
+/* What dlx has asked the allocator for, since this was last set to 0. */
 size_t bench_allocated;
 
 static void *allocate(void *context, size_t size, size_t alignment) {
@@ -51,6 +51,30 @@ void bench_copy(const dlx_view *dst, const dlx_view *src, size_t threads, int re
     const dlx_env env = env_with(threads, read_gaps);
     dlx_error err;
     for (int i = 0; i < times; i++) check(dlx_copy(dst, src, &env, &err), &err);
+}
+
+void bench_convert(const dlx_view *dst, const dlx_view *src, int times) {
+    const dlx_env env = env_with(1, false);
+    dlx_error err;
+    for (int i = 0; i < times; i++) check(dlx_convert(dst, src, DLX_CAST_ROUND, &env, &err), &err);
+}
+
+/* Joins the parts as the columns of a matrix, or splits it into them. */
+void bench_table(const dlx_view *matrix, const dlx_view *const *parts, size_t count, int joins,
+                 int times) {
+    const dlx_env env = env_with(1, false);
+    dlx_error err;
+    for (int i = 0; i < times; i++)
+        check(joins ? dlx_join(matrix, 1, parts, count, DLX_CAST_ROUND, &env, &err)
+                    : dlx_split(parts, count, matrix, 1, DLX_CAST_ROUND, &env, &err),
+              &err);
+}
+
+void bench_bitmap(const dlx_view *bools, void *bits, int packs, int times) {
+    dlx_error err;
+    for (int i = 0; i < times; i++)
+        check(packs ? dlx_pack_bools(bits, 0, bools, &err) : dlx_unpack_bools(bools, bits, 0, &err),
+              &err);
 }
 
 /* Copies to a dense `dst` with streaming stores or without, whatever its size, and reads it. */

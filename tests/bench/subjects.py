@@ -11,7 +11,7 @@ import numpy as np
 from workloads import Array, Layout, Workload, allocate
 
 Call = Callable[[], object]
-CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6}
+CODES = {"i": 0, "u": 1, "f": 2, "c": 5, "b": 6, "V": 4}  # "V" is ml_dtypes' bfloat16
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,9 @@ def load(path: str) -> ctypes.CDLL:
     library.bench_view.restype = pointer
     library.bench_free.argtypes = [pointer]
     library.bench_copy.argtypes = [pointer, pointer, size, number, number]
+    library.bench_convert.argtypes = [pointer, pointer, number]
+    library.bench_table.argtypes = [pointer, pointer, size, number, number]
+    library.bench_bitmap.argtypes = [pointer, pointer, number, number]
     library.bench_copy_and_read.argtypes = [pointer, pointer, number, number]
     library.bench_plan.argtypes = [pointer, pointer, size, number]
     library.bench_plan.restype = ctypes.c_char_p
@@ -63,6 +66,21 @@ def best_times(
     return {name: busy[name] - idle[name] for name in subjects}
 
 
+class View:
+    """A dlx_view of an array, which ctypes passes as a pointer."""
+
+    def __init__(self, library: ctypes.CDLL, array: Array) -> None:
+        shape = np.array(array.shape, np.int64)
+        strides = np.array(array.strides, np.int64) // array.itemsize
+        kind = CODES[array.dtype.kind], 8 * array.itemsize, array.ndim
+        axes = shape.ctypes.data, strides.ctypes.data
+        self.library, self.array = library, array
+        self.address = self._as_parameter_ = library.bench_view(array.ctypes.data, *kind, *axes)
+
+    def __del__(self) -> None:
+        self.library.bench_free(self.address)
+
+
 class Case:
     """A workload's memory, and the ways in which subjects.c copies it."""
 
@@ -74,21 +92,10 @@ class Case:
         self.dtype = np.dtype(workload.result_dtype or workload.dtype)
         self.result_base = self.layout.allocate(self.dtype.name)
         self.destination = self.layout.view(self.result_base)
-        self.src, self.dst = self._view(self.source), self._view(self.destination)
+        self.src, self.dst = View(library, self.source), View(library, self.destination)
         self.size: int = self.source.nbytes
         # What a plain copy reads. A broadcast has too little memory of its own.
         self.plain_source = self.base if self.base.nbytes >= self.size else allocate(self.size, 0)
-
-    def __del__(self) -> None:
-        self.library.bench_free(self.src)
-        self.library.bench_free(self.dst)
-
-    def _view(self, array: Array) -> int:
-        shape = np.array(array.shape, np.int64)
-        strides = np.array(array.strides, np.int64) // array.itemsize
-        kind = CODES[array.dtype.kind], 8 * array.itemsize, array.ndim
-        address = array.ctypes.data
-        return int(self.library.bench_view(address, *kind, shape.ctypes.data, strides.ctypes.data))
 
     def has_gaps(self) -> bool:
         low, high = np.lib.array_utils.byte_bounds(self.source)
