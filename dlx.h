@@ -4550,13 +4550,21 @@ DLXI_COMPACT static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *v
  * them. */
 #define DLXI_DEALT_PART_BYTES (INT64_C(8) * DLXI_TASK_BYTES)
 
-/* So many columns are listed at a time, and so many of them make a tile. */
+/* So many columns are listed at a time, and so many of them make a tile. Columns that are cast pass
+ * through the first-level cache, so a tile takes fewer of them. */
 #define DLXI_BAND_COLUMNS 1024
-#define DLXI_GROUP_COLUMNS 32
+#define DLXI_GROUP_COLUMNS 64
+#define DLXI_CAST_GROUP_COLUMNS 32
 
-/* A tile takes about this much of the first-level cache, but at least so much of each column. */
+/* A tile has about this size. It is smaller if it is streamed, so that writing it overlaps with
+ * reading the next. */
 #define DLXI_TABLE_TILE_BYTES 16384
+#define DLXI_STREAMED_TABLE_TILE_BYTES 4096
+
+/* But it takes at least so much of each column. A cast, or a run in memory, takes longer to start.
+ */
 #define DLXI_MIN_COLUMN_RUN 512
+#define DLXI_LONG_COLUMN_RUN 1024
 
 /* ---- What follows from the numbers above */
 
@@ -4582,6 +4590,13 @@ DLXI_COMPACT static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *v
 /* The rows of a tile that is split by a transposing kernel. Each has a segment or more. */
 #define DLXI_TILE_OFFSETS (DLXI_TABLE_TILE_BYTES / 16 + DLXI_LINE)
 
+DLXI_STATIC_ASSERT(a_split_can_list_its_rows,
+                   DLXI_MIN_COLUMN_RUN <= DLXI_LONG_COLUMN_RUN &&
+                       DLXI_LONG_COLUMN_RUN <= DLXI_TABLE_TILE_BYTES / 16 &&
+                       DLXI_STREAMED_TABLE_TILE_BYTES <= DLXI_TABLE_TILE_BYTES);
+DLXI_STATIC_ASSERT(a_stripe_completes_a_line, DLXI_MIN_COLUMN_RUN >= DLXI_LINE);
+DLXI_STATIC_ASSERT(a_tile_can_list_its_columns,
+                   DLXI_CAST_GROUP_COLUMNS <= DLXI_GROUP_COLUMNS && DLXI_GROUP_COLUMNS >= 17);
 DLXI_STATIC_ASSERT(kernels_take_lines_of_64_bytes, DLXI_LINE == 64);
 DLXI_STATIC_ASSERT(stack_stays_within_48_kib, DLXI_BUFFER_BYTES <= 20480);
 DLXI_STATIC_ASSERT(runs_complete_a_line, DLXI_WRITE_RUN >= DLXI_LINE &&
@@ -4678,7 +4693,7 @@ DLXI_INLINE void dlxi_move_element(dlxi_byte *out, const dlxi_byte *in, int64_t 
 DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
                                 int64_t in_stride, int64_t count, int64_t size, int part) {
     int64_t i = 0;
-    for (; part > -DLXI_SEGMENT && i + 4 <= count; i += 4) {
+    for (; part >= -2 && i + 4 <= count; i += 4) {
         const dlxi_byte *from = in + i * in_stride;
         dlxi_byte *to = out + i * out_stride;
         dlxi_move_element(to, from, size, part);
@@ -5005,6 +5020,11 @@ typedef struct dlxi_block {
     int64_t stride; /* from one column to the next in the source */
     int64_t pitch;  /* and in the destination */
     int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
+    /* NULL, or the offset of each column from `out`, if they are not evenly spaced. `pitch` is then
+     * 0. Only an ISA that `scatters` takes such a block, and only to transpose it in whole vectors,
+     * with elements of 2 bytes or more.
+     */
+    const int64_t *columns;
 } dlxi_block;
 
 /* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
@@ -5077,8 +5097,8 @@ typedef struct dlxi_permutation {
     int64_t load_at[DLXI_MAX_STORES]; /* from the repeat's first element */
     int64_t stores;
     int64_t store_bytes;
-    int64_t store_pitch; /* from one store to the next */
-    bool stream;         /* stores that fill an aligned line go past the cache */
+    int64_t store_at[DLXI_MAX_STORES]; /* from its first element in the destination */
+    bool stream;                       /* stores that fill an aligned line go past the cache */
     dlxi_byte loaded[DLXI_MAX_STORES * DLXI_LINE]; /* the masks: 0xff for each byte to load */
     dlxi_byte picks[DLXI_MAX_STORES * DLXI_LINE];  /* for each stored byte: its index in `loaded` */
 } dlxi_permutation;
@@ -5109,6 +5129,7 @@ typedef struct dlxi_isa {
     unsigned needs;                  /* the DLXI_CPU_* that its kernels use */
     int64_t vector;                  /* bytes that the kernels take at a time: one segment or two */
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
+    bool scatters; /* its kernels `transpose` and `transpose_lines` read a block's `columns` */
 
     /* The block passes dlxi_can_transpose. Its columns are whole vectors, and its rows are whole
      * segments. */
@@ -5312,6 +5333,7 @@ static const dlxi_isa dlxi_scalar = {"scalar",
                                      0,
                                      DLXI_SEGMENT,
                                      NULL,
+                                     false,
                                      dlxi_scalar_transpose,
                                      dlxi_scalar_transpose,
                                      dlxi_scalar_transpose,
@@ -5344,6 +5366,7 @@ DLXI_INLINE void dlxi_cover_width(void (*kernel)(const dlxi_block *), dlxi_block
     if (block.width == width) return;
     block.out += (width - columns) * block.pitch;
     block.in += (width - columns) * block.size;
+    if (block.columns != NULL) block.columns += width - columns;
     block.width = columns;
     kernel(&block);
 }
@@ -5369,6 +5392,7 @@ static void dlxi_transpose_rows(const dlxi_isa *isa, const dlxi_block *block, in
 DLXI_INLINE void dlxi_transpose(const dlxi_isa *isa, const dlxi_block *block) {
     DLX_ASSERT(dlxi_can_transpose(block));
     if (block->height * block->size < isa->vector) isa = isa->narrower;
+    DLX_ASSERT(block->columns == NULL || (isa->scatters && block->size > 1));
     const int64_t rows = dlxi_elements_in(isa->vector, block->size);
     /* If all columns start equally far into a vector, the rows from `first` on are aligned. */
     const bool aligns =
@@ -5700,6 +5724,7 @@ static const dlxi_isa dlxi_sse2 = {"sse2",
                                    DLXI_CPU_SSE2,
                                    DLXI_SEGMENT,
                                    NULL,
+                                   false,
                                    dlxi_sse2_transpose,
                                    dlxi_sse2_zip,
                                    dlxi_scalar_transpose,
@@ -5782,8 +5807,13 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
+            if (size == 1 || b.columns == NULL) {
+                DLXI_UNROLL
+                for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
+            } else {
+                DLXI_UNROLL
+                for (int i = 0; i < side; i++) dlxi_avx2_store(out + b.columns[column + i], v[i]);
+            }
         }
     }
 }
@@ -6059,6 +6089,7 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
                                    DLXI_CPU_SSE2 | DLXI_CPU_AVX2,
                                    32,
                                    &dlxi_sse2,
+                                   true,
                                    dlxi_avx2_transpose,
                                    dlxi_avx2_zip,
                                    dlxi_avx2_transpose_wide,
@@ -6148,9 +6179,15 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, const int64_t *rows
             dlxi_prefetch(out, i * b.pitch + b.ahead);
         __m512i lines[8];
         dlxi_avx512_squares(lines, b.in + column * size, rows, size);
-        DLXI_UNROLL
-        for (int i = 0; i < columns; i++)
-            _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        if (b.columns == NULL) {
+            DLXI_UNROLL
+            for (int i = 0; i < columns; i++)
+                _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        } else {
+            DLXI_UNROLL
+            for (int i = 0; i < columns; i++)
+                _mm512_mask_storeu_epi8(b.out + b.columns[column + i], stored, lines[i]);
+        }
         if (column == last) break;
     }
 }
@@ -6261,11 +6298,11 @@ typedef struct dlxi_avx512_picks {
     __mmask64 loaded[DLXI_MAX_STORES];
     __mmask64 stored;
     int64_t load_at[DLXI_MAX_STORES];
+    int64_t store_at[DLXI_MAX_STORES];
     int64_t steps; /* the rest is as in dlxi_permutation */
     int64_t src_stride;
     int64_t dst_stride;
     int64_t stores;
-    int64_t store_pitch;
     bool stream;
 } dlxi_avx512_picks;
 
@@ -6284,7 +6321,7 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_avx512
         }
         DLXI_UNROLL
         for (int i = 0; i < DLXI_MAX_STORES; i++) {
-            dlxi_byte *to = b.out + (step * p->dst_stride + i * p->store_pitch);
+            dlxi_byte *to = b.out + (step * p->dst_stride + p->store_at[i]);
             const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
             if (distant && p->stream && dlxi_line_offset(to) == 0) {
                 _mm512_stream_si512((__m512i *)(void *)to, line);
@@ -6305,6 +6342,7 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
         p.loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
         p.load_at[i] = permutation->load_at[i];
+        p.store_at[i] = permutation->store_at[i];
         p.picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
         p.later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(p.picks[i]));
     }
@@ -6313,7 +6351,6 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     p.src_stride = permutation->src_stride;
     p.dst_stride = permutation->dst_stride;
     p.stores = permutation->stores;
-    p.store_pitch = permutation->store_pitch;
     p.stream = permutation->stream;
     dlxi_block b = *block;
     /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
@@ -6338,6 +6375,7 @@ static const dlxi_isa dlxi_avx512 = {"avx512",
                                      DLXI_CPU_SSE2 | DLXI_CPU_AVX2 | DLXI_CPU_AVX512,
                                      32,
                                      &dlxi_sse2,
+                                     true,
                                      dlxi_avx2_transpose,
                                      dlxi_avx2_zip,
                                      dlxi_avx512_transpose_wide,
@@ -6659,6 +6697,7 @@ static const dlxi_isa dlxi_neon = {"neon",
                                    DLXI_CPU_NEON,
                                    DLXI_SEGMENT,
                                    NULL,
+                                   false,
                                    dlxi_neon_transpose,
                                    dlxi_neon_zip_rows,
                                    dlxi_scalar_transpose,
@@ -7023,6 +7062,11 @@ DLXI_OUTLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
     return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
 }
 
+/* Lists the offsets 0, stride, 2 * stride and so on. Those that nothing uses may wrap round. */
+DLXI_OUTLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
+    for (int64_t i = 0; i < count; i++) offsets[i] = (int64_t)((uint64_t)i * (uint64_t)stride);
+}
+
 /* Loops that count as one long axis, innermost first. */
 typedef struct dlxi_chain {
     int64_t count; /* of steps in all */
@@ -7165,7 +7209,8 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns) {
                               plan->size,
                               inner->src_stride,
                               inner->dst_stride,
-                              0};
+                              0,
+                              NULL};
     sweep->kernel = dlxi_choose_kernel(&block);
     sweep->batch =
         dlxi_interleaves_rows(sweep->kernel)
@@ -7197,7 +7242,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
      */
     const dlxi_loop *inner = &sweep->loops[0];
     const dlxi_block block = {
-        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
+        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0, NULL};
     sweep->kernel = dlxi_choose_kernel(&block);
     const int64_t run = (plan->slots * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
     sweep->batch =
@@ -7554,7 +7599,8 @@ static void dlxi_enlarge_permuted_tile(dlxi_tiled_plan *plan, dlxi_nest *nest, b
         DLXI_AT_LEAST(run, DLXI_SELF_STREAMED_RUN)) {
         plan->output = DLXI_OUTPUT_DIRECT;
         permutation->stream = true;
-        if (plan->tile.strips > 1) permutation->store_pitch = plan->strip_dst[1];
+        if (plan->tile.strips > 1)
+            dlxi_list_evenly(permutation->store_at, DLXI_MAX_STORES, plan->strip_dst[1]);
     }
     if (plan->output != DLXI_OUTPUT_DIRECT) return;
     if (plan->block.height == 1) plan->steps = nest->loops[0].count;
@@ -7748,7 +7794,7 @@ DLXI_COLD bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_ti
         return false;
     dlxi_list_picks(permutation, &runs, tile);
     permutation->store_bytes = dlxi_min(bytes, DLXI_LINE);
-    permutation->store_pitch = tile->strips > 1 ? pitch : DLXI_LINE;
+    dlxi_list_evenly(permutation->store_at, DLXI_MAX_STORES, tile->strips > 1 ? pitch : DLXI_LINE);
     permutation->src_stride = dlxi_main_loop(tile)->src_stride;
     permutation->dst_stride = tile->unit;
     permutation->steps = steps;
@@ -7822,7 +7868,8 @@ static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even
                               tile->size,
                               main_loop->src_stride,
                               main_loop->dst_stride,
-                              0};
+                              0,
+                              NULL};
     /* The transposing kernels read forward, so they write a reversed strip from its far end. */
     dlxi_block backward = along;
     backward.stride = -along.stride;
@@ -7847,7 +7894,8 @@ static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even
                                tile->size,
                                plan->strip_src[tile->strips > 1],
                                plan->pitch,
-                               0};
+                               0,
+                               NULL};
     const bool fills = tile->elements == 1 && along.stride == 0 && dlxi_can_fill(&across);
     const dlxi_kernel kernel = fills ? DLXI_KERNEL_FILL : dlxi_choose_kernel(&across);
     /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */
@@ -8421,8 +8469,8 @@ DLXI_OUTLINE void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, c
     dlxi_write_cached(writer, line->bytes, in, bytes);
 }
 
-DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, bool bools,
-                                   bool stream) {
+DLXI_OUTLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, bool bools,
+                                    bool stream) {
     writer->isa = isa;
     writer->bools = bools;
     writer->stream = stream;
@@ -8431,7 +8479,7 @@ DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, boo
 }
 
 /* Afterwards, every byte is in the destination, where other threads can see it. */
-DLXI_INLINE void dlxi_finish_writer(dlxi_writer *writer) {
+DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
     if (!writer->stream) return;
     for (int i = 0; i < DLXI_QUEUED_LINES; i++) (void)dlxi_write_oldest(writer);
     writer->isa->fence();
@@ -8490,7 +8538,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
                         isa->vector,
                         inner.src_stride,
                         inner.dst_stride,
-                        0};
+                        0,
+                        NULL};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -8534,7 +8583,7 @@ DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *wri
     const dlxi_ahead nothing = {buffer, NULL};
     dlxi_block block = {NULL, NULL,       offsets,          bytes / plan->cell,
                         0,    plan->cell, inner.src_stride, backward ? -pitch : pitch,
-                        0};
+                        0,    NULL};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -8589,7 +8638,7 @@ static void dlxi_fill_band(const dlxi_panel *panel, const dlxi_isa *isa, dlxi_by
     int64_t prefetched = next_band ? 0 : DLXI_BAND_PREFETCH_DISTANCE;
     dlxi_block block = {
         NULL, NULL, rows, DLXI_BAND_ROWS, 0, panel->plan->size, inner.src_stride, inner.dst_stride,
-        0};
+        0,    NULL};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -9432,7 +9481,7 @@ DLXI_NOINLINE void dlxi_cast_exactly(dlxi_byte *out, dlxi_number to, const dlxi_
 #include <string.h>
 
 /* A kernel takes a multiple of so many values. */
-#define DLXI_CAST_VECTOR 8
+#define DLXI_CAST_VECTOR 16
 
 typedef enum dlxi_step {
     DLXI_NO_STEP,
@@ -9521,11 +9570,6 @@ typedef struct dlxi_cast_isa {
     void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
 } dlxi_cast_isa;
 
-/* A loop of a kernel: the statement moves one vector, which starts at the value `i`. */
-#define DLXI_EACH_VECTOR(statement)                                                                \
-    for (int64_t i = 0; i < count; i += DLXI_CAST_VECTOR) statement;                               \
-    return
-
 /* Each ISA converts int64 to a float one at a time. A 32-bit CPU would do that with instructions
  * that set_mode does not govern, so it never takes these steps. */
 DLXI_OUTLINE void dlxi_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t count,
@@ -9557,6 +9601,19 @@ DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) { return NULL; }
 #ifdef DLXI_HAS_AVX2
 #define DLXI_F16C DLXI_TARGET("avx2,f16c")
 
+/* The loops of the kernels. The statement moves one vector, which starts at the value `i`. The
+ * common casts take two vectors in each turn. */
+#define DLXI_EACH_VECTOR(statement)                                                                \
+    for (int64_t i = 0; i < count; i += 8) statement;                                              \
+    return
+#define DLXI_EACH_PAIR(statement)                                                                  \
+    for (int64_t i = 0; i < count; i += 8) {                                                       \
+        statement;                                                                                 \
+        i += 8;                                                                                    \
+        statement;                                                                                 \
+    }                                                                                              \
+    return
+
 DLXI_F16C DLXI_INLINE __m128i dlxi_avx2_load_eight(const void *in) {
     return _mm_loadl_epi64((const __m128i *)in);
 }
@@ -9580,13 +9637,19 @@ DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_quieten(__m256i v) {
     return _mm256_or_si256(v, _mm256_and_si256(dlxi_avx2_nans(v), _mm256_set1_epi32(0x400000)));
 }
 
-/* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. */
-DLXI_F16C DLXI_INLINE __m128i dlxi_avx2_to_bfloat16(__m256i v) {
+/* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. The
+ * results are in the low halves of their words. */
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_round_to_bfloat16(__m256i v) {
     const __m256i odd = _mm256_and_si256(_mm256_srli_epi32(v, 16), _mm256_set1_epi32(1));
-    const __m256i half = _mm256_add_epi32(odd, _mm256_set1_epi32(0x7fff));
-    v = _mm256_add_epi32(dlxi_avx2_quieten(v), _mm256_andnot_si256(dlxi_avx2_nans(v), half));
-    v = _mm256_srli_epi32(v, 16);
-    return _mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
+    const __m256i rounded = _mm256_add_epi32(v, _mm256_add_epi32(odd, _mm256_set1_epi32(0x7fff)));
+    const __m256i quiet = _mm256_or_si256(v, _mm256_set1_epi32(0x400000));
+    return _mm256_srli_epi32(_mm256_blendv_epi8(rounded, quiet, dlxi_avx2_nans(v)), 16);
+}
+
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_to_bfloat16(const dlxi_byte *in) {
+    const __m256i both = _mm256_packus_epi32(dlxi_avx2_round_to_bfloat16(dlxi_avx2_load(in)),
+                                             dlxi_avx2_round_to_bfloat16(dlxi_avx2_load(in + 32)));
+    return _mm256_permute4x64_epi64(both, 0xd8);
 }
 
 DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_from_float64(const dlxi_byte *in) {
@@ -9615,16 +9678,35 @@ DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_low_halves(const dlxi_byte *in) {
     return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xd8);
 }
 
+/* AVX2 cannot convert int64. But most such values fit in int32, and those it can. */
+DLXI_F16C DLXI_INLINE void dlxi_avx2_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t i,
+                                                bool to_double) {
+    const __m256i shift = _mm256_set1_epi64x(INT64_C(1) << 31);
+    const __m256i shifted =
+        _mm256_or_si256(_mm256_add_epi64(dlxi_avx2_load(in + 8 * i), shift),
+                        _mm256_add_epi64(dlxi_avx2_load(in + 8 * i + 32), shift));
+    const __m256i low = dlxi_avx2_low_halves(in + 8 * i);
+    if (!_mm256_testz_si256(shifted, _mm256_set1_epi64x(-(INT64_C(1) << 32)))) {
+        dlxi_from_int64(out + (to_double ? 8 : 4) * i, in + 8 * i, 8, to_double);
+    } else if (to_double) {
+        dlxi_avx2_store(out + 8 * i,
+                        _mm256_castpd_si256(_mm256_cvtepi32_pd(_mm256_castsi256_si128(low))));
+        dlxi_avx2_store(out + 8 * i + 32,
+                        _mm256_castpd_si256(_mm256_cvtepi32_pd(_mm256_extracti128_si256(low, 1))));
+    } else {
+        dlxi_avx2_store_integers(out + 4 * i, low, true);
+    }
+}
+
 DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
                                             dlxi_step step, bool to_float) {
-    const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
     switch (step) {
     case DLXI_NO_STEP:
-    case DLXI_FROM_BOOL:
     case DLXI_FROM_UINT8:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
-            out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)),
-            to_float));
+        if (!to_float) break;
+        DLXI_EACH_PAIR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepu8_epi32(dlxi_avx2_load_eight(in + i)), true));
+    case DLXI_FROM_BOOL: break;
     case DLXI_FROM_INT8:
         DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
             out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
@@ -9638,20 +9720,21 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
         DLXI_EACH_VECTOR(
             dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
     case DLXI_FROM_FLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(
+        DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
         DLXI_EACH_VECTOR(dlxi_avx2_store(
             out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
                              _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
+        DLXI_EACH_PAIR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
     case DLXI_TO_FLOAT16:
-        DLXI_EACH_VECTOR(
+        DLXI_EACH_PAIR(
             dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
     case DLXI_TO_BFLOAT16:
-        DLXI_EACH_VECTOR(
-            dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
+        for (int64_t i = 0; i < count; i += 16)
+            dlxi_avx2_store(out + 2 * i, dlxi_avx2_to_bfloat16(in + 4 * i));
+        return;
     case DLXI_TO_FLOAT64:
         DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
     case DLXI_INT32_TO_INT64:
@@ -9659,10 +9742,15 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
     case DLXI_INT32_TO_FLOAT64:
         DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
     case DLXI_INT64_TO_INT32:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
-    case DLXI_INT64_TO_FLOAT32: dlxi_from_int64(out, in, count, false); return;
-    case DLXI_INT64_TO_FLOAT64: dlxi_from_int64(out, in, count, true); return;
+        DLXI_EACH_PAIR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
+    case DLXI_INT64_TO_FLOAT32:
+    case DLXI_INT64_TO_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_from_int64(out, in, i, step == DLXI_INT64_TO_FLOAT64));
     }
+    const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
+    DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+        out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)),
+        to_float));
 }
 
 /* A mode is how MXCSR differs from its default, apart from its six flags. */
@@ -10222,8 +10310,17 @@ DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box
     const int64_t run = dlxi_steps(box->loops, boxes->run_depth);
     dlxi_cursor at;
     dlxi_rewind(&at, box->depth - boxes->run_depth);
-    do dlxi_cast_run(cast, dlxi_pointer(box->dst) + at.dst, dlxi_pointer(box->src) + at.src, run);
-    while (dlxi_advance(&at, box->loops + boxes->run_depth, box->depth - boxes->run_depth));
+    for (bool more = true; more;) {
+        dlxi_byte *out = dlxi_pointer(box->dst) + at.dst;
+        const dlxi_byte *in = dlxi_pointer(box->src) + at.src;
+        more = dlxi_advance(&at, box->loops + boxes->run_depth, box->depth - boxes->run_depth);
+        /* The CPU's own prefetcher is slow to start on a new run. */
+        for (int64_t ahead = 0; boxes->stream && !boxes->gathers &&
+                                ahead < dlxi_min(run * cast->from_size, DLXI_PREFETCH_DISTANCE);
+             ahead += DLXI_LINE)
+            dlxi_prefetch(dlxi_pointer(box->src), at.src + ahead);
+        dlxi_cast_run(cast, out, in, run);
+    }
     if (boxes->scatters) dlxi_copy_piece(&scratch->scatterer, &copy);
 }
 
@@ -10453,10 +10550,15 @@ typedef struct dlxi_table {
     bool overlaps;  /* a part may share a byte with the wide view */
     bool casts;     /* a part needs a cast */
     bool subbyte;   /* a part or the wide view has sub-byte values */
+    bool alike;     /* the parts differ only in their addresses */
     bool read_gaps; /* as in dlx_env */
     int64_t widest; /* the most positions that a part takes */
     int64_t bytes;  /* of the wide view's elements */
 } dlxi_table;
+
+DLXI_INLINE uint64_t dlxi_host_start(const dlx_view *view) {
+    return (uintptr_t)view->data + view->byte_offset;
+}
 
 /* The positions that a part takes along the axis. */
 DLXI_INLINE int64_t dlxi_width_of(const dlxi_table *table, const dlx_view *part) {
@@ -10532,19 +10634,24 @@ DLXI_COLD dlx_status dlxi_blame_part(dlx_status status, size_t index, dlx_error 
 DLXI_NOINLINE dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span,
                                           dlx_casts casts, dlx_error *err) {
     const int64_t width = table->wide->shape[table->axis];
+    const uint64_t low = dlxi_host_start(table->wide) - wide_span->behind;
+    const uint64_t high = dlxi_host_start(table->wide) + wide_span->ahead;
     int64_t position = 0;
-    dlxi_span span = DLX_ZERO; /* of the part before */
-    for (size_t i = 0; i < table->count; i++) {
+    int64_t taken = 0;         /* the positions of the part before */
+    dlxi_span span = DLX_ZERO; /* and its span */
+    for (size_t i = 0; i < table->count; i++, position += taken) {
         const dlx_view *part = table->parts[i];
-        if (span.count == 0 || !dlxi_is_twin(part, table->parts[i - 1], &span) ||
-            dlxi_width_of(table, part) > width - position) {
+        if (span.count == 0 || taken > width - position ||
+            !dlxi_is_twin(part, table->parts[i - 1], &span)) {
             const dlx_status status = dlxi_check_part(&span, table, part, position, casts, err);
             if (status != DLX_OK) return dlxi_blame_part(status, i, err);
+            taken = dlxi_width_of(table, part);
+            table->widest = dlxi_max(table->widest, taken);
+            table->alike = i == 0;
         }
-        if (span.count > 0 && dlxi_may_overlap(table->wide, wide_span, part, &span))
-            table->overlaps = true;
-        table->widest = dlxi_max(table->widest, dlxi_width_of(table, part));
-        position += dlxi_width_of(table, part);
+        const uint64_t start = dlxi_host_start(part);
+        if (span.count > 0 && start - span.behind < high && start + span.ahead > low)
+            table->overlaps |= dlx_may_overlap(table->wide, part);
     }
     if (position == width) return DLX_OK;
     return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,
@@ -10609,10 +10716,13 @@ typedef struct dlxi_table_plan {
     int64_t pitch;  /* from one of its rows to the next */
     int64_t band;   /* columns */
     int64_t group;
-    int64_t rows; /* in a stripe */
-    bool stream;
-    int64_t lead; /* the rows before its own that a streamed split moves, to complete a line */
-    int64_t slot; /* the bytes of scratch memory for one column of a tile */
+    int64_t rows;  /* in a stripe */
+    bool permutes; /* a tile is so narrow that a permutation moves it, a line of each column at a
+                      time */
+    bool stream;   /* the writer streams; a permutation without casts does that itself */
+    bool large;    /* the table does not stay in the cache */
+    int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */
+    int64_t slot;  /* the bytes of scratch memory for one column of a tile */
 } dlxi_table_plan;
 
 /* The axis of `view`, a part or the wide view, that matches the wide view's `axis`. */
@@ -10673,15 +10783,21 @@ DLXI_COMPACT DLXI_NOINLINE bool dlxi_plan_table(dlxi_table_plan *plan, const dlx
         !dlxi_choose_columns(plan))
         return false;
     plan->band = dlxi_even_part(width, DLXI_PIECE(DLXI_BAND_COLUMNS, 40));
-    plan->group = dlxi_even_part(plan->band, DLXI_PIECE(DLXI_GROUP_COLUMNS, 17));
+    const int64_t group = table->casts ? DLXI_CAST_GROUP_COLUMNS : DLXI_GROUP_COLUMNS;
+    plan->group = dlxi_even_part(plan->band, DLXI_PIECE(group, 17));
+    const bool dense = plan->pitch == width * size;
     /* A join streams a stripe as one run. */
-    plan->stream =
-        dlxi_streams(table->bytes, env) &&
-        (!table->joins || (plan->pitch == width * size && plan->band == width)) &&
-        DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
-    int64_t run = dlxi_max(DLXI_TABLE_TILE_BYTES / plan->group, DLXI_MIN_COLUMN_RUN);
-    plan->rows =
-        dlxi_min(plan->height, dlxi_divide_up(DLXI_PIECE(run & -DLXI_LINE, DLXI_LINE), size));
+    plan->large = dlxi_streams(table->bytes, env) &&
+                  (!table->joins || (dense && plan->band == width)) &&
+                  DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
+    plan->permutes = dlxi_best_isa()->permute != NULL && width <= DLXI_MAX_STORES && dense &&
+                     size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    plan->stream = plan->large && (!plan->permutes || (table->joins && table->casts));
+    const int64_t tile = plan->stream ? DLXI_STREAMED_TABLE_TILE_BYTES : DLXI_TABLE_TILE_BYTES;
+    const int64_t run =
+        dlxi_max(tile / plan->group & -DLXI_LINE,
+                 plan->stream || table->casts ? DLXI_LONG_COLUMN_RUN : DLXI_MIN_COLUMN_RUN);
+    plan->rows = dlxi_min(plan->height, dlxi_divide_up(DLXI_PIECE(run, DLXI_LINE), size));
     plan->lead = plan->stream && !table->joins ? dlxi_divide_up(DLXI_LINE, size) : 0;
     /* An odd number of lines, so that the slots do not compete for the same cache sets. */
     plan->slot = dlxi_whole_lines((plan->lead + plan->rows) * size) | DLXI_LINE;
@@ -10708,40 +10824,58 @@ typedef struct dlxi_table_cursor {
 } dlxi_table_cursor;
 
 /* The element of a host view at the cursor's index. */
-DLXI_INLINE dlxi_byte *dlxi_element_at(const dlxi_table *table, const dlx_view *view,
-                                       const dlxi_table_cursor *at) {
+DLXI_OUTLINE dlxi_byte *dlxi_element_at(const dlxi_table *table, const dlx_view *view,
+                                        const dlxi_table_cursor *at) {
     int64_t offset = 0;
     DLXI_FEW_STEPS
     for (int32_t axis = 0; axis < table->wide->ndim; axis++)
         if (at->index[axis] != 0)
             offset += at->index[axis] * view->strides[dlxi_own_axis(table, view, axis)];
-    return (dlxi_byte *)dlxi_address(
-        view->data, view->byte_offset + (uint64_t)(offset * dlxi_element_bytes(view->dtype)));
+    return dlxi_pointer(dlxi_host_start(view) +
+                        (uint64_t)(offset * dlxi_element_bytes(view->dtype)));
 }
 
-/* Describes the next `count` columns, and moves the cursor beyond them. */
-DLXI_INLINE void dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_table_cursor *at,
-                                   const dlxi_table_plan *plan) {
+/* Describes the column at the cursor. */
+DLXI_COMPACT DLXI_NOINLINE void dlxi_describe_column(dlxi_column *column,
+                                                     const dlxi_table_cursor *at,
+                                                     const dlxi_table_plan *plan) {
     const dlxi_table *table = plan->table;
     const dlx_dtype wide = table->wide->dtype;
-    for (dlxi_column *column = columns; column < columns + count; column++, at->position++) {
-        for (; at->position == dlxi_width_of(table, *at->part); at->part++) at->position = 0;
-        const dlx_view *part = *at->part;
-        column->size = dlxi_element_bytes(part->dtype);
-        column->stride = part->strides[dlxi_own_axis(table, part, plan->down)] * column->size;
-        column->first = dlxi_element_at(table, part, at);
-        if (at->position > 0)
-            column->first += at->position * part->strides[table->axis] * column->size;
-        column->casts = table->casts && !dlxi_same_values(wide, part->dtype);
-        column->bools = dlxi_is_bool(wide) || dlxi_is_bool(part->dtype);
-        column->plain = column->stride == plan->size && !column->casts && !column->bools;
-        if (column->casts)
-            dlxi_start_cast(&column->cast, table->joins ? wide : part->dtype,
-                            table->joins ? part->dtype : wide);
-    }
+    const dlx_view *part = *at->part;
+    column->size = dlxi_element_bytes(part->dtype);
+    column->stride = part->strides[dlxi_own_axis(table, part, plan->down)] * column->size;
+    column->first = dlxi_element_at(table, part, at);
+    if (at->position > 0) column->first += at->position * part->strides[table->axis] * column->size;
+    column->casts = table->casts && !dlxi_same_values(wide, part->dtype);
+    column->bools = dlxi_is_bool(wide) || dlxi_is_bool(part->dtype);
+    column->plain = column->stride == plan->size && !column->casts && !column->bools;
+    if (column->casts)
+        dlxi_start_cast(&column->cast, table->joins ? wide : part->dtype,
+                        table->joins ? part->dtype : wide);
 }
 
-/* Moves some rows of a column that is not plain to `slot` for a join, or from it for a split. If
+/* Describes the next `count` columns, and moves the cursor beyond them. Returns whether all are
+ * plain. */
+DLXI_INLINE bool dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_table_cursor *at,
+                                   const dlxi_table_plan *plan) {
+    const dlxi_table *table = plan->table;
+    bool plain = true;
+    for (int64_t i = 0; i < count; i++, at->position++) {
+        for (; at->position == dlxi_width_of(table, *at->part); at->part++) at->position = 0;
+        if (i > 0 && table->alike && table->widest == 1) {
+            columns[i] = columns[0];
+            columns[i].first =
+                dlxi_pointer((uintptr_t)columns[0].first + dlxi_host_start(at->part[0]) -
+                             dlxi_host_start(at->part[-i]));
+        } else {
+            dlxi_describe_column(&columns[i], at, plan);
+            plain &= columns[i].plain;
+        }
+    }
+    return plain;
+}
+
+/* Moves some rows of a column to `slot` for a join, or from it for a split. If
  * the column has a step, they pass through `spare`. */
 DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *column,
                                     int64_t first, int64_t rows, dlxi_byte *slot,
@@ -10758,6 +10892,8 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *
         dlxi_cast_run(&column->cast, out, in, rows * dlxi_values_in(table->wide->dtype));
     else if (column->bools)
         dlxi_normalise(dlxi_best_isa(), out, in, rows * size);
+    else if (dense == own)
+        memcpy(out, in, (size_t)(rows * size));
     if (dense != own && !table->joins)
         dlxi_move_strided(own, column->stride, dense, size, rows, size);
 }
@@ -10774,37 +10910,91 @@ typedef struct dlxi_table_task {
     dlxi_byte *buffer; /* the stripe of a streamed join, after the last line of the stripe before */
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
-    int64_t offsets[DLXI_TILE_OFFSETS]; /* the rows of a block */
+    bool plain;        /* all columns of the band are */
+    dlxi_permutation permutation;
+    int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
+    int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
     dlxi_column columns[DLXI_BAND_COLUMNS];
 } dlxi_table_task;
 
-/* The kernel for a tile, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
-DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *block) {
+/* Sets up all of the task's permutation but the side of its columns. */
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
+    const dlxi_table_plan *plan = &task->plan;
+    dlxi_permutation *permutation = &task->permutation;
+    const bool joins = plan->table->joins;
+    const int64_t size = plan->size;
+    memset(permutation, 0, sizeof *permutation);
+    memset(permutation->loaded, 0xff, (size_t)(plan->band * DLXI_LINE));
+    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
+    permutation->src_stride = joins ? size : plan->pitch;
+    permutation->dst_stride = joins ? plan->pitch : size;
+    permutation->loads = permutation->stores = plan->band;
+    permutation->store_bytes = DLXI_LINE;
+    permutation->stream = plan->large && !plan->table->casts;
+    dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
+    /* A byte of a repeat lies at `apart` among the lines of the columns, and at `wide` in the rows.
+     */
+    for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
+        const int64_t byte = apart & (size - 1);
+        const int64_t wide =
+            ((apart & (DLXI_LINE - 1)) - byte) * plan->band + (apart >> 6) * size + byte;
+        permutation->picks[joins ? wide : apart] = (dlxi_byte)(joins ? apart : wide);
+    }
+}
+
+/* The kernel for a tile of so many rows, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
+DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task, const dlxi_block *block,
+                                              int64_t rows) {
+    const dlxi_isa *isa = task->writer.isa;
+    if (task->plan.permutes && rows * block->size >= DLXI_LINE) return DLXI_KERNEL_PERMUTE;
     const dlxi_kernel kernel = dlxi_choose_kernel(block);
     const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
                        dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
     return lines ? DLXI_KERNEL_LINES : kernel;
 }
 
-/* Moves a block whose rows are `row_stride` apart, unless its kernel is one that reads their list.
- * The copy engine has shuffles for the narrow ones. */
-DLXI_OUTLINE void dlxi_move_table_block(dlxi_table_task *task, dlxi_kernel kernel,
-                                        const dlxi_block *block, int64_t row_stride) {
-    if (kernel != DLXI_KERNEL_ELEMENTS) {
+/* Moves a tile. Without a kernel, the table's columns must all be in their slots. The copy engine
+ * then moves it, since that has shuffles for narrow tiles. */
+DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
+                                       dlxi_block *block) {
+    const bool joins = task->plan.table->joins;
+    if (kernel == DLXI_KERNEL_PERMUTE) {
+        memcpy(joins ? task->permutation.load_at : task->permutation.store_at, task->places,
+               sizeof task->permutation.load_at);
+        const dlxi_block row = {
+            block->out, block->in, NULL, 1, joins ? block->width : block->height, 0, 0, 0, 0, NULL};
+        dlxi_permute(task->writer.isa, &row, &task->permutation);
+    } else if (kernel != DLXI_KERNEL_ELEMENTS) {
         dlxi_move_block(task->writer.isa, kernel, block);
-        return;
+    } else {
+        const dlxi_loop rows = {block->height, joins ? task->plan.slot : task->plan.pitch,
+                                block->size};
+        const dlxi_loop columns = {block->width, block->size, block->pitch};
+        dlxi_nest nest;
+        nest.src = (uintptr_t)block->in;
+        nest.dst = (uintptr_t)block->out;
+        nest.size = block->size;
+        nest.bools = false;
+        nest.depth = 2;
+        nest.loops[0] = rows;
+        nest.loops[1] = columns;
+        dlxi_copy_piece(&task->copier, &nest);
     }
-    const dlxi_loop rows = {block->height, row_stride, block->size};
-    const dlxi_loop columns = {block->width, block->size, block->pitch};
-    dlxi_nest nest;
-    nest.src = (uintptr_t)block->in;
-    nest.dst = (uintptr_t)block->out;
-    nest.size = block->size;
-    nest.bools = false;
-    nest.depth = 2;
-    nest.loops[0] = rows;
-    nest.loops[1] = columns;
-    dlxi_copy_piece(&task->copier, &nest);
+}
+
+/* Lists where a tile's columns are: a plain one in its own memory, and any other in its slot.
+ * Returns the first one's address, from which the list counts. */
+DLXI_OUTLINE dlxi_byte *dlxi_list_places(dlxi_table_task *task, const dlxi_column *columns,
+                                         int64_t count, int64_t first) {
+    const int64_t skipped = first * task->plan.size;
+    const int64_t slot = task->plan.slot;
+    dlxi_byte *slots = task->slots;
+    dlxi_byte *base = columns[0].plain ? columns[0].first + skipped : slots;
+    for (int64_t i = 0; i < count; i++) {
+        const dlxi_byte *place = columns[i].plain ? columns[i].first + skipped : slots + i * slot;
+        task->places[i] = (int64_t)((uint64_t)(uintptr_t)place - (uintptr_t)base);
+    }
+    return base;
 }
 
 /* The lines from `bytes` after `base` on, for the writer to prefetch. */
@@ -10818,24 +11008,27 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
     const dlxi_table_plan *plan = &task->plan;
     const int64_t size = plan->size;
     dlxi_byte *wide = task->wide + first * plan->pitch;
-    dlxi_block block = {NULL, task->slots, task->offsets, 0, rows, size, size, plan->pitch, 0};
     for (int64_t done = 0; done < count; done += plan->group) {
-        block.out = (plan->stream ? task->buffer : wide) + done * size;
-        block.height = dlxi_min(plan->group, count - done);
-        const dlxi_kernel kernel = dlxi_kernel_for_tile(task->writer.isa, &block);
-        for (int64_t i = 0; i < block.height; i++) {
-            const dlxi_column *column = &task->columns[done + i];
-            dlxi_byte *slot = task->slots + i * plan->slot;
-            const dlxi_byte *row = slot;
-            if (!column->plain)
-                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
-            else if (kernel == DLXI_KERNEL_ELEMENTS)
-                memcpy(slot, column->first + first * size, (size_t)(rows * size));
-            else
-                row = column->first + first * size;
-            task->offsets[i] = (int64_t)((uint64_t)(uintptr_t)row - (uintptr_t)block.in);
-        }
-        dlxi_move_table_block(task, kernel, &block, plan->slot);
+        const dlxi_column *columns = task->columns + done;
+        const int64_t group = dlxi_min(plan->group, count - done);
+        dlxi_block block = {(plan->stream ? task->buffer : wide) + done * size,
+                            task->slots,
+                            task->places,
+                            group,
+                            rows,
+                            size,
+                            size,
+                            plan->pitch,
+                            0,
+                            NULL};
+        const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
+        const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
+        if (direct) block.in = dlxi_list_places(task, columns, group, first);
+        for (int64_t i = 0; i < group && !(direct && task->plain); i++)
+            if (!direct || !columns[i].plain)
+                dlxi_move_column(plan->table, &columns[i], first, rows,
+                                 task->slots + i * plan->slot, task->spare);
+        dlxi_move_table_tile(task, kernel, &block);
     }
     if (!plan->stream) return;
     /* While each share of the stripe is written, one column of the next stripe is prefetched. */
@@ -10844,10 +11037,13 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
     const int64_t share = rows * (has_next ? size : plan->pitch);
     for (int64_t i = 0; i < shares; i++) {
         const dlxi_column *column = &task->columns[i];
-        dlxi_write(
-            &task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
-            has_next,
-            dlxi_lines_from(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
+        const dlxi_ahead ahead =
+            dlxi_lines_from(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride);
+        /* The writer prefetches as many bytes as it writes. A column of a wider dtype has more. */
+        for (int64_t at = share; at < rows * column->size; at += DLXI_LINE)
+            dlxi_prefetch(ahead.base, at);
+        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
+                   has_next, ahead);
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -10859,24 +11055,32 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
     const int64_t size = plan->size;
     const int64_t lead = first > 0 ? plan->lead : 0;
     const dlxi_byte *wide = task->wide + (first - lead) * plan->pitch;
-    dlxi_block block = {task->slots, NULL, task->offsets, lead + rows, 0, size, size,
-                        plan->slot,  0};
     for (int64_t done = 0; done < count; done += plan->group) {
-        block.in = wide + done * size;
-        block.width = dlxi_min(plan->group, count - done);
-        dlxi_move_table_block(task, dlxi_kernel_for_tile(task->writer.isa, &block), &block,
-                              plan->pitch);
-        for (int64_t i = 0; i < block.width; i++) {
-            const dlxi_column *column = &task->columns[done + i];
+        const dlxi_column *columns = task->columns + done;
+        const int64_t group = dlxi_min(plan->group, count - done);
+        dlxi_block block = {task->slots, wide + done * size, task->rows, lead + rows, group, size,
+                            size,        plan->slot,         0,          NULL};
+        const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
+        const bool direct = kernel == DLXI_KERNEL_PERMUTE ||
+                            (!plan->stream && task->writer.isa->scatters && size > 1 &&
+                             rows * size >= DLXI_MAX_VECTOR &&
+                             (kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES));
+        if (direct) {
+            block.out = dlxi_list_places(task, columns, group, first);
+            block.columns = task->places;
+            block.pitch = 0;
+        }
+        dlxi_move_table_tile(task, kernel, &block);
+        for (int64_t i = 0; i < group && !(direct && task->plain); i++) {
             dlxi_byte *slot = task->slots + i * plan->slot + lead * size;
             /* While each column is written, its share of the next stripe is prefetched. */
             const uint64_t ahead = (uint64_t)(lead + rows) * (uint64_t)plan->pitch +
                                    (uint64_t)((done + i) * rows * size);
-            if (column->plain)
-                dlxi_write(&task->writer, column->first + first * size, slot, rows * size,
+            if (plan->stream && columns[i].plain)
+                dlxi_write(&task->writer, columns[i].first + first * size, slot, rows * size,
                            first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
-            else
-                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
+            else if (!direct || !columns[i].plain)
+                dlxi_move_column(plan->table, &columns[i], first, rows, slot, task->spare);
         }
     }
 }
@@ -10891,19 +11095,17 @@ DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cur
     for (int64_t done = 0; done < width; done += plan->band) {
         const int64_t count = dlxi_min(plan->band, width - done);
         task->wide = dlxi_element_at(table, table->wide, at) + done * plan->size;
-        dlxi_list_columns(task->columns, count, at, plan);
-        for (int64_t first = 0; first < task->height; first += plan->rows) {
-            const int64_t rows = dlxi_min(plan->rows, task->height - first);
+        task->plain = dlxi_list_columns(task->columns, count, at, plan);
+        /* A permutation of plain columns needs no scratch memory, and so no stripes. */
+        const int64_t most = plan->permutes && task->plain ? task->height : plan->rows;
+        for (int64_t first = 0; first < task->height; first += most) {
+            const int64_t rows = dlxi_min(most, task->height - first);
             if (table->joins)
                 dlxi_join_stripe(task, first, rows, count);
             else
                 dlxi_split_stripe(task, first, rows, count);
         }
     }
-}
-
-DLXI_NOINLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
-    for (int64_t i = 0; i < count; i++) offsets[i] = i * stride;
 }
 
 /* A part's elements are at most 8 times as large as the wide view's. */
@@ -10916,15 +11118,18 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
+    memset(task->places, 0, DLXI_MAX_STORES * sizeof task->places[0]);
     dlxi_start_copier(&task->copier, false, plan->env);
-    dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->stream);
+    dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
+    if (plan->permutes) dlxi_start_permutation(task);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
     task->spare = task->slots + plan->group * plan->slot;
     task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
+    /* Only the last stripe of a table that is permuted may need the list, and it is short. */
+    const int64_t listed = plan->permutes ? DLXI_LINE : plan->lead + plan->rows;
     if (!plan->table->joins && plan->group * plan->size >= DLXI_SEGMENT) {
-        DLX_ASSERT(plan->lead + plan->rows <= DLXI_TILE_OFFSETS);
-        dlxi_list_evenly(task->offsets, dlxi_min(plan->lead + plan->rows, plan->height),
-                         plan->pitch);
+        DLX_ASSERT(listed <= DLXI_TILE_OFFSETS);
+        dlxi_list_evenly(task->rows, listed, plan->pitch);
     }
     const int64_t stripes = dlxi_divide_up(plan->height, plan->rows);
     while (first < end) {
@@ -11079,7 +11284,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
                                          const dlx_view *const *parts, size_t count,
                                          dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
-    dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, 0, 0};
+    dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
@@ -11087,7 +11292,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t c
                                           const dlx_view *src, int32_t axis, dlx_casts casts,
                                           const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
-    dlxi_table table = {src, parts, count, axis, false, false, false, false, false, 0, 0};
+    dlxi_table table = {src, parts, count, axis, false, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 

@@ -319,13 +319,21 @@
  * them. */
 #define DLXI_DEALT_PART_BYTES (INT64_C(8) * DLXI_TASK_BYTES)
 
-/* So many columns are listed at a time, and so many of them make a tile. */
+/* So many columns are listed at a time, and so many of them make a tile. Columns that are cast pass
+ * through the first-level cache, so a tile takes fewer of them. */
 #define DLXI_BAND_COLUMNS 1024
-#define DLXI_GROUP_COLUMNS 32
+#define DLXI_GROUP_COLUMNS 64
+#define DLXI_CAST_GROUP_COLUMNS 32
 
-/* A tile takes about this much of the first-level cache, but at least so much of each column. */
+/* A tile has about this size. It is smaller if it is streamed, so that writing it overlaps with
+ * reading the next. */
 #define DLXI_TABLE_TILE_BYTES 16384
+#define DLXI_STREAMED_TABLE_TILE_BYTES 4096
+
+/* But it takes at least so much of each column. A cast, or a run in memory, takes longer to start.
+ */
 #define DLXI_MIN_COLUMN_RUN 512
+#define DLXI_LONG_COLUMN_RUN 1024
 
 /* ---- What follows from the numbers above */
 
@@ -351,6 +359,13 @@
 /* The rows of a tile that is split by a transposing kernel. Each has a segment or more. */
 #define DLXI_TILE_OFFSETS (DLXI_TABLE_TILE_BYTES / 16 + DLXI_LINE)
 
+DLXI_STATIC_ASSERT(a_split_can_list_its_rows,
+                   DLXI_MIN_COLUMN_RUN <= DLXI_LONG_COLUMN_RUN &&
+                       DLXI_LONG_COLUMN_RUN <= DLXI_TABLE_TILE_BYTES / 16 &&
+                       DLXI_STREAMED_TABLE_TILE_BYTES <= DLXI_TABLE_TILE_BYTES);
+DLXI_STATIC_ASSERT(a_stripe_completes_a_line, DLXI_MIN_COLUMN_RUN >= DLXI_LINE);
+DLXI_STATIC_ASSERT(a_tile_can_list_its_columns,
+                   DLXI_CAST_GROUP_COLUMNS <= DLXI_GROUP_COLUMNS && DLXI_GROUP_COLUMNS >= 17);
 DLXI_STATIC_ASSERT(kernels_take_lines_of_64_bytes, DLXI_LINE == 64);
 DLXI_STATIC_ASSERT(stack_stays_within_48_kib, DLXI_BUFFER_BYTES <= 20480);
 DLXI_STATIC_ASSERT(runs_complete_a_line, DLXI_WRITE_RUN >= DLXI_LINE &&

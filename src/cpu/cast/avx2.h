@@ -11,6 +11,19 @@
 #ifdef DLXI_HAS_AVX2
 #define DLXI_F16C DLXI_TARGET("avx2,f16c")
 
+/* The loops of the kernels. The statement moves one vector, which starts at the value `i`. The
+ * common casts take two vectors in each turn. */
+#define DLXI_EACH_VECTOR(statement)                                                                \
+    for (int64_t i = 0; i < count; i += 8) statement;                                              \
+    return
+#define DLXI_EACH_PAIR(statement)                                                                  \
+    for (int64_t i = 0; i < count; i += 8) {                                                       \
+        statement;                                                                                 \
+        i += 8;                                                                                    \
+        statement;                                                                                 \
+    }                                                                                              \
+    return
+
 DLXI_F16C DLXI_INLINE __m128i dlxi_avx2_load_eight(const void *in) {
     return _mm_loadl_epi64((const __m128i *)in);
 }
@@ -34,13 +47,19 @@ DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_quieten(__m256i v) {
     return _mm256_or_si256(v, _mm256_and_si256(dlxi_avx2_nans(v), _mm256_set1_epi32(0x400000)));
 }
 
-/* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. */
-DLXI_F16C DLXI_INLINE __m128i dlxi_avx2_to_bfloat16(__m256i v) {
+/* Adding just under half of the last place rounds to nearest. One more, if it is odd, to even. The
+ * results are in the low halves of their words. */
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_round_to_bfloat16(__m256i v) {
     const __m256i odd = _mm256_and_si256(_mm256_srli_epi32(v, 16), _mm256_set1_epi32(1));
-    const __m256i half = _mm256_add_epi32(odd, _mm256_set1_epi32(0x7fff));
-    v = _mm256_add_epi32(dlxi_avx2_quieten(v), _mm256_andnot_si256(dlxi_avx2_nans(v), half));
-    v = _mm256_srli_epi32(v, 16);
-    return _mm_packus_epi32(_mm256_castsi256_si128(v), _mm256_extracti128_si256(v, 1));
+    const __m256i rounded = _mm256_add_epi32(v, _mm256_add_epi32(odd, _mm256_set1_epi32(0x7fff)));
+    const __m256i quiet = _mm256_or_si256(v, _mm256_set1_epi32(0x400000));
+    return _mm256_srli_epi32(_mm256_blendv_epi8(rounded, quiet, dlxi_avx2_nans(v)), 16);
+}
+
+DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_to_bfloat16(const dlxi_byte *in) {
+    const __m256i both = _mm256_packus_epi32(dlxi_avx2_round_to_bfloat16(dlxi_avx2_load(in)),
+                                             dlxi_avx2_round_to_bfloat16(dlxi_avx2_load(in + 32)));
+    return _mm256_permute4x64_epi64(both, 0xd8);
 }
 
 DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_from_float64(const dlxi_byte *in) {
@@ -69,16 +88,35 @@ DLXI_F16C DLXI_INLINE __m256i dlxi_avx2_low_halves(const dlxi_byte *in) {
     return _mm256_permute4x64_epi64(_mm256_castps_si256(mixed), 0xd8);
 }
 
+/* AVX2 cannot convert int64. But most such values fit in int32, and those it can. */
+DLXI_F16C DLXI_INLINE void dlxi_avx2_from_int64(dlxi_byte *out, const dlxi_byte *in, int64_t i,
+                                                bool to_double) {
+    const __m256i shift = _mm256_set1_epi64x(INT64_C(1) << 31);
+    const __m256i shifted =
+        _mm256_or_si256(_mm256_add_epi64(dlxi_avx2_load(in + 8 * i), shift),
+                        _mm256_add_epi64(dlxi_avx2_load(in + 8 * i + 32), shift));
+    const __m256i low = dlxi_avx2_low_halves(in + 8 * i);
+    if (!_mm256_testz_si256(shifted, _mm256_set1_epi64x(-(INT64_C(1) << 32)))) {
+        dlxi_from_int64(out + (to_double ? 8 : 4) * i, in + 8 * i, 8, to_double);
+    } else if (to_double) {
+        dlxi_avx2_store(out + 8 * i,
+                        _mm256_castpd_si256(_mm256_cvtepi32_pd(_mm256_castsi256_si128(low))));
+        dlxi_avx2_store(out + 8 * i + 32,
+                        _mm256_castpd_si256(_mm256_cvtepi32_pd(_mm256_extracti128_si256(low, 1))));
+    } else {
+        dlxi_avx2_store_integers(out + 4 * i, low, true);
+    }
+}
+
 DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in, int64_t count,
                                             dlxi_step step, bool to_float) {
-    const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
     switch (step) {
     case DLXI_NO_STEP:
-    case DLXI_FROM_BOOL:
     case DLXI_FROM_UINT8:
-        DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
-            out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)),
-            to_float));
+        if (!to_float) break;
+        DLXI_EACH_PAIR(dlxi_avx2_store_integers(
+            out + 4 * i, _mm256_cvtepu8_epi32(dlxi_avx2_load_eight(in + i)), true));
+    case DLXI_FROM_BOOL: break;
     case DLXI_FROM_INT8:
         DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
             out + 4 * i, _mm256_cvtepi8_epi32(dlxi_avx2_load_eight(in + i)), to_float));
@@ -92,20 +130,21 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
         DLXI_EACH_VECTOR(
             dlxi_avx2_store_integers(out + 4 * i, dlxi_avx2_load(in + 4 * i), to_float));
     case DLXI_FROM_FLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(
+        DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
         DLXI_EACH_VECTOR(dlxi_avx2_store(
             out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
                              _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
+        DLXI_EACH_PAIR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_from_float64(in + 8 * i)));
     case DLXI_TO_FLOAT16:
-        DLXI_EACH_VECTOR(
+        DLXI_EACH_PAIR(
             dlxi_sse2_store(out + 2 * i, _mm256_cvtps_ph(dlxi_avx2_load_floats(in + 4 * i), 0)));
     case DLXI_TO_BFLOAT16:
-        DLXI_EACH_VECTOR(
-            dlxi_sse2_store(out + 2 * i, dlxi_avx2_to_bfloat16(dlxi_avx2_load(in + 4 * i))));
+        for (int64_t i = 0; i < count; i += 16)
+            dlxi_avx2_store(out + 2 * i, dlxi_avx2_to_bfloat16(in + 4 * i));
+        return;
     case DLXI_TO_FLOAT64:
         DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_TO_FLOAT64));
     case DLXI_INT32_TO_INT64:
@@ -113,10 +152,15 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
     case DLXI_INT32_TO_FLOAT64:
         DLXI_EACH_VECTOR(dlxi_avx2_widen(out + 8 * i, in + 4 * i, DLXI_INT32_TO_FLOAT64));
     case DLXI_INT64_TO_INT32:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
-    case DLXI_INT64_TO_FLOAT32: dlxi_from_int64(out, in, count, false); return;
-    case DLXI_INT64_TO_FLOAT64: dlxi_from_int64(out, in, count, true); return;
+        DLXI_EACH_PAIR(dlxi_avx2_store(out + 4 * i, dlxi_avx2_low_halves(in + 8 * i)));
+    case DLXI_INT64_TO_FLOAT32:
+    case DLXI_INT64_TO_FLOAT64:
+        DLXI_EACH_VECTOR(dlxi_avx2_from_int64(out, in, i, step == DLXI_INT64_TO_FLOAT64));
     }
+    const __m128i most = _mm_set1_epi8(step == DLXI_FROM_BOOL ? 1 : -1);
+    DLXI_EACH_VECTOR(dlxi_avx2_store_integers(
+        out + 4 * i, _mm256_cvtepu8_epi32(_mm_min_epu8(dlxi_avx2_load_eight(in + i), most)),
+        to_float));
 }
 
 /* A mode is how MXCSR differs from its default, apart from its six flags. */

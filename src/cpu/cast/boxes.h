@@ -140,8 +140,17 @@ DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box
     const int64_t run = dlxi_steps(box->loops, boxes->run_depth);
     dlxi_cursor at;
     dlxi_rewind(&at, box->depth - boxes->run_depth);
-    do dlxi_cast_run(cast, dlxi_pointer(box->dst) + at.dst, dlxi_pointer(box->src) + at.src, run);
-    while (dlxi_advance(&at, box->loops + boxes->run_depth, box->depth - boxes->run_depth));
+    for (bool more = true; more;) {
+        dlxi_byte *out = dlxi_pointer(box->dst) + at.dst;
+        const dlxi_byte *in = dlxi_pointer(box->src) + at.src;
+        more = dlxi_advance(&at, box->loops + boxes->run_depth, box->depth - boxes->run_depth);
+        /* The CPU's own prefetcher is slow to start on a new run. */
+        for (int64_t ahead = 0; boxes->stream && !boxes->gathers &&
+                                ahead < dlxi_min(run * cast->from_size, DLXI_PREFETCH_DISTANCE);
+             ahead += DLXI_LINE)
+            dlxi_prefetch(dlxi_pointer(box->src), at.src + ahead);
+        dlxi_cast_run(cast, out, in, run);
+    }
     if (boxes->scatters) dlxi_copy_piece(&scratch->scatterer, &copy);
 }
 

@@ -7,7 +7,7 @@
 #include <string.h>
 
 /* A kernel takes a multiple of so many values. */
-#define DLXI_CAST_VECTOR 8
+#define DLXI_CAST_VECTOR 16
 
 typedef enum dlxi_step {
     DLXI_NO_STEP,
@@ -95,11 +95,6 @@ typedef struct dlxi_cast_isa {
     void (*unpack)(dlxi_byte *out, const dlxi_byte *bits, int64_t count);
     void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
 } dlxi_cast_isa;
-
-/* A loop of a kernel: the statement moves one vector, which starts at the value `i`. */
-#define DLXI_EACH_VECTOR(statement)                                                                \
-    for (int64_t i = 0; i < count; i += DLXI_CAST_VECTOR) statement;                               \
-    return
 
 /* Each ISA converts int64 to a float one at a time. A 32-bit CPU would do that with instructions
  * that set_mode does not govern, so it never takes these steps. */

@@ -72,8 +72,13 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
+            if (size == 1 || b.columns == NULL) {
+                DLXI_UNROLL
+                for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
+            } else {
+                DLXI_UNROLL
+                for (int i = 0; i < side; i++) dlxi_avx2_store(out + b.columns[column + i], v[i]);
+            }
         }
     }
 }
@@ -349,6 +354,7 @@ static const dlxi_isa dlxi_avx2 = {"avx2",
                                    DLXI_CPU_SSE2 | DLXI_CPU_AVX2,
                                    32,
                                    &dlxi_sse2,
+                                   true,
                                    dlxi_avx2_transpose,
                                    dlxi_avx2_zip,
                                    dlxi_avx2_transpose_wide,

@@ -74,9 +74,15 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, const int64_t *rows
             dlxi_prefetch(out, i * b.pitch + b.ahead);
         __m512i lines[8];
         dlxi_avx512_squares(lines, b.in + column * size, rows, size);
-        DLXI_UNROLL
-        for (int i = 0; i < columns; i++)
-            _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        if (b.columns == NULL) {
+            DLXI_UNROLL
+            for (int i = 0; i < columns; i++)
+                _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        } else {
+            DLXI_UNROLL
+            for (int i = 0; i < columns; i++)
+                _mm512_mask_storeu_epi8(b.out + b.columns[column + i], stored, lines[i]);
+        }
         if (column == last) break;
     }
 }
@@ -187,11 +193,11 @@ typedef struct dlxi_avx512_picks {
     __mmask64 loaded[DLXI_MAX_STORES];
     __mmask64 stored;
     int64_t load_at[DLXI_MAX_STORES];
+    int64_t store_at[DLXI_MAX_STORES];
     int64_t steps; /* the rest is as in dlxi_permutation */
     int64_t src_stride;
     int64_t dst_stride;
     int64_t stores;
-    int64_t store_pitch;
     bool stream;
 } dlxi_avx512_picks;
 
@@ -210,7 +216,7 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_avx512
         }
         DLXI_UNROLL
         for (int i = 0; i < DLXI_MAX_STORES; i++) {
-            dlxi_byte *to = b.out + (step * p->dst_stride + i * p->store_pitch);
+            dlxi_byte *to = b.out + (step * p->dst_stride + p->store_at[i]);
             const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
             if (distant && p->stream && dlxi_line_offset(to) == 0) {
                 _mm512_stream_si512((__m512i *)(void *)to, line);
@@ -231,6 +237,7 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     for (int64_t i = 0; i < DLXI_MAX_STORES; i++) {
         p.loaded[i] = _mm512_movepi8_mask(_mm512_loadu_si512(permutation->loaded + i * DLXI_LINE));
         p.load_at[i] = permutation->load_at[i];
+        p.store_at[i] = permutation->store_at[i];
         p.picks[i] = _mm512_loadu_si512(permutation->picks + i * permutation->store_bytes);
         p.later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(p.picks[i]));
     }
@@ -239,7 +246,6 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     p.src_stride = permutation->src_stride;
     p.dst_stride = permutation->dst_stride;
     p.stores = permutation->stores;
-    p.store_pitch = permutation->store_pitch;
     p.stream = permutation->stream;
     dlxi_block b = *block;
     /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
@@ -264,6 +270,7 @@ static const dlxi_isa dlxi_avx512 = {"avx512",
                                      DLXI_CPU_SSE2 | DLXI_CPU_AVX2 | DLXI_CPU_AVX512,
                                      32,
                                      &dlxi_sse2,
+                                     true,
                                      dlxi_avx2_transpose,
                                      dlxi_avx2_zip,
                                      dlxi_avx512_transpose_wide,

@@ -31,6 +31,7 @@ DLXI_INLINE void dlxi_cover_width(void (*kernel)(const dlxi_block *), dlxi_block
     if (block.width == width) return;
     block.out += (width - columns) * block.pitch;
     block.in += (width - columns) * block.size;
+    if (block.columns != NULL) block.columns += width - columns;
     block.width = columns;
     kernel(&block);
 }
@@ -56,6 +57,7 @@ static void dlxi_transpose_rows(const dlxi_isa *isa, const dlxi_block *block, in
 DLXI_INLINE void dlxi_transpose(const dlxi_isa *isa, const dlxi_block *block) {
     DLX_ASSERT(dlxi_can_transpose(block));
     if (block->height * block->size < isa->vector) isa = isa->narrower;
+    DLX_ASSERT(block->columns == NULL || (isa->scatters && block->size > 1));
     const int64_t rows = dlxi_elements_in(isa->vector, block->size);
     /* If all columns start equally far into a vector, the rows from `first` on are aligned. */
     const bool aligns =

@@ -27,6 +27,11 @@ typedef struct dlxi_block {
     int64_t stride; /* from one column to the next in the source */
     int64_t pitch;  /* and in the destination */
     int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
+    /* NULL, or the offset of each column from `out`, if they are not evenly spaced. `pitch` is then
+     * 0. Only an ISA that `scatters` takes such a block, and only to transpose it in whole vectors,
+     * with elements of 2 bytes or more.
+     */
+    const int64_t *columns;
 } dlxi_block;
 
 /* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
@@ -99,8 +104,8 @@ typedef struct dlxi_permutation {
     int64_t load_at[DLXI_MAX_STORES]; /* from the repeat's first element */
     int64_t stores;
     int64_t store_bytes;
-    int64_t store_pitch; /* from one store to the next */
-    bool stream;         /* stores that fill an aligned line go past the cache */
+    int64_t store_at[DLXI_MAX_STORES]; /* from its first element in the destination */
+    bool stream;                       /* stores that fill an aligned line go past the cache */
     dlxi_byte loaded[DLXI_MAX_STORES * DLXI_LINE]; /* the masks: 0xff for each byte to load */
     dlxi_byte picks[DLXI_MAX_STORES * DLXI_LINE];  /* for each stored byte: its index in `loaded` */
 } dlxi_permutation;
@@ -131,6 +136,7 @@ typedef struct dlxi_isa {
     unsigned needs;                  /* the DLXI_CPU_* that its kernels use */
     int64_t vector;                  /* bytes that the kernels take at a time: one segment or two */
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
+    bool scatters; /* its kernels `transpose` and `transpose_lines` read a block's `columns` */
 
     /* The block passes dlxi_can_transpose. Its columns are whole vectors, and its rows are whole
      * segments. */

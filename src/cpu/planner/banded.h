@@ -152,7 +152,8 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns) {
                               plan->size,
                               inner->src_stride,
                               inner->dst_stride,
-                              0};
+                              0,
+                              NULL};
     sweep->kernel = dlxi_choose_kernel(&block);
     sweep->batch =
         dlxi_interleaves_rows(sweep->kernel)
@@ -184,7 +185,7 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
      */
     const dlxi_loop *inner = &sweep->loops[0];
     const dlxi_block block = {
-        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0};
+        NULL, NULL, NULL, plan->slots, inner->count, plan->cell, inner->src_stride, 0, 0, NULL};
     sweep->kernel = dlxi_choose_kernel(&block);
     const int64_t run = (plan->slots * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
     sweep->batch =

@@ -20,7 +20,8 @@ static void dlxi_enlarge_permuted_tile(dlxi_tiled_plan *plan, dlxi_nest *nest, b
         DLXI_AT_LEAST(run, DLXI_SELF_STREAMED_RUN)) {
         plan->output = DLXI_OUTPUT_DIRECT;
         permutation->stream = true;
-        if (plan->tile.strips > 1) permutation->store_pitch = plan->strip_dst[1];
+        if (plan->tile.strips > 1)
+            dlxi_list_evenly(permutation->store_at, DLXI_MAX_STORES, plan->strip_dst[1]);
     }
     if (plan->output != DLXI_OUTPUT_DIRECT) return;
     if (plan->block.height == 1) plan->steps = nest->loops[0].count;

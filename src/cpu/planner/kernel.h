@@ -25,7 +25,8 @@ static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even
                               tile->size,
                               main_loop->src_stride,
                               main_loop->dst_stride,
-                              0};
+                              0,
+                              NULL};
     /* The transposing kernels read forward, so they write a reversed strip from its far end. */
     dlxi_block backward = along;
     backward.stride = -along.stride;
@@ -50,7 +51,8 @@ static void dlxi_choose_block(dlxi_tiled_plan *plan, int64_t steps, int64_t even
                                tile->size,
                                plan->strip_src[tile->strips > 1],
                                plan->pitch,
-                               0};
+                               0,
+                               NULL};
     const bool fills = tile->elements == 1 && along.stride == 0 && dlxi_can_fill(&across);
     const dlxi_kernel kernel = fills ? DLXI_KERNEL_FILL : dlxi_choose_kernel(&across);
     /* If neither way interleaves vectors, the one with the longer rows makes fewer calls. */

@@ -44,3 +44,8 @@ DLXI_OUTLINE int64_t dlxi_even_part(int64_t total, int64_t most) {
     DLX_ASSERT(most > 0);
     return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
 }
+
+/* Lists the offsets 0, stride, 2 * stride and so on. Those that nothing uses may wrap round. */
+DLXI_OUTLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
+    for (int64_t i = 0; i < count; i++) offsets[i] = (int64_t)((uint64_t)i * (uint64_t)stride);
+}

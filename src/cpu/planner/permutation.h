@@ -7,6 +7,7 @@
 #include "../kernels/isa.h"
 #include "../plan.h"
 #include "../tuning.h"
+#include "loops.h"
 #include "tile.h"
 
 #include <string.h>
@@ -65,7 +66,7 @@ DLXI_COLD bool dlxi_try_permutation(dlxi_permutation *permutation, const dlxi_ti
         return false;
     dlxi_list_picks(permutation, &runs, tile);
     permutation->store_bytes = dlxi_min(bytes, DLXI_LINE);
-    permutation->store_pitch = tile->strips > 1 ? pitch : DLXI_LINE;
+    dlxi_list_evenly(permutation->store_at, DLXI_MAX_STORES, tile->strips > 1 ? pitch : DLXI_LINE);
     permutation->src_stride = dlxi_main_loop(tile)->src_stride;
     permutation->dst_stride = tile->unit;
     permutation->steps = steps;

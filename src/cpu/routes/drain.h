@@ -45,7 +45,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
                         isa->vector,
                         inner.src_stride,
                         inner.dst_stride,
-                        0};
+                        0,
+                        NULL};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {
@@ -89,7 +90,7 @@ DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *wri
     const dlxi_ahead nothing = {buffer, NULL};
     dlxi_block block = {NULL, NULL,       offsets,          bytes / plan->cell,
                         0,    plan->cell, inner.src_stride, backward ? -pitch : pitch,
-                        0};
+                        0,    NULL};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {

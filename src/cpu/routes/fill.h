@@ -41,7 +41,7 @@ static void dlxi_fill_band(const dlxi_panel *panel, const dlxi_isa *isa, dlxi_by
     int64_t prefetched = next_band ? 0 : DLXI_BAND_PREFETCH_DISTANCE;
     dlxi_block block = {
         NULL, NULL, rows, DLXI_BAND_ROWS, 0, panel->plan->size, inner.src_stride, inner.dst_stride,
-        0};
+        0,    NULL};
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
     do {

@@ -58,8 +58,8 @@ DLXI_OUTLINE void dlxi_queue_partial_line(dlxi_writer *writer, dlxi_byte *out, c
     dlxi_write_cached(writer, line->bytes, in, bytes);
 }
 
-DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, bool bools,
-                                   bool stream) {
+DLXI_OUTLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, bool bools,
+                                    bool stream) {
     writer->isa = isa;
     writer->bools = bools;
     writer->stream = stream;
@@ -68,7 +68,7 @@ DLXI_INLINE void dlxi_start_writer(dlxi_writer *writer, const dlxi_isa *isa, boo
 }
 
 /* Afterwards, every byte is in the destination, where other threads can see it. */
-DLXI_INLINE void dlxi_finish_writer(dlxi_writer *writer) {
+DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
     if (!writer->stream) return;
     for (int i = 0; i < DLXI_QUEUED_LINES; i++) (void)dlxi_write_oldest(writer);
     writer->isa->fence();

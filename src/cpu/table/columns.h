@@ -31,40 +31,58 @@ typedef struct dlxi_table_cursor {
 } dlxi_table_cursor;
 
 /* The element of a host view at the cursor's index. */
-DLXI_INLINE dlxi_byte *dlxi_element_at(const dlxi_table *table, const dlx_view *view,
-                                       const dlxi_table_cursor *at) {
+DLXI_OUTLINE dlxi_byte *dlxi_element_at(const dlxi_table *table, const dlx_view *view,
+                                        const dlxi_table_cursor *at) {
     int64_t offset = 0;
     DLXI_FEW_STEPS
     for (int32_t axis = 0; axis < table->wide->ndim; axis++)
         if (at->index[axis] != 0)
             offset += at->index[axis] * view->strides[dlxi_own_axis(table, view, axis)];
-    return (dlxi_byte *)dlxi_address(
-        view->data, view->byte_offset + (uint64_t)(offset * dlxi_element_bytes(view->dtype)));
+    return dlxi_pointer(dlxi_host_start(view) +
+                        (uint64_t)(offset * dlxi_element_bytes(view->dtype)));
 }
 
-/* Describes the next `count` columns, and moves the cursor beyond them. */
-DLXI_INLINE void dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_table_cursor *at,
-                                   const dlxi_table_plan *plan) {
+/* Describes the column at the cursor. */
+DLXI_COMPACT DLXI_NOINLINE void dlxi_describe_column(dlxi_column *column,
+                                                     const dlxi_table_cursor *at,
+                                                     const dlxi_table_plan *plan) {
     const dlxi_table *table = plan->table;
     const dlx_dtype wide = table->wide->dtype;
-    for (dlxi_column *column = columns; column < columns + count; column++, at->position++) {
-        for (; at->position == dlxi_width_of(table, *at->part); at->part++) at->position = 0;
-        const dlx_view *part = *at->part;
-        column->size = dlxi_element_bytes(part->dtype);
-        column->stride = part->strides[dlxi_own_axis(table, part, plan->down)] * column->size;
-        column->first = dlxi_element_at(table, part, at);
-        if (at->position > 0)
-            column->first += at->position * part->strides[table->axis] * column->size;
-        column->casts = table->casts && !dlxi_same_values(wide, part->dtype);
-        column->bools = dlxi_is_bool(wide) || dlxi_is_bool(part->dtype);
-        column->plain = column->stride == plan->size && !column->casts && !column->bools;
-        if (column->casts)
-            dlxi_start_cast(&column->cast, table->joins ? wide : part->dtype,
-                            table->joins ? part->dtype : wide);
-    }
+    const dlx_view *part = *at->part;
+    column->size = dlxi_element_bytes(part->dtype);
+    column->stride = part->strides[dlxi_own_axis(table, part, plan->down)] * column->size;
+    column->first = dlxi_element_at(table, part, at);
+    if (at->position > 0) column->first += at->position * part->strides[table->axis] * column->size;
+    column->casts = table->casts && !dlxi_same_values(wide, part->dtype);
+    column->bools = dlxi_is_bool(wide) || dlxi_is_bool(part->dtype);
+    column->plain = column->stride == plan->size && !column->casts && !column->bools;
+    if (column->casts)
+        dlxi_start_cast(&column->cast, table->joins ? wide : part->dtype,
+                        table->joins ? part->dtype : wide);
 }
 
-/* Moves some rows of a column that is not plain to `slot` for a join, or from it for a split. If
+/* Describes the next `count` columns, and moves the cursor beyond them. Returns whether all are
+ * plain. */
+DLXI_INLINE bool dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_table_cursor *at,
+                                   const dlxi_table_plan *plan) {
+    const dlxi_table *table = plan->table;
+    bool plain = true;
+    for (int64_t i = 0; i < count; i++, at->position++) {
+        for (; at->position == dlxi_width_of(table, *at->part); at->part++) at->position = 0;
+        if (i > 0 && table->alike && table->widest == 1) {
+            columns[i] = columns[0];
+            columns[i].first =
+                dlxi_pointer((uintptr_t)columns[0].first + dlxi_host_start(at->part[0]) -
+                             dlxi_host_start(at->part[-i]));
+        } else {
+            dlxi_describe_column(&columns[i], at, plan);
+            plain &= columns[i].plain;
+        }
+    }
+    return plain;
+}
+
+/* Moves some rows of a column to `slot` for a join, or from it for a split. If
  * the column has a step, they pass through `spare`. */
 DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *column,
                                     int64_t first, int64_t rows, dlxi_byte *slot,
@@ -81,6 +99,8 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *
         dlxi_cast_run(&column->cast, out, in, rows * dlxi_values_in(table->wide->dtype));
     else if (column->bools)
         dlxi_normalise(dlxi_best_isa(), out, in, rows * size);
+    else if (dense == own)
+        memcpy(out, in, (size_t)(rows * size));
     if (dense != own && !table->joins)
         dlxi_move_strided(own, column->stride, dense, size, rows, size);
 }

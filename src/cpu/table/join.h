@@ -131,7 +131,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
                                          const dlx_view *const *parts, size_t count,
                                          dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
-    dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, 0, 0};
+    dlxi_table table = {dst, parts, count, axis, true, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
@@ -139,6 +139,6 @@ DLXI_COMPACT DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t c
                                           const dlx_view *src, int32_t axis, dlx_casts casts,
                                           const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
-    dlxi_table table = {src, parts, count, axis, false, false, false, false, false, 0, 0};
+    dlxi_table table = {src, parts, count, axis, false, false, false, false, false, false, 0, 0};
     return dlxi_join_or_split(&table, casts, env, err);
 }

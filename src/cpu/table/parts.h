@@ -23,10 +23,15 @@ typedef struct dlxi_table {
     bool overlaps;  /* a part may share a byte with the wide view */
     bool casts;     /* a part needs a cast */
     bool subbyte;   /* a part or the wide view has sub-byte values */
+    bool alike;     /* the parts differ only in their addresses */
     bool read_gaps; /* as in dlx_env */
     int64_t widest; /* the most positions that a part takes */
     int64_t bytes;  /* of the wide view's elements */
 } dlxi_table;
+
+DLXI_INLINE uint64_t dlxi_host_start(const dlx_view *view) {
+    return (uintptr_t)view->data + view->byte_offset;
+}
 
 /* The positions that a part takes along the axis. */
 DLXI_INLINE int64_t dlxi_width_of(const dlxi_table *table, const dlx_view *part) {
@@ -102,19 +107,24 @@ DLXI_COLD dlx_status dlxi_blame_part(dlx_status status, size_t index, dlx_error 
 DLXI_NOINLINE dlx_status dlxi_check_parts(dlxi_table *table, const dlxi_span *wide_span,
                                           dlx_casts casts, dlx_error *err) {
     const int64_t width = table->wide->shape[table->axis];
+    const uint64_t low = dlxi_host_start(table->wide) - wide_span->behind;
+    const uint64_t high = dlxi_host_start(table->wide) + wide_span->ahead;
     int64_t position = 0;
-    dlxi_span span = DLX_ZERO; /* of the part before */
-    for (size_t i = 0; i < table->count; i++) {
+    int64_t taken = 0;         /* the positions of the part before */
+    dlxi_span span = DLX_ZERO; /* and its span */
+    for (size_t i = 0; i < table->count; i++, position += taken) {
         const dlx_view *part = table->parts[i];
-        if (span.count == 0 || !dlxi_is_twin(part, table->parts[i - 1], &span) ||
-            dlxi_width_of(table, part) > width - position) {
+        if (span.count == 0 || taken > width - position ||
+            !dlxi_is_twin(part, table->parts[i - 1], &span)) {
             const dlx_status status = dlxi_check_part(&span, table, part, position, casts, err);
             if (status != DLX_OK) return dlxi_blame_part(status, i, err);
+            taken = dlxi_width_of(table, part);
+            table->widest = dlxi_max(table->widest, taken);
+            table->alike = i == 0;
         }
-        if (span.count > 0 && dlxi_may_overlap(table->wide, wide_span, part, &span))
-            table->overlaps = true;
-        table->widest = dlxi_max(table->widest, dlxi_width_of(table, part));
-        position += dlxi_width_of(table, part);
+        const uint64_t start = dlxi_host_start(part);
+        if (span.count > 0 && start - span.behind < high && start + span.ahead > low)
+            table->overlaps |= dlx_may_overlap(table->wide, part);
     }
     if (position == width) return DLX_OK;
     return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, table->wide,

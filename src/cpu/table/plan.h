@@ -15,6 +15,8 @@
 #include "../../base/compiler.h"
 #include "../../base/dtype.h"
 #include "../copier.h"
+#include "../kernels/dispatch.h"
+#include "../kernels/loops.h"
 #include "../planner/loops.h"
 #include "../tasks.h"
 #include "../tuning.h"
@@ -32,10 +34,13 @@ typedef struct dlxi_table_plan {
     int64_t pitch;  /* from one of its rows to the next */
     int64_t band;   /* columns */
     int64_t group;
-    int64_t rows; /* in a stripe */
-    bool stream;
-    int64_t lead; /* the rows before its own that a streamed split moves, to complete a line */
-    int64_t slot; /* the bytes of scratch memory for one column of a tile */
+    int64_t rows;  /* in a stripe */
+    bool permutes; /* a tile is so narrow that a permutation moves it, a line of each column at a
+                      time */
+    bool stream;   /* the writer streams; a permutation without casts does that itself */
+    bool large;    /* the table does not stay in the cache */
+    int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */
+    int64_t slot;  /* the bytes of scratch memory for one column of a tile */
 } dlxi_table_plan;
 
 /* The axis of `view`, a part or the wide view, that matches the wide view's `axis`. */
@@ -96,15 +101,21 @@ DLXI_COMPACT DLXI_NOINLINE bool dlxi_plan_table(dlxi_table_plan *plan, const dlx
         !dlxi_choose_columns(plan))
         return false;
     plan->band = dlxi_even_part(width, DLXI_PIECE(DLXI_BAND_COLUMNS, 40));
-    plan->group = dlxi_even_part(plan->band, DLXI_PIECE(DLXI_GROUP_COLUMNS, 17));
+    const int64_t group = table->casts ? DLXI_CAST_GROUP_COLUMNS : DLXI_GROUP_COLUMNS;
+    plan->group = dlxi_even_part(plan->band, DLXI_PIECE(group, 17));
+    const bool dense = plan->pitch == width * size;
     /* A join streams a stripe as one run. */
-    plan->stream =
-        dlxi_streams(table->bytes, env) &&
-        (!table->joins || (plan->pitch == width * size && plan->band == width)) &&
-        DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
-    int64_t run = dlxi_max(DLXI_TABLE_TILE_BYTES / plan->group, DLXI_MIN_COLUMN_RUN);
-    plan->rows =
-        dlxi_min(plan->height, dlxi_divide_up(DLXI_PIECE(run & -DLXI_LINE, DLXI_LINE), size));
+    plan->large = dlxi_streams(table->bytes, env) &&
+                  (!table->joins || (dense && plan->band == width)) &&
+                  DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
+    plan->permutes = dlxi_best_isa()->permute != NULL && width <= DLXI_MAX_STORES && dense &&
+                     size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    plan->stream = plan->large && (!plan->permutes || (table->joins && table->casts));
+    const int64_t tile = plan->stream ? DLXI_STREAMED_TABLE_TILE_BYTES : DLXI_TABLE_TILE_BYTES;
+    const int64_t run =
+        dlxi_max(tile / plan->group & -DLXI_LINE,
+                 plan->stream || table->casts ? DLXI_LONG_COLUMN_RUN : DLXI_MIN_COLUMN_RUN);
+    plan->rows = dlxi_min(plan->height, dlxi_divide_up(DLXI_PIECE(run, DLXI_LINE), size));
     plan->lead = plan->stream && !table->joins ? dlxi_divide_up(DLXI_LINE, size) : 0;
     /* An odd number of lines, so that the slots do not compete for the same cache sets. */
     plan->slot = dlxi_whole_lines((plan->lead + plan->rows) * size) | DLXI_LINE;

@@ -26,37 +26,91 @@ typedef struct dlxi_table_task {
     dlxi_byte *buffer; /* the stripe of a streamed join, after the last line of the stripe before */
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
-    int64_t offsets[DLXI_TILE_OFFSETS]; /* the rows of a block */
+    bool plain;        /* all columns of the band are */
+    dlxi_permutation permutation;
+    int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
+    int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
     dlxi_column columns[DLXI_BAND_COLUMNS];
 } dlxi_table_task;
 
-/* The kernel for a tile, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
-DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_isa *isa, const dlxi_block *block) {
+/* Sets up all of the task's permutation but the side of its columns. */
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
+    const dlxi_table_plan *plan = &task->plan;
+    dlxi_permutation *permutation = &task->permutation;
+    const bool joins = plan->table->joins;
+    const int64_t size = plan->size;
+    memset(permutation, 0, sizeof *permutation);
+    memset(permutation->loaded, 0xff, (size_t)(plan->band * DLXI_LINE));
+    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
+    permutation->src_stride = joins ? size : plan->pitch;
+    permutation->dst_stride = joins ? plan->pitch : size;
+    permutation->loads = permutation->stores = plan->band;
+    permutation->store_bytes = DLXI_LINE;
+    permutation->stream = plan->large && !plan->table->casts;
+    dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
+    /* A byte of a repeat lies at `apart` among the lines of the columns, and at `wide` in the rows.
+     */
+    for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
+        const int64_t byte = apart & (size - 1);
+        const int64_t wide =
+            ((apart & (DLXI_LINE - 1)) - byte) * plan->band + (apart >> 6) * size + byte;
+        permutation->picks[joins ? wide : apart] = (dlxi_byte)(joins ? apart : wide);
+    }
+}
+
+/* The kernel for a tile of so many rows, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
+DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task, const dlxi_block *block,
+                                              int64_t rows) {
+    const dlxi_isa *isa = task->writer.isa;
+    if (task->plan.permutes && rows * block->size >= DLXI_LINE) return DLXI_KERNEL_PERMUTE;
     const dlxi_kernel kernel = dlxi_choose_kernel(block);
     const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
                        dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
     return lines ? DLXI_KERNEL_LINES : kernel;
 }
 
-/* Moves a block whose rows are `row_stride` apart, unless its kernel is one that reads their list.
- * The copy engine has shuffles for the narrow ones. */
-DLXI_OUTLINE void dlxi_move_table_block(dlxi_table_task *task, dlxi_kernel kernel,
-                                        const dlxi_block *block, int64_t row_stride) {
-    if (kernel != DLXI_KERNEL_ELEMENTS) {
+/* Moves a tile. Without a kernel, the table's columns must all be in their slots. The copy engine
+ * then moves it, since that has shuffles for narrow tiles. */
+DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
+                                       dlxi_block *block) {
+    const bool joins = task->plan.table->joins;
+    if (kernel == DLXI_KERNEL_PERMUTE) {
+        memcpy(joins ? task->permutation.load_at : task->permutation.store_at, task->places,
+               sizeof task->permutation.load_at);
+        const dlxi_block row = {
+            block->out, block->in, NULL, 1, joins ? block->width : block->height, 0, 0, 0, 0, NULL};
+        dlxi_permute(task->writer.isa, &row, &task->permutation);
+    } else if (kernel != DLXI_KERNEL_ELEMENTS) {
         dlxi_move_block(task->writer.isa, kernel, block);
-        return;
+    } else {
+        const dlxi_loop rows = {block->height, joins ? task->plan.slot : task->plan.pitch,
+                                block->size};
+        const dlxi_loop columns = {block->width, block->size, block->pitch};
+        dlxi_nest nest;
+        nest.src = (uintptr_t)block->in;
+        nest.dst = (uintptr_t)block->out;
+        nest.size = block->size;
+        nest.bools = false;
+        nest.depth = 2;
+        nest.loops[0] = rows;
+        nest.loops[1] = columns;
+        dlxi_copy_piece(&task->copier, &nest);
     }
-    const dlxi_loop rows = {block->height, row_stride, block->size};
-    const dlxi_loop columns = {block->width, block->size, block->pitch};
-    dlxi_nest nest;
-    nest.src = (uintptr_t)block->in;
-    nest.dst = (uintptr_t)block->out;
-    nest.size = block->size;
-    nest.bools = false;
-    nest.depth = 2;
-    nest.loops[0] = rows;
-    nest.loops[1] = columns;
-    dlxi_copy_piece(&task->copier, &nest);
+}
+
+/* Lists where a tile's columns are: a plain one in its own memory, and any other in its slot.
+ * Returns the first one's address, from which the list counts. */
+DLXI_OUTLINE dlxi_byte *dlxi_list_places(dlxi_table_task *task, const dlxi_column *columns,
+                                         int64_t count, int64_t first) {
+    const int64_t skipped = first * task->plan.size;
+    const int64_t slot = task->plan.slot;
+    dlxi_byte *slots = task->slots;
+    dlxi_byte *base = columns[0].plain ? columns[0].first + skipped : slots;
+    for (int64_t i = 0; i < count; i++) {
+        const dlxi_byte *place = columns[i].plain ? columns[i].first + skipped : slots + i * slot;
+        task->places[i] = (int64_t)((uint64_t)(uintptr_t)place - (uintptr_t)base);
+    }
+    return base;
 }
 
 /* The lines from `bytes` after `base` on, for the writer to prefetch. */
@@ -70,24 +124,27 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
     const dlxi_table_plan *plan = &task->plan;
     const int64_t size = plan->size;
     dlxi_byte *wide = task->wide + first * plan->pitch;
-    dlxi_block block = {NULL, task->slots, task->offsets, 0, rows, size, size, plan->pitch, 0};
     for (int64_t done = 0; done < count; done += plan->group) {
-        block.out = (plan->stream ? task->buffer : wide) + done * size;
-        block.height = dlxi_min(plan->group, count - done);
-        const dlxi_kernel kernel = dlxi_kernel_for_tile(task->writer.isa, &block);
-        for (int64_t i = 0; i < block.height; i++) {
-            const dlxi_column *column = &task->columns[done + i];
-            dlxi_byte *slot = task->slots + i * plan->slot;
-            const dlxi_byte *row = slot;
-            if (!column->plain)
-                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
-            else if (kernel == DLXI_KERNEL_ELEMENTS)
-                memcpy(slot, column->first + first * size, (size_t)(rows * size));
-            else
-                row = column->first + first * size;
-            task->offsets[i] = (int64_t)((uint64_t)(uintptr_t)row - (uintptr_t)block.in);
-        }
-        dlxi_move_table_block(task, kernel, &block, plan->slot);
+        const dlxi_column *columns = task->columns + done;
+        const int64_t group = dlxi_min(plan->group, count - done);
+        dlxi_block block = {(plan->stream ? task->buffer : wide) + done * size,
+                            task->slots,
+                            task->places,
+                            group,
+                            rows,
+                            size,
+                            size,
+                            plan->pitch,
+                            0,
+                            NULL};
+        const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
+        const bool direct = kernel != DLXI_KERNEL_ELEMENTS;
+        if (direct) block.in = dlxi_list_places(task, columns, group, first);
+        for (int64_t i = 0; i < group && !(direct && task->plain); i++)
+            if (!direct || !columns[i].plain)
+                dlxi_move_column(plan->table, &columns[i], first, rows,
+                                 task->slots + i * plan->slot, task->spare);
+        dlxi_move_table_tile(task, kernel, &block);
     }
     if (!plan->stream) return;
     /* While each share of the stripe is written, one column of the next stripe is prefetched. */
@@ -96,10 +153,13 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
     const int64_t share = rows * (has_next ? size : plan->pitch);
     for (int64_t i = 0; i < shares; i++) {
         const dlxi_column *column = &task->columns[i];
-        dlxi_write(
-            &task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
-            has_next,
-            dlxi_lines_from(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride));
+        const dlxi_ahead ahead =
+            dlxi_lines_from(column->first, (uint64_t)(first + rows) * (uint64_t)column->stride);
+        /* The writer prefetches as many bytes as it writes. A column of a wider dtype has more. */
+        for (int64_t at = share; at < rows * column->size; at += DLXI_LINE)
+            dlxi_prefetch(ahead.base, at);
+        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
+                   has_next, ahead);
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -111,24 +171,32 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
     const int64_t size = plan->size;
     const int64_t lead = first > 0 ? plan->lead : 0;
     const dlxi_byte *wide = task->wide + (first - lead) * plan->pitch;
-    dlxi_block block = {task->slots, NULL, task->offsets, lead + rows, 0, size, size,
-                        plan->slot,  0};
     for (int64_t done = 0; done < count; done += plan->group) {
-        block.in = wide + done * size;
-        block.width = dlxi_min(plan->group, count - done);
-        dlxi_move_table_block(task, dlxi_kernel_for_tile(task->writer.isa, &block), &block,
-                              plan->pitch);
-        for (int64_t i = 0; i < block.width; i++) {
-            const dlxi_column *column = &task->columns[done + i];
+        const dlxi_column *columns = task->columns + done;
+        const int64_t group = dlxi_min(plan->group, count - done);
+        dlxi_block block = {task->slots, wide + done * size, task->rows, lead + rows, group, size,
+                            size,        plan->slot,         0,          NULL};
+        const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
+        const bool direct = kernel == DLXI_KERNEL_PERMUTE ||
+                            (!plan->stream && task->writer.isa->scatters && size > 1 &&
+                             rows * size >= DLXI_MAX_VECTOR &&
+                             (kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES));
+        if (direct) {
+            block.out = dlxi_list_places(task, columns, group, first);
+            block.columns = task->places;
+            block.pitch = 0;
+        }
+        dlxi_move_table_tile(task, kernel, &block);
+        for (int64_t i = 0; i < group && !(direct && task->plain); i++) {
             dlxi_byte *slot = task->slots + i * plan->slot + lead * size;
             /* While each column is written, its share of the next stripe is prefetched. */
             const uint64_t ahead = (uint64_t)(lead + rows) * (uint64_t)plan->pitch +
                                    (uint64_t)((done + i) * rows * size);
-            if (column->plain)
-                dlxi_write(&task->writer, column->first + first * size, slot, rows * size,
+            if (plan->stream && columns[i].plain)
+                dlxi_write(&task->writer, columns[i].first + first * size, slot, rows * size,
                            first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
-            else
-                dlxi_move_column(plan->table, column, first, rows, slot, task->spare);
+            else if (!direct || !columns[i].plain)
+                dlxi_move_column(plan->table, &columns[i], first, rows, slot, task->spare);
         }
     }
 }
@@ -143,19 +211,17 @@ DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cur
     for (int64_t done = 0; done < width; done += plan->band) {
         const int64_t count = dlxi_min(plan->band, width - done);
         task->wide = dlxi_element_at(table, table->wide, at) + done * plan->size;
-        dlxi_list_columns(task->columns, count, at, plan);
-        for (int64_t first = 0; first < task->height; first += plan->rows) {
-            const int64_t rows = dlxi_min(plan->rows, task->height - first);
+        task->plain = dlxi_list_columns(task->columns, count, at, plan);
+        /* A permutation of plain columns needs no scratch memory, and so no stripes. */
+        const int64_t most = plan->permutes && task->plain ? task->height : plan->rows;
+        for (int64_t first = 0; first < task->height; first += most) {
+            const int64_t rows = dlxi_min(most, task->height - first);
             if (table->joins)
                 dlxi_join_stripe(task, first, rows, count);
             else
                 dlxi_split_stripe(task, first, rows, count);
         }
     }
-}
-
-DLXI_NOINLINE void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
-    for (int64_t i = 0; i < count; i++) offsets[i] = i * stride;
 }
 
 /* A part's elements are at most 8 times as large as the wide view's. */
@@ -168,15 +234,18 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
+    memset(task->places, 0, DLXI_MAX_STORES * sizeof task->places[0]);
     dlxi_start_copier(&task->copier, false, plan->env);
-    dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->stream);
+    dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
+    if (plan->permutes) dlxi_start_permutation(task);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
     task->spare = task->slots + plan->group * plan->slot;
     task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
+    /* Only the last stripe of a table that is permuted may need the list, and it is short. */
+    const int64_t listed = plan->permutes ? DLXI_LINE : plan->lead + plan->rows;
     if (!plan->table->joins && plan->group * plan->size >= DLXI_SEGMENT) {
-        DLX_ASSERT(plan->lead + plan->rows <= DLXI_TILE_OFFSETS);
-        dlxi_list_evenly(task->offsets, dlxi_min(plan->lead + plan->rows, plan->height),
-                         plan->pitch);
+        DLX_ASSERT(listed <= DLXI_TILE_OFFSETS);
+        dlxi_list_evenly(task->rows, listed, plan->pitch);
     }
     const int64_t stripes = dlxi_divide_up(plan->height, plan->rows);
     while (first < end) {
