@@ -1649,7 +1649,7 @@ DLXI_INLINE int dlxi_top_exponent(dlxi_number number) {
 }
 
 /* Its kind is DLXI_NO_NUMBER if the dtype cannot be cast. The lanes do not count. */
-DLXI_OUTLINE dlxi_number dlxi_number_of(dlx_dtype dtype) {
+DLXI_COMPACT DLXI_OUTLINE dlxi_number dlxi_number_of(dlx_dtype dtype) {
     static const struct {
         uint8_t code;
         dlxi_number number;
@@ -1690,7 +1690,7 @@ DLXI_OUTLINE dlxi_number dlxi_number_of(dlx_dtype dtype) {
 }
 
 /* Whether the target `to` holds every value of `from`. */
-DLXI_OUTLINE bool dlxi_holds(dlxi_number to, dlxi_number from) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_holds(dlxi_number to, dlxi_number from) {
     if (to.digits < from.digits || (from.is_signed && !to.is_signed)) return false;
     /* Among these formats, the bias orders the ranges too. Only float8_e5m2fnuz is an exception:
      * its bias is one above float16's, and it has the same largest exponent. */
@@ -2030,7 +2030,7 @@ DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
 /* Small facts about a view, and assigning one. */
 
 /* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
-DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
+DLXI_OUTLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
@@ -2051,7 +2051,7 @@ DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64
 
 /* The address of the first element, as an integer. A handle counts as address 0, so its alignment
  * depends on byte_offset alone. */
-DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
+DLXI_OUTLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
@@ -2307,7 +2307,7 @@ static bool dlxi_pitch_is_aligned(const dlx_view *view, const dlxi_pitch *pitch)
 /* Gives the smallest stride that fits to each axis of extent 1, or to `all` axes. Returns the
  * number of elements with the padding counted in, or UINT64_MAX if that is above INT64_MAX. A
  * stride that would overflow becomes the largest multiple that does not. */
-static uint64_t dlxi_apply_pitch(dlx_view *view, const dlxi_pitch *pitch, bool all) {
+DLXI_COMPACT static uint64_t dlxi_apply_pitch(dlx_view *view, const dlxi_pitch *pitch, bool all) {
     uint64_t least = 1;
     bool fits = true;
     for (int32_t rank = 0; rank < pitch->axes; rank++) {
@@ -2419,9 +2419,9 @@ static void dlxi_lay_out(dlx_view *view, dlx_layout layout) {
 
 /* Fills a view on cpu:0. It checks only what is needed to read `shape` and `strides` safely, so the
  * caller must still validate the result. */
-DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
-                                       const int64_t *shape, const int64_t *strides,
-                                       dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype,
+                                                    int32_t ndim, const int64_t *shape,
+                                                    const int64_t *strides, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(ndim, err));
     if (shape == NULL && ndim > 0)
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
@@ -2437,8 +2437,9 @@ DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dty
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int32_t ndim,
-                                 const int64_t *shape, const int64_t *strides, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype,
+                                              int32_t ndim, const int64_t *shape,
+                                              const int64_t *strides, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlx_view view;
     dlxi_span span;
@@ -3318,7 +3319,7 @@ DLXI_OUTLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtyp
 }
 
 /* For needs with a pitched layout. */
-static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs) {
     dlxi_pitch pitch = dlxi_pitch_of(view, view->ndim, needs->layout == DLX_LAYOUT_PITCHED_COLUMNS);
     const uint64_t bits = 8 * (uint64_t)needs->pitch_alignment;
     pitch.dense = (int32_t)dlxi_min(dlxi_max(needs->dense_axes, 1), view->ndim);
@@ -3613,7 +3614,7 @@ DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_n
         (needs).dtype_count = DLXI_COUNT(list);                                                    \
     } while (0)
 
-DLX_API dlx_needs dlx_needs_tensorflow(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
     needs.alignment = 64; /* it accepts a lower alignment, but then aborts at the next op */
@@ -3625,7 +3626,7 @@ DLX_API dlx_needs dlx_needs_tensorflow(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_jax(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_jax(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_DENSE;
     needs.alignment = 64; /* with a lower alignment, JAX would make the copy itself */
@@ -3638,7 +3639,7 @@ DLX_API dlx_needs dlx_needs_jax(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_pytorch(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_pytorch(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_FORWARD;
     needs.aligned_elements = true;
@@ -3650,14 +3651,14 @@ DLX_API dlx_needs dlx_needs_pytorch(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_numpy(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy(void) {
     dlx_needs needs = DLX_ZERO;
     needs.one_lane = true;
     DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES);
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_numpy1(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy1(void) {
     dlx_needs needs = dlx_needs_numpy();
     needs.bools = DLX_BOOLS_AS_UINT8;
     needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
@@ -3667,7 +3668,7 @@ DLX_API dlx_needs dlx_needs_numpy1(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_pyarrow(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_pyarrow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_FORWARD;
     needs.host_as_cpu = true;
@@ -3680,7 +3681,7 @@ DLX_API dlx_needs dlx_needs_pyarrow(void) {
 
 /* What ONNX Runtime, PaddlePaddle, MLX and Warp all need. Each goes wrong on a bool byte of 2,
  * refuses pinned memory, and refuses or misreads lanes. */
-static dlx_needs dlxi_common_needs(dlx_layout layout) {
+DLXI_COMPACT static dlx_needs dlxi_common_needs(dlx_layout layout) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = layout;
     needs.clean_bools = true;
@@ -3689,7 +3690,7 @@ static dlx_needs dlxi_common_needs(dlx_layout layout) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_onnxruntime(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
@@ -3698,7 +3699,7 @@ DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_paddle(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_paddle(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
@@ -3708,14 +3709,14 @@ DLX_API dlx_needs dlx_needs_paddle(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_mlx(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_mlx(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD);
     /* float64 is left out, because its from_dlpack rounds that to float32. */
     DLXI_LIST_DTYPES(needs, DLXI_COMPLEX64, DLXI_BOOL, DLXI_BFLOAT16);
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_warp(void) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_warp(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
     needs.writable = true;
     needs.max_ndim = 4;
@@ -3723,7 +3724,7 @@ DLX_API dlx_needs dlx_needs_warp(void) {
     return needs;
 }
 
-DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request) {
+DLXI_COMPACT DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request) {
     dlx_needs needs = DLX_ZERO;
     const bool legacy = request == NULL || request->max_version[0] == 0;
     if (legacy && request != NULL && request->copy == DLX_COPY_NEVER) {
@@ -4153,7 +4154,7 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
 }
 
 /* The same, for callers to which its time does not matter. */
-DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
+DLXI_COMPACT DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
 
 /* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
 static bool dlxi_bits_to_bytes(dlxi_nest *nest) {
@@ -4859,14 +4860,14 @@ DLXI_INLINE void dlxi_move_bits(dlxi_byte *dst, int64_t to, const dlxi_byte *src
 }
 
 /* The same for the few bits at one end of a run, where it need not be fast. */
-DLXI_NOINLINE void dlxi_move_end(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
-                                 int64_t size) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_end(dlxi_byte *dst, int64_t to, const dlxi_byte *src,
+                                              int64_t from, int64_t size) {
     dlxi_move_bits(dst, to, src, from, size, size);
 }
 
 /* Moves a run of at least 8 bits. All but its two ends are whole bytes of the destination. */
-static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
-                              int64_t size) {
+DLXI_COMPACT static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src,
+                                           int64_t from, int64_t size) {
     const int64_t head = -to & 7;
     const int64_t bytes = (size - head) / 8;
     const int64_t done = head + 8 * bytes;
@@ -4881,7 +4882,8 @@ static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, 
 }
 
 /* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */
-DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst,
+                                               const dlx_view *src) {
     dlxi_byte *out = dlxi_pointer(dlxi_start(dst));
     const dlxi_byte *in = dlxi_pointer(dlxi_start(src));
     /* More than the element where the destination is padded. */
@@ -5295,30 +5297,31 @@ DLXI_INLINE const dlxi_isa *dlxi_isa_within(const dlxi_isa *isa, int64_t bytes) 
 #include <string.h>
 
 /* Takes a block of any shape and element size. */
-static void dlxi_scalar_transpose(const dlxi_block *block) {
+DLXI_COMPACT static void dlxi_scalar_transpose(const dlxi_block *block) {
     for (int64_t row = 0; row < block->height; row++)
         dlxi_move_strided(block->out + row * block->size, block->pitch,
                           block->in + block->rows[row], block->stride, block->width, block->size);
 }
 
 /* Takes a block of any shape and element size. */
-static void dlxi_scalar_fill(const dlxi_block *block) {
+DLXI_COMPACT static void dlxi_scalar_fill(const dlxi_block *block) {
     for (int64_t column = 0; column < block->width; column++)
         dlxi_move_strided(block->out + column * block->pitch, block->size,
                           block->in + column * block->stride, 0, block->height, block->size);
 }
 
-static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes, int64_t size) {
+DLXI_COMPACT static void dlxi_scalar_reverse(dlxi_byte *out, const dlxi_byte *end, int64_t bytes,
+                                             int64_t size) {
     dlxi_move_strided(out, size, end - size, -size, bytes / size, size);
 }
 
-static void dlxi_scalar_gather(dlxi_byte *out, const dlxi_byte *in, int64_t stride, int64_t bytes,
-                               int64_t size) {
+DLXI_COMPACT static void dlxi_scalar_gather(dlxi_byte *out, const dlxi_byte *in, int64_t stride,
+                                            int64_t bytes, int64_t size) {
     dlxi_move_strided(out, size, in, stride, bytes / size, size);
 }
 
-static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
-                               dlxi_ahead ahead) {
+DLXI_COMPACT static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes,
+                                            bool bools, dlxi_ahead ahead) {
     (void)ahead;
     if (bools)
         dlxi_scalar_normalise(out, in, bytes);
@@ -7975,8 +7978,9 @@ static bool dlxi_prefer_permuting(dlxi_tiled_plan *plan, const dlxi_isa *isa, in
 
 /* Replaces the kernel with a slide or a shuffle, if the tile has one that is faster. The copy has
  * so many `elements` in all. */
-static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan, const dlxi_resources *resources,
-                                  int64_t room, int64_t elements) {
+DLXI_COMPACT static void dlxi_prefer_shuffling(dlxi_tiled_plan *plan,
+                                               const dlxi_resources *resources, int64_t room,
+                                               int64_t elements) {
     const dlxi_tile *tile = &plan->tile;
     const dlxi_isa *isa = resources->isa;
     const int64_t gap = resources->read_gaps ? DLXI_READ_GAP : 0;
@@ -8550,8 +8554,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
 }
 
 /* Joins the cells of some columns into runs of `bytes`. The last cell may be only partly used. */
-static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block,
-                            int64_t bytes) {
+DLXI_COMPACT static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel,
+                                         const dlxi_block *block, int64_t bytes) {
     const int64_t whole = block->height * block->size;
     dlxi_move_block(isa, kernel, block);
     if (whole < bytes)
@@ -8560,8 +8564,8 @@ static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_
 }
 
 /* For any panel. The runs of a few columns at a time are put together in the buffer. */
-DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *dst,
-                                       bool has_next) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *writer,
+                                                    dlxi_byte *dst, bool has_next) {
     const dlxi_banded_plan *plan = panel->plan;
     const dlxi_sweep *sweep = &panel->drain;
     const dlxi_loop inner = sweep->loops[0];
@@ -8751,7 +8755,7 @@ DLXI_NOINLINE void dlxi_copy_listed(const dlxi_listed_plan *plan, const dlxi_nes
 
 /* The runs route: each contiguous run goes straight from the source to the writer. */
 
-static void dlxi_copy_runs(dlxi_writer *writer, const dlxi_nest *nest) {
+DLXI_COMPACT static void dlxi_copy_runs(dlxi_writer *writer, const dlxi_nest *nest) {
     dlxi_byte *dst = dlxi_pointer(nest->dst);
     const dlxi_byte *src = dlxi_pointer(nest->src);
     const int64_t bytes = nest->loops[0].count;
@@ -9218,7 +9222,7 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
 
 #include <string.h>
 
-static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
+DLXI_COMPACT static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
     for (int64_t at = 0; at < bytes; at += DLXI_SCAN_BYTES)
         if (!dlxi_is_clean(in + at, dlxi_min(DLXI_SCAN_BYTES, bytes - at))) return false;
     return true;
@@ -9960,7 +9964,7 @@ typedef struct dlxi_cast {
 } dlxi_cast;
 
 /* The two dtypes have passed dlxi_check_cast. */
-DLXI_OUTLINE void dlxi_start_cast(dlxi_cast *cast, dlx_dtype to, dlx_dtype from) {
+DLXI_COMPACT DLXI_OUTLINE void dlxi_start_cast(dlxi_cast *cast, dlx_dtype to, dlx_dtype from) {
     cast->to = dlxi_number_of(to);
     cast->from = dlxi_number_of(from);
     cast->to_size = cast->to.bits / 8;
@@ -9982,8 +9986,8 @@ DLXI_INLINE void dlxi_look_up_each(dlxi_byte *out, const dlxi_byte *in, int64_t 
 }
 
 /* For a source of one byte or less, such as float8: casts each value that it can have once. */
-DLXI_NOINLINE void dlxi_cast_by_lookup(const dlxi_cast *cast, dlxi_byte *out, const dlxi_byte *in,
-                                       int64_t count) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_cast_by_lookup(const dlxi_cast *cast, dlxi_byte *out,
+                                                    const dlxi_byte *in, int64_t count) {
     dlxi_byte values[256];
     dlxi_byte results[256 * 8];
     const int64_t known = INT64_C(1) << cast->from.bits;
@@ -10078,7 +10082,7 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_start_job(dlxi_cast_job *job, const dlx_vie
 }
 
 /* The bits of the source's value at the offset `at`, in this machine's byte order. */
-DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
+DLXI_COMPACT DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
     const int64_t size = job->cast.from_size;
     if (dlxi_counts_bits(job)) return dlxi_read_bits(job->base, at, job->cast.from.bits);
     const uint64_t word = dlxi_load_word(job->base + at, size);
@@ -10421,8 +10425,8 @@ DLXI_INLINE uint64_t dlxi_merge_words(const dlxi_byte *in, int64_t bytes, bool b
 }
 
 /* Looks for a value that does not fit, in one loop from the source's offset `at`. */
-DLXI_NOINLINE bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at,
-                                    dlxi_loop loop) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job,
+                                                 int64_t at, dlxi_loop loop) {
     const dlxi_cast *cast = &job->cast;
     const bool both_signed = cast->to.is_signed && cast->from.is_signed;
     const uint64_t forbidden = dlxi_forbidden_bits(cast, both_signed);
@@ -11086,7 +11090,8 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
 }
 
 /* Moves task->height rows, from the cursor's index on. */
-DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cursor *at) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task,
+                                                        dlxi_table_cursor *at) {
     const dlxi_table_plan *plan = &task->plan;
     const dlxi_table *table = plan->table;
     const int64_t width = table->wide->shape[table->axis];
@@ -11432,8 +11437,8 @@ DLX_API void dlx_release(dlx_tensor *tensor) {
     if (tensor != NULL) dlxi_let_go(dlxi_take_owner(tensor));
 }
 
-DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
-                            dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
+                                         dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));
@@ -12260,18 +12265,19 @@ DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tenso
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
-                                           struct DLManagedTensor *src, const dlx_needs *needs,
-                                           const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+                                                        struct DLManagedTensor *src,
+                                                        const dlx_needs *needs, const dlx_env *env,
+                                                        dlx_error *err) {
     dlx_tensor tensor;
     DLXI_TRY(dlx_from_legacy(&tensor, src, err));
     return dlx_to_versioned(out, &tensor, needs, env, err);
 }
 
-DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
-                                           struct DLManagedTensorVersioned *src,
-                                           const dlx_needs *needs, const dlx_env *env,
-                                           dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+                                                        struct DLManagedTensorVersioned *src,
+                                                        const dlx_needs *needs, const dlx_env *env,
+                                                        dlx_error *err) {
     dlx_tensor tensor;
     DLXI_TRY(dlx_from_versioned(&tensor, src, err));
     return dlx_to_legacy(out, &tensor, needs, env, err);
@@ -12405,7 +12411,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **u
     return DLX_OK;
 }
 
-DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
+DLXI_COMPACT DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE))
         dlxi_release_versioned(pointer);
     else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE))

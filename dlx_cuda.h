@@ -755,7 +755,7 @@ DLXI_INLINE void dlxi_let_go(dlx_owner owner) {
 /* Small facts about a view, and assigning one. */
 
 /* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
-DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
+DLXI_OUTLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
@@ -776,7 +776,7 @@ DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64
 
 /* The address of the first element, as an integer. A handle counts as address 0, so its alignment
  * depends on byte_offset alone. */
-DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
+DLXI_OUTLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 
@@ -1167,7 +1167,7 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
 }
 
 /* The same, for callers to which its time does not matter. */
-DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
+DLXI_COMPACT DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
 
 /* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
 static bool dlxi_bits_to_bytes(dlxi_nest *nest) {

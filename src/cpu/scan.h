@@ -12,7 +12,7 @@
 
 #include <string.h>
 
-static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
+DLXI_COMPACT static bool dlxi_run_is_clean(const dlxi_byte *in, int64_t bytes) {
     for (int64_t at = 0; at < bytes; at += DLXI_SCAN_BYTES)
         if (!dlxi_is_clean(in + at, dlxi_min(DLXI_SCAN_BYTES, bytes - at))) return false;
     return true;

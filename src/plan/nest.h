@@ -89,7 +89,7 @@ DLXI_INLINE void dlxi_simplify_nest(dlxi_nest *nest) {
 }
 
 /* The same, for callers to which its time does not matter. */
-DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
+DLXI_COMPACT DLXI_OUTLINE void dlxi_simplify(dlxi_nest *nest) { dlxi_simplify_nest(nest); }
 
 /* Restates a nest that counts in bits in bytes, if every distance in it is whole bytes. */
 static bool dlxi_bits_to_bytes(dlxi_nest *nest) {

@@ -18,7 +18,7 @@ DLXI_OUTLINE size_t dlxi_needed_alignment(const dlx_needs *needs, dlx_dtype dtyp
 }
 
 /* For needs with a pitched layout. */
-static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs) {
+DLXI_COMPACT static dlxi_pitch dlxi_needed_pitch(const dlx_view *view, const dlx_needs *needs) {
     dlxi_pitch pitch = dlxi_pitch_of(view, view->ndim, needs->layout == DLX_LAYOUT_PITCHED_COLUMNS);
     const uint64_t bits = 8 * (uint64_t)needs->pitch_alignment;
     pitch.dense = (int32_t)dlxi_min(dlxi_max(needs->dense_axes, 1), view->ndim);

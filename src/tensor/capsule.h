@@ -61,7 +61,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **u
     return DLX_OK;
 }
 
-DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
+DLXI_COMPACT DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE))
         dlxi_release_versioned(pointer);
     else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE))

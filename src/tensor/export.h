@@ -199,18 +199,19 @@ DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tenso
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
-                                           struct DLManagedTensor *src, const dlx_needs *needs,
-                                           const dlx_env *env, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+                                                        struct DLManagedTensor *src,
+                                                        const dlx_needs *needs, const dlx_env *env,
+                                                        dlx_error *err) {
     dlx_tensor tensor;
     DLXI_TRY(dlx_from_legacy(&tensor, src, err));
     return dlx_to_versioned(out, &tensor, needs, env, err);
 }
 
-DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
-                                           struct DLManagedTensorVersioned *src,
-                                           const dlx_needs *needs, const dlx_env *env,
-                                           dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+                                                        struct DLManagedTensorVersioned *src,
+                                                        const dlx_needs *needs, const dlx_env *env,
+                                                        dlx_error *err) {
     dlx_tensor tensor;
     DLXI_TRY(dlx_from_versioned(&tensor, src, err));
     return dlx_to_legacy(out, &tensor, needs, env, err);

@@ -31,8 +31,8 @@ DLX_API void dlx_release(dlx_tensor *tensor) {
     if (tensor != NULL) dlxi_let_go(dlxi_take_owner(tensor));
 }
 
-DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
-                            dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
+                                         dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlxi_span span;
     DLXI_TRY(dlxi_validate(&span, view, err));

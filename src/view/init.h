@@ -10,9 +10,9 @@
 
 /* Fills a view on cpu:0. It checks only what is needed to read `shape` and `strides` safely, so the
  * caller must still validate the result. */
-DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype, int32_t ndim,
-                                       const int64_t *shape, const int64_t *strides,
-                                       dlx_error *err) {
+DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dtype,
+                                                    int32_t ndim, const int64_t *shape,
+                                                    const int64_t *strides, dlx_error *err) {
     DLXI_TRY(dlxi_check_rank(ndim, err));
     if (shape == NULL && ndim > 0)
         return DLXI_FAIL(DLX_ERROR_INVALID_TENSOR, err, NULL,
@@ -28,8 +28,9 @@ DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, dlx_dtype dty
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype, int32_t ndim,
-                                 const int64_t *shape, const int64_t *strides, dlx_error *err) {
+DLXI_COMPACT DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype,
+                                              int32_t ndim, const int64_t *shape,
+                                              const int64_t *strides, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlx_view view;
     dlxi_span span;

@@ -7,7 +7,7 @@
 #include "../base/dtype.h"
 
 /* Whether the elements are sub-byte and not padded, so that neighbours share bytes. */
-DLXI_INLINE bool dlxi_is_packed(const dlx_view *view) {
+DLXI_OUTLINE bool dlxi_is_packed(const dlx_view *view) {
     return dlxi_is_subbyte(view->dtype) && (view->flags & DLX_FLAG_SUBBYTE_PADDED) == 0;
 }
 
@@ -28,7 +28,7 @@ DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64
 
 /* The address of the first element, as an integer. A handle counts as address 0, so its alignment
  * depends on byte_offset alone. */
-DLXI_INLINE uint64_t dlxi_start(const dlx_view *view) {
+DLXI_OUTLINE uint64_t dlxi_start(const dlx_view *view) {
     return (dlxi_has_addresses(view->device) ? (uintptr_t)view->data : 0) + view->byte_offset;
 }
 

@@ -58,7 +58,7 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_start_job(dlxi_cast_job *job, const dlx_vie
 }
 
 /* The bits of the source's value at the offset `at`, in this machine's byte order. */
-DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
+DLXI_COMPACT DLXI_OUTLINE uint64_t dlxi_read_value(const dlxi_cast_job *job, int64_t at) {
     const int64_t size = job->cast.from_size;
     if (dlxi_counts_bits(job)) return dlxi_read_bits(job->base, at, job->cast.from.bits);
     const uint64_t word = dlxi_load_word(job->base + at, size);

@@ -33,8 +33,8 @@ DLXI_INLINE uint64_t dlxi_merge_words(const dlxi_byte *in, int64_t bytes, bool b
 }
 
 /* Looks for a value that does not fit, in one loop from the source's offset `at`. */
-DLXI_NOINLINE bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job, int64_t at,
-                                    dlxi_loop loop) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_find_misfit(uint64_t *misfit, const dlxi_cast_job *job,
+                                                 int64_t at, dlxi_loop loop) {
     const dlxi_cast *cast = &job->cast;
     const bool both_signed = cast->to.is_signed && cast->from.is_signed;
     const uint64_t forbidden = dlxi_forbidden_bits(cast, both_signed);

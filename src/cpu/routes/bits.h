@@ -39,14 +39,14 @@ DLXI_INLINE void dlxi_move_bits(dlxi_byte *dst, int64_t to, const dlxi_byte *src
 }
 
 /* The same for the few bits at one end of a run, where it need not be fast. */
-DLXI_NOINLINE void dlxi_move_end(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
-                                 int64_t size) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_end(dlxi_byte *dst, int64_t to, const dlxi_byte *src,
+                                              int64_t from, int64_t size) {
     dlxi_move_bits(dst, to, src, from, size, size);
 }
 
 /* Moves a run of at least 8 bits. All but its two ends are whole bytes of the destination. */
-static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, int64_t from,
-                              int64_t size) {
+DLXI_COMPACT static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src,
+                                           int64_t from, int64_t size) {
     const int64_t head = -to & 7;
     const int64_t bytes = (size - head) / 8;
     const int64_t done = head + 8 * bytes;
@@ -61,7 +61,8 @@ static void dlxi_move_bit_run(dlxi_byte *dst, int64_t to, const dlxi_byte *src, 
 }
 
 /* For a nest that counts in bits, as dlxi_build_nest leaves it for these two views. */
-DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst, const dlx_view *src) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_copy_bits(const dlxi_nest *nest, const dlx_view *dst,
+                                               const dlx_view *src) {
     dlxi_byte *out = dlxi_pointer(dlxi_start(dst));
     const dlxi_byte *in = dlxi_pointer(dlxi_start(src));
     /* More than the element where the destination is padded. */

@@ -57,8 +57,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
 }
 
 /* Joins the cells of some columns into runs of `bytes`. The last cell may be only partly used. */
-static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_block *block,
-                            int64_t bytes) {
+DLXI_COMPACT static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel,
+                                         const dlxi_block *block, int64_t bytes) {
     const int64_t whole = block->height * block->size;
     dlxi_move_block(isa, kernel, block);
     if (whole < bytes)
@@ -67,8 +67,8 @@ static void dlxi_join_cells(const dlxi_isa *isa, dlxi_kernel kernel, const dlxi_
 }
 
 /* For any panel. The runs of a few columns at a time are put together in the buffer. */
-DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *writer, dlxi_byte *dst,
-                                       bool has_next) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *writer,
+                                                    dlxi_byte *dst, bool has_next) {
     const dlxi_banded_plan *plan = panel->plan;
     const dlxi_sweep *sweep = &panel->drain;
     const dlxi_loop inner = sweep->loops[0];

@@ -202,7 +202,8 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
 }
 
 /* Moves task->height rows, from the cursor's index on. */
-DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cursor *at) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_move_rows_of_table(dlxi_table_task *task,
+                                                        dlxi_table_cursor *at) {
     const dlxi_table_plan *plan = &task->plan;
     const dlxi_table *table = plan->table;
     const int64_t width = table->wide->shape[table->axis];
