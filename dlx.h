@@ -678,10 +678,10 @@ DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_erro
  * matrix is needed. Otherwise it is dense in the source's order of axes. Fails with:
  *
  *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
- *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow, or
- * one outside host memory; if an integer does not fit its new dtype; if the lanes cannot change as
- *     needed; if the rank is above `needs->max_ndim`; or if an empty tensor's extents are too large
- *     to count once it is padded or cast;
+ *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow,
+ *     or one outside host memory; if an integer does not fit its new dtype; if the lanes cannot
+ *     change as needed; if the rank is above `needs->max_ndim`; or if an empty tensor's extents are
+ *     too large to count once it is padded or cast;
  *   - DLX_ERROR_DEVICE if it would have to scan or copy memory that the CPU cannot read, or copy to
  *     a device other than the CPU;
  *   - DLX_ERROR_NO_MEMORY if the copy cannot be allocated. */
@@ -885,8 +885,9 @@ DLX_API dlx_status dlx_copy(const dlx_view *dst, const dlx_view *src, const dlx_
  * floating-point mode. Fails as dlx_copy does, and with:
  *
  *   - DLX_ERROR_ARGUMENT if `casts` is not a dlx_casts;
- *   - DLX_ERROR_UNSUPPORTED if the lanes differ, `casts` does not allow the cast, or an integer
- * does not fit the dtype of `dst`. The message then names that value, and nothing is written. */
+ *   - DLX_ERROR_UNSUPPORTED if the lanes differ, `casts` does not allow the cast, or an
+ *     integer does not fit the dtype of `dst`. The message then names that value, and nothing is
+ *     written. */
 DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src, dlx_casts casts,
                                const dlx_env *env, dlx_error *err);
 
@@ -920,7 +921,7 @@ DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *c
  * rules, and fails in the same ways, with `src` as the wide view.
  *
  * The parts are not compared with each other. Where they overlap, each byte gets one of the values
- * meant for it. */
+ * meant for it, and with an executor several threads may write it. */
 DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
                              int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err);
 
@@ -4562,8 +4563,8 @@ DLXI_COMPACT static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *v
 #define DLXI_TABLE_TILE_BYTES 16384
 #define DLXI_STREAMED_TABLE_TILE_BYTES 4096
 
-/* But it takes at least so much of each column. A cast, or a run in memory, takes longer to start.
- */
+/* But it takes at least so many bytes of each column. The larger number is for columns that are
+ * cast or are not in the cache, since those take longer to start. */
 #define DLXI_MIN_COLUMN_RUN 512
 #define DLXI_LONG_COLUMN_RUN 1024
 
@@ -5024,8 +5025,7 @@ typedef struct dlxi_block {
     int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
     /* NULL, or the offset of each column from `out`, if they are not evenly spaced. `pitch` is then
      * 0. Only an ISA that `scatters` takes such a block, and only to transpose it in whole vectors,
-     * with elements of 2 bytes or more.
-     */
+     * with elements of 2 bytes or more. */
     const int64_t *columns;
 } dlxi_block;
 
@@ -6358,8 +6358,7 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     dlxi_block b = *block;
     /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
     const bool aligns = p.stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * p.steps;
-    /* A copy that waits for memory has time for four loads. The masks of the spare ones are empty.
-     */
+    /* A copy that waits for memory has time for four loads. The spare ones load nothing. */
     const int64_t loads = p.stream || b.ahead != 0 ? 0 : permutation->loads;
     for (int64_t row = 0; row < b.height; row++) {
         b.out = block->out + row * b.pitch;
@@ -9814,8 +9813,8 @@ static const dlxi_cast_isa dlxi_avx2_casts = {dlxi_avx2_step, dlxi_avx2_set_mode
 
 #include <string.h>
 
-/* The kernels load bytes, and take them for wider values. That holds in little-endian order only.
- */
+/* The kernels load bytes, and take them for wider values. That is right only on a little-endian
+ * machine. */
 #if defined(DLXI_NEON) && DLXI_GNU && !defined(__ARM_BIG_ENDIAN)
 #define DLXI_HAS_NEON_CASTS
 #include <arm_neon.h>
@@ -10214,8 +10213,8 @@ typedef struct dlxi_box_scratch {
 
 #define DLXI_CAST_SCRATCH_BYTES (sizeof(dlxi_box_scratch) + DLXI_LINE)
 
-/* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
- */
+/* The number of first loops along which one side of a box is contiguous. Sets *run to the number
+ * of values in those loops. */
 DLXI_COMPACT DLXI_OUTLINE int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes,
                                                     bool source) {
     const dlxi_nest *nest = &boxes->job->nest;
@@ -10248,8 +10247,8 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_choose_box(dlxi_boxes *boxes, int64_t most)
     for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
     if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
     for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
-    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source.
-     */
+    /* The copy engine should transpose the narrower values. So a cast that narrows them comes
+     * first, and runs along the source. */
     if (fastest > 0 && nest->loops[fastest].src_stride == cast->from_size &&
         boxes->extents[fastest] >= DLXI_MIN_CAST_RUN && cast->to_size <= cast->from_size) {
         const dlxi_loop loop = nest->loops[fastest];
@@ -10540,8 +10539,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view 
 
 /* ---- src/cpu/table/parts.h ------------------------------------------------------------------- */
 
-/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it.
- */
+/* The arguments of dlx_join and dlx_split: a wide view, and the parts that fill it. */
 
 #include <string.h>
 
@@ -10711,8 +10709,7 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_values(const dlxi_table *table,
 typedef struct dlxi_table_plan {
     const dlxi_table *table;
     const dlx_env *env;
-    /* Columns run along the wide view's axis `down`, and go on through those above it up to `top`.
-     */
+    /* Columns run along the wide view's axis `down`, and on through those above it to `top`. */
     int32_t down;
     int32_t top;
     int64_t height; /* the rows in all these axes */
@@ -10721,8 +10718,7 @@ typedef struct dlxi_table_plan {
     int64_t band;   /* columns */
     int64_t group;
     int64_t rows;  /* in a stripe */
-    bool permutes; /* a tile is so narrow that a permutation moves it, a line of each column at a
-                      time */
+    bool permutes; /* a tile is so narrow that the permuting kernel moves it */
     bool stream;   /* the writer streams; a permutation without casts does that itself */
     bool large;    /* the table does not stay in the cache */
     int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */
@@ -10879,8 +10875,8 @@ DLXI_INLINE bool dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_tab
     return plain;
 }
 
-/* Moves some rows of a column to `slot` for a join, or from it for a split. If
- * the column has a step, they pass through `spare`. */
+/* Moves some rows of a column to `slot` for a join, or from it for a split. If the column has a
+ * step, they pass through `spare`. */
 DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *column,
                                     int64_t first, int64_t rows, dlxi_byte *slot,
                                     dlxi_byte *spare) {
@@ -10936,8 +10932,8 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
     permutation->store_bytes = DLXI_LINE;
     permutation->stream = plan->large && !plan->table->casts;
     dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
-    /* A byte of a repeat lies at `apart` among the lines of the columns, and at `wide` in the rows.
-     */
+    /* A repeat moves one line of each column. A byte that has the index `apart` in those lines has
+     * the index `wide` in the wide view's rows. */
     for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
         const int64_t byte = apart & (size - 1);
         const int64_t wide =

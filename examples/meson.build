@@ -1,5 +1,5 @@
 # Each example checks its own result, so running it is its test.
-foreach name : ['quickstart', 'versions', 'strides', 'bools', 'batches', 'records']
+foreach name : ['quickstart', 'versions', 'strides', 'bools', 'batches', 'records', 'table']
   test(name, executable(name, name + '.c', dependencies: dlx_dep), suite: 'examples')
 endforeach
 

@@ -12,10 +12,10 @@
  * matrix is needed. Otherwise it is dense in the source's order of axes. Fails with:
  *
  *   - DLX_ERROR_COPY_NEEDED if it would have to copy, and `needs->copy` is DLX_COPY_NEVER;
- *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow, or
- * one outside host memory; if an integer does not fit its new dtype; if the lanes cannot change as
- *     needed; if the rank is above `needs->max_ndim`; or if an empty tensor's extents are too large
- *     to count once it is padded or cast;
+ *   - DLX_ERROR_UNSUPPORTED if the dtype would take a cast that `needs->casts` does not allow,
+ *     or one outside host memory; if an integer does not fit its new dtype; if the lanes cannot
+ *     change as needed; if the rank is above `needs->max_ndim`; or if an empty tensor's extents are
+ *     too large to count once it is padded or cast;
  *   - DLX_ERROR_DEVICE if it would have to scan or copy memory that the CPU cannot read, or copy to
  *     a device other than the CPU;
  *   - DLX_ERROR_NO_MEMORY if the copy cannot be allocated. */

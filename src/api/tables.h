@@ -24,7 +24,7 @@ DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis, const dlx_view *c
  * rules, and fails in the same ways, with `src` as the wide view.
  *
  * The parts are not compared with each other. Where they overlap, each byte gets one of the values
- * meant for it. */
+ * meant for it, and with an executor several threads may write it. */
 DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count, const dlx_view *src,
                              int32_t axis, dlx_casts casts, const dlx_env *env, dlx_error *err);
 

@@ -330,8 +330,8 @@
 #define DLXI_TABLE_TILE_BYTES 16384
 #define DLXI_STREAMED_TABLE_TILE_BYTES 4096
 
-/* But it takes at least so much of each column. A cast, or a run in memory, takes longer to start.
- */
+/* But it takes at least so many bytes of each column. The larger number is for columns that are
+ * cast or are not in the cache, since those take longer to start. */
 #define DLXI_MIN_COLUMN_RUN 512
 #define DLXI_LONG_COLUMN_RUN 1024
 

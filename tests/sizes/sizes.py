@@ -2,8 +2,11 @@
 
 Given the folder of release 0.1, it adds each build's compile time, and the ratio to the time of
 that release. Times depend on the machine's load, so they never fail the run.
+
+It also fails if gcc takes a public function for a cold one, which would slow the user's own code.
 """
 
+import re
 import resource
 import sys
 import tempfile
@@ -42,6 +45,9 @@ def measure(build: Build, tree: Path) -> tuple[int, float]:
         started = processor_time()
         run("gcc", "-O2", "-c", f"-I{tree}", *switches, *source, "-o", output)
         seconds = processor_time() - started
+        cold = re.findall(r"\.text\.unlikely\s+\w+ (dlx_\w+)$", run("objdump", "-t", output), re.M)
+        if cold and tree == ROOT:
+            sys.exit(f"error: gcc made these cold; see DLXI_COLD: {' '.join(cold)}")
         return int(run("size", output).splitlines()[1].split()[0]), seconds
 
 

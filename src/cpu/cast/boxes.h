@@ -40,8 +40,8 @@ typedef struct dlxi_box_scratch {
 
 #define DLXI_CAST_SCRATCH_BYTES (sizeof(dlxi_box_scratch) + DLXI_LINE)
 
-/* The number of first loops along which a box is contiguous on one side. Sets *run to its values.
- */
+/* The number of first loops along which one side of a box is contiguous. Sets *run to the number
+ * of values in those loops. */
 DLXI_COMPACT DLXI_OUTLINE int dlxi_contiguous_loops(int64_t *run, const dlxi_boxes *boxes,
                                                     bool source) {
     const dlxi_nest *nest = &boxes->job->nest;
@@ -74,8 +74,8 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_choose_box(dlxi_boxes *boxes, int64_t most)
     for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
     if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
     for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
-    /* In a transpose, the copy engine gets the narrower values. So such a cast follows the source.
-     */
+    /* The copy engine should transpose the narrower values. So a cast that narrows them comes
+     * first, and runs along the source. */
     if (fastest > 0 && nest->loops[fastest].src_stride == cast->from_size &&
         boxes->extents[fastest] >= DLXI_MIN_CAST_RUN && cast->to_size <= cast->from_size) {
         const dlxi_loop loop = nest->loops[fastest];

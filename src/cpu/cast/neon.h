@@ -6,8 +6,8 @@
 
 #include <string.h>
 
-/* The kernels load bytes, and take them for wider values. That holds in little-endian order only.
- */
+/* The kernels load bytes, and take them for wider values. That is right only on a little-endian
+ * machine. */
 #if defined(DLXI_NEON) && DLXI_GNU && !defined(__ARM_BIG_ENDIAN)
 #define DLXI_HAS_NEON_CASTS
 #include <arm_neon.h>

@@ -250,8 +250,7 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block,
     dlxi_block b = *block;
     /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
     const bool aligns = p.stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * p.steps;
-    /* A copy that waits for memory has time for four loads. The masks of the spare ones are empty.
-     */
+    /* A copy that waits for memory has time for four loads. The spare ones load nothing. */
     const int64_t loads = p.stream || b.ahead != 0 ? 0 : permutation->loads;
     for (int64_t row = 0; row < b.height; row++) {
         b.out = block->out + row * b.pitch;

@@ -29,8 +29,7 @@ typedef struct dlxi_block {
     int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
     /* NULL, or the offset of each column from `out`, if they are not evenly spaced. `pitch` is then
      * 0. Only an ISA that `scatters` takes such a block, and only to transpose it in whole vectors,
-     * with elements of 2 bytes or more.
-     */
+     * with elements of 2 bytes or more. */
     const int64_t *columns;
 } dlxi_block;
 

@@ -82,8 +82,8 @@ DLXI_INLINE bool dlxi_list_columns(dlxi_column *columns, int64_t count, dlxi_tab
     return plain;
 }
 
-/* Moves some rows of a column to `slot` for a join, or from it for a split. If
- * the column has a step, they pass through `spare`. */
+/* Moves some rows of a column to `slot` for a join, or from it for a split. If the column has a
+ * step, they pass through `spare`. */
 DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *column,
                                     int64_t first, int64_t rows, dlxi_byte *slot,
                                     dlxi_byte *spare) {

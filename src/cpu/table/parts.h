@@ -1,5 +1,4 @@
-/* The arguments of dlx_join and dlx_split: a wide view, and the parts that lie side by side in it.
- */
+/* The arguments of dlx_join and dlx_split: a wide view, and the parts that fill it. */
 #pragma once
 #include "../../api/types.h"
 #include "../../base/arithmetic.h"

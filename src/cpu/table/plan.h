@@ -25,8 +25,7 @@
 typedef struct dlxi_table_plan {
     const dlxi_table *table;
     const dlx_env *env;
-    /* Columns run along the wide view's axis `down`, and go on through those above it up to `top`.
-     */
+    /* Columns run along the wide view's axis `down`, and on through those above it to `top`. */
     int32_t down;
     int32_t top;
     int64_t height; /* the rows in all these axes */
@@ -35,8 +34,7 @@ typedef struct dlxi_table_plan {
     int64_t band;   /* columns */
     int64_t group;
     int64_t rows;  /* in a stripe */
-    bool permutes; /* a tile is so narrow that a permutation moves it, a line of each column at a
-                      time */
+    bool permutes; /* a tile is so narrow that the permuting kernel moves it */
     bool stream;   /* the writer streams; a permutation without casts does that itself */
     bool large;    /* the table does not stay in the cache */
     int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */

@@ -48,8 +48,8 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
     permutation->store_bytes = DLXI_LINE;
     permutation->stream = plan->large && !plan->table->casts;
     dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
-    /* A byte of a repeat lies at `apart` among the lines of the columns, and at `wide` in the rows.
-     */
+    /* A repeat moves one line of each column. A byte that has the index `apart` in those lines has
+     * the index `wide` in the wide view's rows. */
     for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
         const int64_t byte = apart & (size - 1);
         const int64_t wide =
