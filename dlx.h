@@ -10211,7 +10211,7 @@ typedef struct dlxi_box_scratch {
     dlxi_copier scatterer;
 } dlxi_box_scratch;
 
-#define DLXI_CAST_SCRATCH_BYTES (sizeof(dlxi_box_scratch) + DLXI_LINE)
+#define DLXI_CAST_SCRATCH_BYTES ((int64_t)sizeof(dlxi_box_scratch) + DLXI_LINE)
 
 /* The number of first loops along which one side of a box is contiguous. Sets *run to the number
  * of values in those loops. */
@@ -11193,7 +11193,7 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, size_t 
 /* An allocator for a task, which may not call the caller's. It lends the task's scratch memory. */
 DLXI_COMPACT static void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
     (void)alignment;
-    return size <= DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
+    return size <= (size_t)DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
 }
 
 DLXI_COMPACT static void dlxi_take_back(void *scratch, void *memory, size_t size,

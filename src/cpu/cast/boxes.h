@@ -38,7 +38,7 @@ typedef struct dlxi_box_scratch {
     dlxi_copier scatterer;
 } dlxi_box_scratch;
 
-#define DLXI_CAST_SCRATCH_BYTES (sizeof(dlxi_box_scratch) + DLXI_LINE)
+#define DLXI_CAST_SCRATCH_BYTES ((int64_t)sizeof(dlxi_box_scratch) + DLXI_LINE)
 
 /* The number of first loops along which one side of a box is contiguous. Sets *run to the number
  * of values in those loops. */

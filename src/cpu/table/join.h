@@ -39,7 +39,7 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_parts(const dlxi_table *table, size_t 
 /* An allocator for a task, which may not call the caller's. It lends the task's scratch memory. */
 DLXI_COMPACT static void *dlxi_lend(void *scratch, size_t size, size_t alignment) {
     (void)alignment;
-    return size <= DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
+    return size <= (size_t)DLXI_CAST_SCRATCH_BYTES ? scratch : NULL;
 }
 
 DLXI_COMPACT static void dlxi_take_back(void *scratch, void *memory, size_t size,
