@@ -76,8 +76,11 @@ typedef struct dlx_cuda_allocator {
  * flags. The stream must belong to the destination's GPU; if the destination is not on a GPU, to
  * the source's GPU; and if neither is, to the current device.
  *
- * `allocator` is used only for results. Scratch memory on a GPU comes from cudaMallocAsync, or from
- * cudaMalloc on a GPU that has no memory pools. */
+ * `allocator` is used only for results. Scratch memory on a GPU comes from a memory pool of
+ * dlx's own, which keeps up to 64 MiB between calls, or from cudaMalloc on a GPU that has no pools.
+ *
+ * While a blocking stream captures a graph, CUDA forbids all use of that GPU's legacy stream. A
+ * call that would use it fails with DLX_ERROR_UNSUPPORTED. */
 typedef struct dlx_cuda_env {
     cudaStream_t stream;
     dlx_cuda_allocator allocator;
@@ -120,8 +123,8 @@ DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_
  *
  * Fails with DLX_ERROR_ARGUMENT if `producer` is -1 or `device_id` is negative, and with
  * DLX_ERROR_DEVICE if CUDA fails. Fails with DLX_ERROR_UNSUPPORTED if the wait would invalidate a
- * graph capture: `consumer` is capturing and `producer` is not in the same capture, or `producer`
- * is capturing and `consumer` is the legacy default stream. */
+ * graph capture: `consumer` is capturing and `producer` is not in the same capture, or one of
+ * them is the legacy default stream while the other, or any blocking stream, is capturing. */
 DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
                                  dlx_error *err);
 
@@ -162,6 +165,9 @@ DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const
  * then releases the old memory. Borrowed memory gets such an owner too, so that you know when you
  * may free it. If no copy is left running, *source is zeroed. The call always waits for a scan of
  * bools, and for a result on DLX_DEVICE_CPU.
+ *
+ * Some systems have no concurrent access to managed memory. There, the call waits for all work on
+ * the current device before managed memory is read by the CPU or labelled as the CPU's.
  *
  * Both owners call CUDA when they are released. Release them on any thread, but never in a stream
  * callback.
@@ -2016,6 +2022,9 @@ typedef struct dlxi_cuda_call {
     bool capturing;          /* env.stream is capturing a graph */
     int home, device;        /* the caller's current device, and the one that is current now */
     enum cudaStreamCaptureMode mode; /* the caller's capture mode */
+    /* These are set at the first change of device. */
+    void *context; /* the caller's, or NULL if it has none */
+    int(CUDARTAPI *set_context)(void *context);
 } dlxi_cuda_call;
 
 /* The meaning of stream 0 depends on compiler flags, so dlx names the legacy stream instead. */
@@ -2063,6 +2072,10 @@ static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char
 
 static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char *function) {
     if (error == cudaSuccess) return true;
+    if (error == cudaErrorStreamCaptureImplicit)
+        return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                              "the legacy stream cannot be used while a blocking stream captures a "
+                              "graph; use a non-blocking one");
     const char *cause = cudaGetErrorString(error);
     if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
         cause = "there is no CUDA driver, or it is older than the runtime";
@@ -2073,43 +2086,6 @@ static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char 
 
 /* Calls a CUDA function, and returns whether it succeeded. */
 #define DLXI_CUDA_DO(call, function, ...) dlxi_cuda_check(call, function(__VA_ARGS__), #function)
-
-/* Makes `device` current. cudaSetDevice creates a context, so it is called only if needed. */
-static bool dlxi_cuda_switch(dlxi_cuda_call *call, int device) {
-    if (device == call->device) return true;
-    call->device = device; /* even on failure, so that dlxi_cuda_leave switches back */
-    return DLXI_CUDA_DO(call, cudaSetDevice, device);
-}
-
-/* Makes `device` current, and puts this thread in the relaxed capture mode. In that mode an
- * allocation or a wait does not invalidate a capture on another stream, which a deleter cannot know
- * about. Call dlxi_cuda_leave afterwards, even if this fails. */
-static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
-    call->entered = DLXI_CUDA_DO(call, cudaGetDevice, &call->home);
-    if (!call->entered) return false;
-    call->device = call->home;
-    if (device != DLXI_CUDA_CURRENT && !dlxi_cuda_switch(call, device)) return false;
-    call->mode = cudaStreamCaptureModeRelaxed;
-    call->relaxed = DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
-    return call->relaxed;
-}
-
-/* Restores the caller's device and capture mode. Returns whether the whole call has succeeded. */
-static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
-    if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
-    if (call->entered) (void)dlxi_cuda_switch(call, call->home);
-    call->entered = call->relaxed = false;
-    return call->status == DLX_OK;
-}
-
-/* dlxi_cuda_enter for work on env.stream: it also sets call->capturing. */
-static bool dlxi_cuda_enter_stream(dlxi_cuda_call *call, int device) {
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    const bool ok = dlxi_cuda_enter(call, device) &&
-                    DLXI_CUDA_DO(call, cudaStreamIsCapturing, call->env.stream, &capture);
-    call->capturing = ok && capture != cudaStreamCaptureStatusNone;
-    return ok;
-}
 
 /* Fails if env.stream is capturing. `work` says, for the message, what cannot be captured. */
 static bool dlxi_cuda_outside_capture(dlxi_cuda_call *call, const char *work) {
@@ -2152,6 +2128,162 @@ static void *dlxi_cuda_host_memory(dlxi_cuda_call *call, dlx_owner *owner, uint6
                           "is being copied or scanned, which takes on the host", bytes);
     (void)dlxi_cuda_passed(call, DLX_ERROR_NO_MEMORY);
     return NULL;
+}
+
+/* ---- src/cuda/runtime/globals.h -------------------------------------------------------------- */
+
+/* What dlx keeps for each GPU until the process ends. Each field starts as NULL and is set once, by
+ * whichever thread comes first, so there is no lock. */
+
+#if defined(_MSC_VER) && !defined(__clang__)
+#include <intrin.h>
+#endif
+
+/* Atomically sets *slot to `value` if it is NULL, and returns what it held before. With a NULL
+ * value, this is an atomic read. */
+static void *dlxi_cuda_claim(void **slot, void *value) {
+#if defined(_MSC_VER) && !defined(__clang__)
+    return _InterlockedCompareExchangePointer(slot, value, NULL);
+#else
+    void *held = NULL;
+    (void)__atomic_compare_exchange_n(slot, &held, value, false, __ATOMIC_ACQ_REL,
+                                      __ATOMIC_ACQUIRE);
+    return held;
+#endif
+}
+
+typedef struct dlxi_cuda_gpu {
+    void *context; /* its primary context, to which dlx holds one reference */
+    void *module;  /* the kernels, once they are on this GPU */
+    void *pool;    /* for scratch memory */
+} dlxi_cuda_gpu;
+
+enum { DLXI_CUDA_DEVICES = 256 };
+
+static dlxi_cuda_gpu dlxi_cuda_gpus[DLXI_CUDA_DEVICES];
+
+/* ---- src/cuda/runtime/driver.h --------------------------------------------------------------- */
+
+/* The few functions that dlx needs from CUDA's driver. They are looked up through the runtime, so
+ * users need neither cuda.h nor -lcuda. */
+
+#include <string.h>
+
+/* Looks up a function as CUDA 12.0 has it, and stores it in the function pointer at `field`. It
+ * uses memcpy because C has no cast from void * to a function pointer. */
+static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name) {
+    void *address = NULL;
+#if CUDART_VERSION >= 12050
+    const bool ok = DLXI_CUDA_DO(call, cudaGetDriverEntryPointByVersion, name, &address, 12000,
+                                 cudaEnableLegacyStream, NULL);
+#elif CUDART_VERSION >= 12000
+    const bool ok =
+        DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream, NULL);
+#else
+    const bool ok =
+        DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream);
+#endif
+    memcpy(field, &address, sizeof address);
+    return ok && (address != NULL || DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE,
+                                                    "the CUDA driver has no %s; update it", name));
+}
+
+/* Sets *can to whether dlxi_cuda_entry works. Before 12.5, a runtime can look up functions only in
+ * a driver that is at least as new as itself. */
+static bool dlxi_cuda_can_look_up(dlxi_cuda_call *call, bool *can) {
+    int version = CUDART_VERSION;
+    const bool ok = CUDART_VERSION >= 12050 || DLXI_CUDA_DO(call, cudaDriverGetVersion, &version);
+    *can = version >= CUDART_VERSION;
+    return ok;
+}
+
+/* Takes the result of a driver's function, whose error codes have the runtime's numbers. */
+static bool dlxi_cuda_driver_did(dlxi_cuda_call *call, int error, const char *function) {
+    return dlxi_cuda_check(call, (cudaError_t)error, function);
+}
+
+/* ---- src/cuda/runtime/context.h -------------------------------------------------------------- */
+
+/* Making a GPU current for the length of a call.
+ *
+ * cudaSetDevice will not do for that. A thread that has never used CUDA reports GPU 0, and setting
+ * that device again would create a context of some 500 MiB on it, or fail if another process holds
+ * it. It would also replace a context that the caller has made. So dlx changes the driver's current
+ * context, and later puts back exactly what was there, which may be none. */
+
+/* Gets a GPU's primary context, which is the one that the runtime uses. dlx keeps its first
+ * reference to it, since the context and all its memory go with the last one. */
+static bool dlxi_cuda_primary_context(dlxi_cuda_call *call, void **context, int device) {
+    int(CUDARTAPI * get)(int *handle, int device) = NULL;
+    int(CUDARTAPI * retain)(void **context, int handle) = NULL;
+    int(CUDARTAPI * release)(int handle) = NULL;
+    int handle = 0;
+    return dlxi_cuda_entry(call, &get, "cuDeviceGet") &&
+           dlxi_cuda_entry(call, &retain, "cuDevicePrimaryCtxRetain") &&
+           dlxi_cuda_entry(call, &release, "cuDevicePrimaryCtxRelease") &&
+           dlxi_cuda_driver_did(call, get(&handle, device), "cuDeviceGet") &&
+           dlxi_cuda_driver_did(call, retain(context, handle), "cuDevicePrimaryCtxRetain") &&
+           (dlxi_cuda_claim(&dlxi_cuda_gpus[device].context, *context) == NULL ||
+            dlxi_cuda_driver_did(call, release(handle), "cuDevicePrimaryCtxRelease"));
+}
+
+/* Sets call->context and call->set_context. If the driver's functions cannot be looked up, the
+ * latter stays NULL. */
+static bool dlxi_cuda_save_context(dlxi_cuda_call *call) {
+    int(CUDARTAPI * get)(void **context) = NULL;
+    bool can = false;
+    return dlxi_cuda_can_look_up(call, &can) &&
+           (!can || (dlxi_cuda_entry(call, &get, "cuCtxGetCurrent") &&
+                     dlxi_cuda_driver_did(call, get(&call->context), "cuCtxGetCurrent") &&
+                     dlxi_cuda_entry(call, &call->set_context, "cuCtxSetCurrent")));
+}
+
+/* Makes `device` current. The caller's own GPU gets the caller's own context back. */
+static bool dlxi_cuda_switch(dlxi_cuda_call *call, int device) {
+    if (device >= DLXI_CUDA_DEVICES)
+        return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "dlx uses only GPUs 0 to %d, and not GPU %d",
+                              DLXI_CUDA_DEVICES - 1, device);
+    if (device == call->device) return true;
+    if (call->device == call->home && call->set_context == NULL && !dlxi_cuda_save_context(call))
+        return false;
+    void *context = call->context;
+    if (call->set_context != NULL && device != call->home &&
+        !dlxi_cuda_primary_context(call, &context, device))
+        return false;
+    call->device = device; /* even on failure, so that dlxi_cuda_leave switches back */
+    return call->set_context != NULL
+               ? dlxi_cuda_driver_did(call, call->set_context(context), "cuCtxSetCurrent")
+               : DLXI_CUDA_DO(call, cudaSetDevice, device);
+}
+
+/* Makes `device` current, and puts this thread in the relaxed capture mode. In that mode an
+ * allocation or a wait does not invalidate a capture on another stream, which a deleter cannot know
+ * about. Call dlxi_cuda_leave afterwards, even if this fails. */
+static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
+    call->entered = DLXI_CUDA_DO(call, cudaGetDevice, &call->home);
+    if (!call->entered) return false;
+    call->device = call->home;
+    if (!dlxi_cuda_switch(call, device != DLXI_CUDA_CURRENT ? device : call->home)) return false;
+    call->mode = cudaStreamCaptureModeRelaxed;
+    call->relaxed = DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
+    return call->relaxed;
+}
+
+/* Restores the caller's context and capture mode. Returns whether the whole call has succeeded. */
+static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
+    if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
+    if (call->entered) (void)dlxi_cuda_switch(call, call->home);
+    call->entered = call->relaxed = false;
+    return call->status == DLX_OK;
+}
+
+/* dlxi_cuda_enter for work on env.stream: it also sets call->capturing. */
+static bool dlxi_cuda_enter_stream(dlxi_cuda_call *call, int device) {
+    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
+    const bool ok = dlxi_cuda_enter(call, device) &&
+                    DLXI_CUDA_DO(call, cudaStreamIsCapturing, call->env.stream, &capture);
+    call->capturing = ok && capture != cudaStreamCaptureStatusNone;
+    return ok;
 }
 
 /* ---- src/cuda/runtime/streams.h -------------------------------------------------------------- */
@@ -2211,19 +2343,23 @@ static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
 #endif
 }
 
-/* Refuses the two waits that would invalidate a graph capture: a capturing consumer that waits for
- * work outside its own capture, and the legacy stream waiting for a capturing producer. */
+/* Refuses the waits that would invalidate a graph capture: a capturing consumer that waits for work
+ * outside its own capture, and any wait between a capturing stream and the legacy one.
+ *
+ * While a blocking stream captures, even a query of the legacy stream is an error. So the other
+ * stream is queried first, and if that is capturing, the legacy one is left alone. */
 static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
-    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
-    dlxi_cuda_capture awaited = waiting;
-    if (!dlxi_cuda_get_capture(call, &waiting, consumer) ||
-        !dlxi_cuda_get_capture(call, &awaited, producer))
+    cudaStream_t legacy = DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
+    dlxi_cuda_capture first = {cudaStreamCaptureStatusNone, 0};
+    dlxi_cuda_capture second = first;
+    if (!dlxi_cuda_get_capture(call, &first, consumer != legacy ? consumer : producer))
         return false;
-    const bool captured = awaited.status != cudaStreamCaptureStatusNone;
-    if (waiting.status != cudaStreamCaptureStatusNone
-            ? captured && awaited.id == waiting.id
-            : !captured || consumer != DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY))
-        return true;
+    if (first.status == cudaStreamCaptureStatusNone)
+        return dlxi_cuda_get_capture(call, &second, consumer != legacy ? producer : legacy);
+    if (consumer != legacy && producer != legacy) {
+        if (!dlxi_cuda_get_capture(call, &second, producer)) return false;
+        if (second.status != cudaStreamCaptureStatusNone && second.id == first.id) return true;
+    }
     return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
                           "the wait would cross the edge of a graph capture and spoil it; wait "
                           "before the capture begins, or after it ends");
@@ -3867,31 +4003,11 @@ static const char *const dlxi_cuda_ptx[] = {
 /* NOLINTEND(bugprone-suspicious-missing-comma) */
 /* clang-format on */
 
-#if defined(_MSC_VER) && !defined(__clang__)
-#include <intrin.h>
-#endif
-
-/* Atomically sets *slot to `value` if it is NULL, and returns what it held before. With a NULL
- * value, this is an atomic read. */
-static void *dlxi_cuda_claim(void **slot, void *value) {
-#if defined(_MSC_VER) && !defined(__clang__)
-    return _InterlockedCompareExchangePointer(slot, value, NULL);
-#else
-    void *held = NULL;
-    (void)__atomic_compare_exchange_n(slot, &held, value, false, __ATOMIC_ACQ_REL,
-                                      __ATOMIC_ACQUIRE);
-    return held;
-#endif
-}
-
-enum { DLXI_CUDA_DEVICES = 256 };
-
 #if CUDART_VERSION >= 12080
 /* A CUDA library is not tied to a context, so one serves every GPU and survives cudaDeviceReset. */
 typedef struct dlxi_cuda_module {
     cudaLibrary_t library;
     cudaKernel_t kernels[DLXI_CUDA_KERNELS];
-    void *ready[DLXI_CUDA_DEVICES]; /* not NULL once that GPU has the kernels */
 } dlxi_cuda_module;
 
 static bool dlxi_cuda_open(dlxi_cuda_call *call, dlxi_cuda_module *module, const char *text) {
@@ -3924,13 +4040,10 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
 }
 
 #else
-/* Before 12.8, only the driver API can load a library. The driver's functions are looked up through
- * the runtime, so users need neither cuda.h nor -lcuda. */
+/* Before 12.8, only the driver API can load a library. */
 typedef struct dlxi_cuda_module {
     void *library;
     void *kernels[DLXI_CUDA_KERNELS];
-    void *ready[DLXI_CUDA_DEVICES];
-    int(CUDARTAPI *error_name)(int error, const char **name);
     int(CUDARTAPI *load)(void **library, const void *code, void *jit_options, void **jit_values,
                          unsigned jit_count, void *options, void **values, unsigned count);
     int(CUDARTAPI *unload)(void *library);
@@ -3941,33 +4054,13 @@ typedef struct dlxi_cuda_module {
                            cudaStream_t stream, void **arguments, void **extra);
 } dlxi_cuda_module;
 
-static bool dlxi_cuda_driver_did(dlxi_cuda_call *call, const dlxi_cuda_module *module, int error,
-                                 const char *function) {
-    const char *name = NULL;
-    if (error == 0) return true;
-    if (module->error_name(error, &name) != 0) name = "an unknown error";
-    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s", function, name);
-}
-
-/* Looks up a function of the driver, and stores it in the function pointer at `field`. It uses
- * memcpy because C has no cast from void * to a function pointer. */
-static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name) {
-    void *address = NULL;
-    if (!DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream, NULL))
-        return false;
-    memcpy(field, &address, sizeof address);
-    return address != NULL ||
-           DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "the CUDA driver has no %s; update it", name);
-}
-
 static bool dlxi_cuda_open(dlxi_cuda_call *call, dlxi_cuda_module *module, const char *text) {
-    return dlxi_cuda_entry(call, &module->error_name, "cuGetErrorName") &&
-           dlxi_cuda_entry(call, &module->load, "cuLibraryLoadData") &&
+    return dlxi_cuda_entry(call, &module->load, "cuLibraryLoadData") &&
            dlxi_cuda_entry(call, &module->unload, "cuLibraryUnload") &&
            dlxi_cuda_entry(call, &module->get_kernel, "cuLibraryGetKernel") &&
            dlxi_cuda_entry(call, &module->get_function, "cuKernelGetFunction") &&
            dlxi_cuda_entry(call, &module->launch, "cuLaunchKernel") &&
-           dlxi_cuda_driver_did(call, module,
+           dlxi_cuda_driver_did(call,
                                 module->load(&module->library, text, NULL, NULL, 0, NULL, NULL, 0),
                                 "cuLibraryLoadData");
 }
@@ -3979,7 +4072,7 @@ static void dlxi_cuda_close(const dlxi_cuda_module *module) {
 static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int kernel) {
     const int error = module->get_kernel(&module->kernels[kernel], module->library,
                                          dlxi_cuda_kernel_names[kernel]);
-    return dlxi_cuda_driver_did(call, module, error, "cuLibraryGetKernel");
+    return dlxi_cuda_driver_did(call, error, "cuLibraryGetKernel");
 }
 
 /* Gets the kernel as a function of the current context. This thread has a context by now, because
@@ -3987,7 +4080,7 @@ static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int k
 static bool dlxi_cuda_function(dlxi_cuda_call *call, void **function,
                                const dlxi_cuda_module *module, int kernel) {
     const int error = module->get_function(function, module->kernels[kernel]);
-    return dlxi_cuda_driver_did(call, module, error, "cuKernelGetFunction");
+    return dlxi_cuda_driver_did(call, error, "cuKernelGetFunction");
 }
 
 static bool dlxi_cuda_preload(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
@@ -4001,12 +4094,11 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
     if (!dlxi_cuda_function(call, &function, module, launch->kernel)) return false;
     const int error = module->launch(function, launch->blocks, 1, 1, DLXI_CUDA_THREADS, 1, 1, 0,
                                      call->env.stream, arguments, NULL);
-    return dlxi_cuda_driver_did(call, module, error, "cuLaunchKernel");
+    return dlxi_cuda_driver_did(call, error, "cuLaunchKernel");
 }
 #endif
 
-/* The loaded module, which is the only global state. It is never unloaded, because a graph may
- * still use its kernels. */
+/* The loaded module. It is never unloaded, because a graph may still use its kernels. */
 static void *dlxi_cuda_loaded;
 
 /* Returns the PTX as one string from malloc, or NULL. ptx.h has it in pieces, since C99 limits the
@@ -4045,15 +4137,16 @@ static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
 
 /* The kernels, ready on the current device; NULL on failure. */
 static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
-    dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(&dlxi_cuda_loaded, NULL);
-    const int slot = call->device % DLXI_CUDA_DEVICES;
-    if (module != NULL && dlxi_cuda_claim(&module->ready[slot], NULL) != NULL) return module;
+    void **ready = &dlxi_cuda_gpus[call->device].module;
+    dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(ready, NULL);
+    if (module != NULL) return module;
     if (!dlxi_cuda_outside_capture(call, "dlx_cuda_init has yet to load the kernels")) return NULL;
+    module = (dlxi_cuda_module *)dlxi_cuda_claim(&dlxi_cuda_loaded, NULL);
     if (module == NULL) module = dlxi_cuda_load(call);
     if (module == NULL) return NULL;
     for (int kernel = 0; kernel < DLXI_CUDA_KERNELS; kernel++)
         if (!dlxi_cuda_preload(call, module, kernel)) return NULL;
-    (void)dlxi_cuda_claim(&module->ready[slot], module);
+    (void)dlxi_cuda_claim(ready, module);
     return module;
 }
 
@@ -4087,15 +4180,47 @@ DLX_API dlx_status dlx_cuda_init(int32_t device_id, dlx_error *err) {
 
 /* Memory that lives for one call, on the host or on the current device. */
 
+#include <string.h>
+
 typedef struct dlxi_cuda_scratch {
     void *memory;
     dlx_owner host;
     bool pooled;
 } dlxi_cuda_scratch;
 
-/* Allocates at `place`. *scratch must be zeroed.
+/* When the host waits for a stream, a pool unmaps what it holds beyond a threshold. That of CUDA's
+ * default pool is 0, so it would map memory anew for every call, and it is not dlx's to change. */
+#define DLXI_CUDA_POOL_KEEPS (UINT64_C(64) << 20)
+
+/* dlx's own pool on the current device; NULL on failure. */
+static cudaMemPool_t dlxi_cuda_pool(dlxi_cuda_call *call) {
+    void **slot = &dlxi_cuda_gpus[call->device].pool;
+    cudaMemPool_t pool = (cudaMemPool_t)dlxi_cuda_claim(slot, NULL);
+    if (pool != NULL) return pool;
+    uint64_t threshold = DLXI_CUDA_POOL_KEEPS;
+    struct cudaMemPoolProps properties;
+    memset(&properties, 0, sizeof properties);
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = call->device;
+    if (!DLXI_CUDA_DO(call, cudaMemPoolCreate, &pool, &properties)) return NULL;
+    const bool ok = DLXI_CUDA_DO(call, cudaMemPoolSetAttribute, pool,
+                                 cudaMemPoolAttrReleaseThreshold, &threshold);
+    void *first = ok ? dlxi_cuda_claim(slot, pool) : NULL;
+    if (ok && first == NULL) return pool;
+    (void)cudaMemPoolDestroy(pool); /* it is of no use, or another thread was faster */
+    return (cudaMemPool_t)first;
+}
+
+static bool dlxi_cuda_take_from_pool(dlxi_cuda_call *call, void **memory, size_t bytes) {
+    cudaMemPool_t pool = dlxi_cuda_pool(call);
+    return pool != NULL &&
+           DLXI_CUDA_DO(call, cudaMallocFromPoolAsync, memory, bytes, pool, call->env.stream);
+}
+
+/* Allocates at `place`, which is the host or the current device. *scratch must be zeroed.
  *
- * Some virtual GPUs have no memory pools. This asks first, because a failed cudaMallocAsync would
+ * Some virtual GPUs have no memory pools. This asks first, because a failed cudaMemPoolCreate would
  * be left behind for the program's next cudaGetLastError. */
 static bool dlxi_cuda_get_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scratch, int place,
                                   uint64_t bytes) {
@@ -4108,9 +4233,8 @@ static bool dlxi_cuda_get_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scrat
     if (!DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &pools, cudaDevAttrMemoryPoolsSupported, place))
         return false;
     scratch->pooled = pools != 0;
-    if (!(scratch->pooled
-              ? DLXI_CUDA_DO(call, cudaMallocAsync, &memory, (size_t)bytes, call->env.stream)
-              : DLXI_CUDA_DO(call, cudaMalloc, &memory, (size_t)bytes)))
+    if (!(scratch->pooled ? dlxi_cuda_take_from_pool(call, &memory, (size_t)bytes)
+                          : DLXI_CUDA_DO(call, cudaMalloc, &memory, (size_t)bytes)))
         return false;
     scratch->memory = memory;
     return true;
@@ -4353,6 +4477,18 @@ static bool dlxi_cuda_pack(dlxi_cuda_call *call, dlxi_cuda_route *route,
     return dlxi_cuda_stage(call, &route->pack, route->from);
 }
 
+/* Fails if a capture on the source GPU would be invalidated by work on its default stream. */
+static bool dlxi_cuda_may_borrow(dlxi_cuda_call *call, const dlxi_cuda_route *route,
+                                 cudaStream_t stream) {
+    dlxi_cuda_capture capture = {cudaStreamCaptureStatusNone, 0};
+    return dlxi_cuda_switch(call, route->from) && dlxi_cuda_get_capture(call, &capture, stream) &&
+           (capture.status == cudaStreamCaptureStatusNone ||
+            DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                           "the copy needs this GPU's per-thread stream, which is capturing a "
+                           "graph; copy after the capture")) &&
+           dlxi_cuda_switch(call, route->to);
+}
+
 /* Packs and sends from one GPU to another. The caller's stream belongs to the destination GPU, so
  * this work goes on a default stream of the source GPU. One event makes that stream wait for the
  * caller's, and a second makes the caller's wait for it. The copy therefore also follows whatever
@@ -4362,7 +4498,8 @@ static bool dlxi_cuda_send_to_peer(dlxi_cuda_call *call, dlxi_cuda_route *route)
     cudaStream_t theirs =
         mine == DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY) ? mine : DLXI_CUDA_STREAM(DLXI_CUDA_PER_THREAD);
     dlxi_cuda_scratch packed = DLX_ZERO;
-    if (dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
+    if (dlxi_cuda_may_borrow(call, route, theirs) &&
+        dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
         call->env.stream = theirs;
         if (dlxi_cuda_pack(call, route, &packed))
             (void)DLXI_CUDA_DO(call, cudaMemcpyPeerAsync, dlxi_pointer(route->target), route->to,
@@ -4654,11 +4791,19 @@ static bool dlxi_cuda_is_host_work(const dlx_plan *plan, const dlx_view *view) {
     return view->device.type != DLX_DEVICE_CUDA && result.type == DLX_DEVICE_CPU;
 }
 
-/* Waits before the CPU reads pinned or managed memory, which the stream may still be writing. */
-static bool dlxi_cuda_wait_for_writes(dlxi_cuda_call *call) {
+/* Waits before the CPU reads pinned or managed memory, which the stream may still be writing.
+ *
+ * Without concurrent managed access (Windows, WSL2 and many Jetsons), the CPU crashes if it touches
+ * managed memory while any kernel runs. There this waits for the whole device. */
+static bool dlxi_cuda_wait_for_writes(dlxi_cuda_call *call, dlx_device device) {
+    int concurrent = 1;
     if (dlxi_cuda_enter_stream(call, DLXI_CUDA_CURRENT) &&
-        dlxi_cuda_outside_capture(call, "the host must wait for the elements"))
-        (void)dlxi_cuda_synchronize(call);
+        dlxi_cuda_outside_capture(call, "the host must wait for the elements") &&
+        (device.type != DLX_DEVICE_CUDA_MANAGED ||
+         DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &concurrent, cudaDevAttrConcurrentManagedAccess,
+                      call->device)) &&
+        dlxi_cuda_synchronize(call) && !concurrent)
+        (void)dlxi_cuda_check(call, cudaDeviceSynchronize(), "cudaDeviceSynchronize");
     return dlxi_cuda_leave(call);
 }
 
@@ -4677,7 +4822,7 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
     call.subject = view;
     if (dlxi_cuda_is_host_work(&plan, view)) {
         if ((dlxi_cuda_streams_may_use(view->device) && span.count > 0 &&
-             !dlxi_cuda_wait_for_writes(&call)) ||
+             !dlxi_cuda_wait_for_writes(&call, view->device)) ||
             !dlxi_cuda_passed(&call, dlx_conform(tensor, needs, &call.env.host, err)))
             return call.status;
     } else {

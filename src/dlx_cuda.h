@@ -84,6 +84,9 @@
 #include "cuda/plan/route.h"
 
 #include "cuda/runtime/call.h"
+#include "cuda/runtime/globals.h"
+#include "cuda/runtime/driver.h"
+#include "cuda/runtime/context.h"
 #include "cuda/runtime/streams.h"
 #include "cuda/runtime/module.h"
 #include "cuda/runtime/scratch.h"

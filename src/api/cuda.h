@@ -29,8 +29,11 @@ typedef struct dlx_cuda_allocator {
  * flags. The stream must belong to the destination's GPU; if the destination is not on a GPU, to
  * the source's GPU; and if neither is, to the current device.
  *
- * `allocator` is used only for results. Scratch memory on a GPU comes from cudaMallocAsync, or from
- * cudaMalloc on a GPU that has no memory pools. */
+ * `allocator` is used only for results. Scratch memory on a GPU comes from a memory pool of
+ * dlx's own, which keeps up to 64 MiB between calls, or from cudaMalloc on a GPU that has no pools.
+ *
+ * While a blocking stream captures a graph, CUDA forbids all use of that GPU's legacy stream. A
+ * call that would use it fails with DLX_ERROR_UNSUPPORTED. */
 typedef struct dlx_cuda_env {
     cudaStream_t stream;
     dlx_cuda_allocator allocator;
@@ -73,8 +76,8 @@ DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_
  *
  * Fails with DLX_ERROR_ARGUMENT if `producer` is -1 or `device_id` is negative, and with
  * DLX_ERROR_DEVICE if CUDA fails. Fails with DLX_ERROR_UNSUPPORTED if the wait would invalidate a
- * graph capture: `consumer` is capturing and `producer` is not in the same capture, or `producer`
- * is capturing and `consumer` is the legacy default stream. */
+ * graph capture: `consumer` is capturing and `producer` is not in the same capture, or one of
+ * them is the legacy default stream while the other, or any blocking stream, is capturing. */
 DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
                                  dlx_error *err);
 
@@ -115,6 +118,9 @@ DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const
  * then releases the old memory. Borrowed memory gets such an owner too, so that you know when you
  * may free it. If no copy is left running, *source is zeroed. The call always waits for a scan of
  * bools, and for a result on DLX_DEVICE_CPU.
+ *
+ * Some systems have no concurrent access to managed memory. There, the call waits for all work on
+ * the current device before managed memory is read by the CPU or labelled as the CPU's.
  *
  * Both owners call CUDA when they are released. Release them on any thread, but never in a stream
  * callback.

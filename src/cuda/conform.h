@@ -8,6 +8,7 @@
 #include "../view/view.h"
 #include "../plan/copy_checks.h"
 #include "runtime/call.h"
+#include "runtime/context.h"
 #include "runtime/owners.h"
 #include "runtime/streams.h"
 #include "copy.h"
@@ -102,11 +103,19 @@ static bool dlxi_cuda_is_host_work(const dlx_plan *plan, const dlx_view *view) {
     return view->device.type != DLX_DEVICE_CUDA && result.type == DLX_DEVICE_CPU;
 }
 
-/* Waits before the CPU reads pinned or managed memory, which the stream may still be writing. */
-static bool dlxi_cuda_wait_for_writes(dlxi_cuda_call *call) {
+/* Waits before the CPU reads pinned or managed memory, which the stream may still be writing.
+ *
+ * Without concurrent managed access (Windows, WSL2 and many Jetsons), the CPU crashes if it touches
+ * managed memory while any kernel runs. There this waits for the whole device. */
+static bool dlxi_cuda_wait_for_writes(dlxi_cuda_call *call, dlx_device device) {
+    int concurrent = 1;
     if (dlxi_cuda_enter_stream(call, DLXI_CUDA_CURRENT) &&
-        dlxi_cuda_outside_capture(call, "the host must wait for the elements"))
-        (void)dlxi_cuda_synchronize(call);
+        dlxi_cuda_outside_capture(call, "the host must wait for the elements") &&
+        (device.type != DLX_DEVICE_CUDA_MANAGED ||
+         DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &concurrent, cudaDevAttrConcurrentManagedAccess,
+                      call->device)) &&
+        dlxi_cuda_synchronize(call) && !concurrent)
+        (void)dlxi_cuda_check(call, cudaDeviceSynchronize(), "cudaDeviceSynchronize");
     return dlxi_cuda_leave(call);
 }
 
@@ -125,7 +134,7 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
     call.subject = view;
     if (dlxi_cuda_is_host_work(&plan, view)) {
         if ((dlxi_cuda_streams_may_use(view->device) && span.count > 0 &&
-             !dlxi_cuda_wait_for_writes(&call)) ||
+             !dlxi_cuda_wait_for_writes(&call, view->device)) ||
             !dlxi_cuda_passed(&call, dlx_conform(tensor, needs, &call.env.host, err)))
             return call.status;
     } else {

@@ -10,6 +10,7 @@
 #include "../plan/nest.h"
 #include "plan/route.h"
 #include "runtime/call.h"
+#include "runtime/context.h"
 #include "transfer.h"
 
 /* Whether kernels read and write this memory directly. */

@@ -7,6 +7,7 @@
 #include "plan/loops.h"
 #include "plan/route.h"
 #include "runtime/call.h"
+#include "runtime/context.h"
 #include "runtime/scratch.h"
 #include "runtime/streams.h"
 #include "relayout.h"
@@ -51,6 +52,18 @@ static bool dlxi_cuda_pack(dlxi_cuda_call *call, dlxi_cuda_route *route,
     return dlxi_cuda_stage(call, &route->pack, route->from);
 }
 
+/* Fails if a capture on the source GPU would be invalidated by work on its default stream. */
+static bool dlxi_cuda_may_borrow(dlxi_cuda_call *call, const dlxi_cuda_route *route,
+                                 cudaStream_t stream) {
+    dlxi_cuda_capture capture = {cudaStreamCaptureStatusNone, 0};
+    return dlxi_cuda_switch(call, route->from) && dlxi_cuda_get_capture(call, &capture, stream) &&
+           (capture.status == cudaStreamCaptureStatusNone ||
+            DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                           "the copy needs this GPU's per-thread stream, which is capturing a "
+                           "graph; copy after the capture")) &&
+           dlxi_cuda_switch(call, route->to);
+}
+
 /* Packs and sends from one GPU to another. The caller's stream belongs to the destination GPU, so
  * this work goes on a default stream of the source GPU. One event makes that stream wait for the
  * caller's, and a second makes the caller's wait for it. The copy therefore also follows whatever
@@ -60,7 +73,8 @@ static bool dlxi_cuda_send_to_peer(dlxi_cuda_call *call, dlxi_cuda_route *route)
     cudaStream_t theirs =
         mine == DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY) ? mine : DLXI_CUDA_STREAM(DLXI_CUDA_PER_THREAD);
     dlxi_cuda_scratch packed = DLX_ZERO;
-    if (dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
+    if (dlxi_cuda_may_borrow(call, route, theirs) &&
+        dlxi_cuda_hand_over(call, theirs, route->from, mine)) {
         call->env.stream = theirs;
         if (dlxi_cuda_pack(call, route, &packed))
             (void)DLXI_CUDA_DO(call, cudaMemcpyPeerAsync, dlxi_pointer(route->target), route->to,

@@ -10,8 +10,9 @@ cuda_suites = ['cuda', 'plain']
 cuda_headers_dep = cuda_dep.partial_dependency(compile_args: true, includes: true)
 
 cuda_standin = static_library('cuda_standin',
-  'standin/capture.c', 'standin/compute.c', 'standin/execute.c', 'standin/library.c',
-  'standin/memory.c', 'standin/order.c', 'standin/parse.c', 'standin/runtime.c', 'standin/streams.c',
+  'standin/capture.c', 'standin/compute.c', 'standin/contexts.c', 'standin/driver.c',
+  'standin/execute.c', 'standin/library.c', 'standin/memory.c', 'standin/order.c', 'standin/parse.c',
+  'standin/pools.c', 'standin/runtime.c', 'standin/streams.c',
   dependencies: [cuda_headers_dep, threads_dep], override_options: ['optimization=2'],
   build_by_default: false)
 cuda_standin_dep = declare_dependency(link_with: cuda_standin,
@@ -20,8 +21,8 @@ cuda_standin_dep = declare_dependency(link_with: cuda_standin,
 test('cuda on the stand-in',
      executable('cuda_tests',
        'allocators.c', 'buffers.c', 'harness.c', 'implementation.c', 'random_views.c',
-       'test_arguments.c', 'test_capture.c', 'test_conform.c', 'test_failures.c', 'test_streams.c',
-       'test_values.c',
+       'test_arguments.c', 'test_capture.c', 'test_conform.c', 'test_contexts.c', 'test_failures.c',
+       'test_memory.c', 'test_streams.c', 'test_values.c',
        c_args: ['-DSTANDIN', '-DDLX_NO_SIMD'], dependencies: [dlx_dep, cuda_standin_dep],
        override_options: ['optimization=0'], build_by_default: false),
      suite: cuda_suites, timeout: 300)

@@ -118,7 +118,8 @@ TEST(test_a_gpu_that_does_not_exist_is_named_as_such) {
     FAILS(DLX_ERROR_DEVICE, "cudaErrorInvalidDevice", dlx_cuda_init(99, &err));
     FAILS(DLX_ERROR_DEVICE, "cudaErrorInvalidDevice",
           dlx_cuda_wait(cudaStreamPerThread, NULL, 99, &err));
-    FAILS(DLX_ERROR_DEVICE, "cuda:99: cudaSetDevice", dlx_cuda_copy(&absent, &absent, NULL, &err));
+    FAILS(DLX_ERROR_DEVICE, "cuda:99: cuDeviceGet", dlx_cuda_copy(&absent, &absent, NULL, &err));
+    FAILS(DLX_ERROR_DEVICE, "not GPU 256", dlx_cuda_init(256, &err));
     FAILS(DLX_ERROR_ARGUMENT, "no GPU has the id -1", dlx_cuda_init(-1, &err));
     FAILS(DLX_ERROR_ARGUMENT, "no GPU has the id -2",
           dlx_cuda_wait(cudaStreamPerThread, NULL, -2, &err));
@@ -130,6 +131,6 @@ TEST(test_a_message_keeps_its_cause_at_the_highest_rank) {
     dlx_view view = {
         .data = &view, .device = {DLX_DEVICE_CUDA, 99}, .dtype = float32, .ndim = DLX_MAX_NDIM};
     for (int axis = 0; axis < DLX_MAX_NDIM; axis++) view.shape[axis] = 1;
-    FAILS(DLX_ERROR_DEVICE, "...,0) on cuda:99: cudaSetDevice failed with cudaErrorInvalidDevice",
+    FAILS(DLX_ERROR_DEVICE, "...,0) on cuda:99: cuDeviceGet failed with cudaErrorInvalidDevice",
           dlx_cuda_copy(&view, &view, NULL, &err));
 }

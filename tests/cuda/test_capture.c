@@ -121,6 +121,56 @@ TEST(test_a_wait_across_the_edge_of_a_capture_is_refused) {
     CUDA(cudaStreamDestroy(outside));
 }
 
+static dlx_cuda_env begin_blocking_capture(void) {
+    dlx_cuda_env env = DLX_ZERO;
+    CUDA(cudaStreamCreate(&env.stream));
+    CUDA(cudaStreamBeginCapture(env.stream, cudaStreamCaptureModeGlobal));
+    return env;
+}
+
+TEST(test_a_wait_between_a_blocking_capture_and_the_legacy_stream_leaves_no_error) {
+    cudaStream_t inside = begin_blocking_capture().stream;
+    FAILS(DLX_ERROR_UNSUPPORTED, "spoil", dlx_cuda_wait(NULL, inside, 0, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "spoil", dlx_cuda_wait(inside, NULL, 0, &err));
+    CUDA(cudaGetLastError());
+    CUDA(cudaGraphDestroy(end_capture(inside)));
+}
+
+TEST(test_the_legacy_stream_is_refused_while_a_blocking_stream_captures) {
+    buffer dst = buffer_new(gpu0, row_major(float32, 5, 2)), src = buffer_new(gpu0, dst.view);
+    dlx_tensor tensor = {.view = src.view};
+    const dlx_needs needs = {.copy = DLX_COPY_ALWAYS};
+    cudaStream_t outside = new_stream(0), inside = begin_blocking_capture().stream;
+    FAILS(DLX_ERROR_UNSUPPORTED, "legacy", dlx_cuda_copy(&dst.view, &src.view, NULL, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "legacy", dlx_cuda_conform(&tensor, &needs, NULL, NULL, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "legacy", dlx_cuda_wait(outside, NULL, 0, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "legacy", dlx_cuda_wait(NULL, outside, 0, &err));
+    CUDA(cudaGraphDestroy(end_capture(inside)));
+    CUDA(cudaStreamDestroy(outside));
+    CHECK(buffer_is_right(&dst));
+    buffer_free(&dst);
+    buffer_free(&src);
+}
+
+/* Such a copy uses a default stream of the source's GPU, which the caller has not named. */
+TEST(test_a_copy_between_gpus_does_not_spoil_a_capture_on_the_source_gpu) {
+    need_two_gpus();
+    buffer dst = buffer_new(gpu0, row_major(float32, 5, 2)), src = buffer_new(gpu1, dst.view);
+    const dlx_cuda_env own = {.stream = new_stream(0)};
+    cudaGraph_t graph = NULL;
+    CUDA(cudaSetDevice(1));
+    CUDA(cudaStreamBeginCapture(cudaStreamPerThread, cudaStreamCaptureModeGlobal));
+    FAILS(DLX_ERROR_UNSUPPORTED, "legacy", dlx_cuda_copy(&dst.view, &src.view, NULL, &err));
+    FAILS(DLX_ERROR_UNSUPPORTED, "per-thread", dlx_cuda_copy(&dst.view, &src.view, &own, &err));
+    CUDA(cudaStreamEndCapture(cudaStreamPerThread, &graph));
+    CUDA(cudaGraphDestroy(graph));
+    CUDA(cudaSetDevice(0));
+    CUDA(cudaStreamDestroy(own.stream));
+    CHECK(buffer_is_right(&dst));
+    buffer_free(&dst);
+    buffer_free(&src);
+}
+
 /* A garbage collector may release a tensor at any time. */
 TEST(test_conforming_and_releasing_beside_a_capture_do_not_spoil_it) {
     buffer b = buffer_new(gpu0, row_major(float32, 5, 2));

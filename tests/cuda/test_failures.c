@@ -27,8 +27,9 @@ static bool check_outcome(dlx_status status, long allocations) {
     const bool injected = standin_fail_call(0);
     CHECK(status == (injected ? DLX_ERROR_DEVICE : DLX_OK) && current_gpu() == 0);
     if (!injected) return false;
-    CHECK(strstr(err.message, "cudaErrorUnknown") || strstr(err.message, "CUDA_ERROR_UNKNOWN"));
+    CHECK(strstr(err.message, "cudaErrorUnknown"));
     CHECK(COUNT(allocations) == allocations && COUNT(events) == 0);
+    CHECK(standin_count_pools().made <= 2);
     return true;
 }
 
@@ -110,6 +111,14 @@ TEST(test_a_wait_survives_the_failure_of_each_cuda_call) {
     CHECK(nth > 8);
 }
 
+TEST(test_a_wait_for_managed_memory_survives_the_failure_of_each_cuda_call) {
+    standin_set_attribute(cudaDevAttrConcurrentManagedAccess, 0);
+    const scene s = {cpu, managed, DLX_ZERO, column_major(float32, 5, 2)};
+    long nth = 1;
+    while (conform_fails_cleanly(s, (dlx_needs){.layout = DLX_LAYOUT_ROW_MAJOR}, nth, false)) nth++;
+    CHECK(nth > 7);
+}
+
 TEST(test_a_load_that_fails_at_any_call_can_be_tried_again) {
     need_kernels();
     long nth = 0;
@@ -121,12 +130,12 @@ TEST(test_a_load_that_fails_at_any_call_can_be_tried_again) {
 
 TEST(test_a_release_lets_go_whichever_of_its_calls_fails) {
     const dlx_needs needs = {.copy = DLX_COPY_ALWAYS};
-    for (long nth = 1; nth <= 8; nth++) {
-        buffer b = buffer_new(gpu0, row_major(float32, 5, 2));
+    for (long nth = 2; nth < 2 * 20; nth++) {
+        buffer b = buffer_new(nth % 2 == 0 ? gpu0 : gpu1, row_major(float32, 5, 2));
         dlx_tensor tensor = {.view = b.view};
         dlx_owner source;
         OK(dlx_cuda_conform(&tensor, &needs, NULL, &source, &err));
-        standin_fail_call(nth);
+        standin_fail_call(nth / 2);
         dlx_release(&tensor);
         standin_fail_call(0);
         source.release(source.context);

@@ -28,6 +28,9 @@ typedef struct dlxi_cuda_call {
     bool capturing;          /* env.stream is capturing a graph */
     int home, device;        /* the caller's current device, and the one that is current now */
     enum cudaStreamCaptureMode mode; /* the caller's capture mode */
+    /* These are set at the first change of device. */
+    void *context; /* the caller's, or NULL if it has none */
+    int(CUDARTAPI *set_context)(void *context);
 } dlxi_cuda_call;
 
 /* The meaning of stream 0 depends on compiler flags, so dlx names the legacy stream instead. */
@@ -75,6 +78,10 @@ static void dlxi_cuda_report(dlxi_cuda_call *call, dlx_status status, const char
 
 static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char *function) {
     if (error == cudaSuccess) return true;
+    if (error == cudaErrorStreamCaptureImplicit)
+        return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
+                              "the legacy stream cannot be used while a blocking stream captures a "
+                              "graph; use a non-blocking one");
     const char *cause = cudaGetErrorString(error);
     if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
         cause = "there is no CUDA driver, or it is older than the runtime";
@@ -85,43 +92,6 @@ static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char 
 
 /* Calls a CUDA function, and returns whether it succeeded. */
 #define DLXI_CUDA_DO(call, function, ...) dlxi_cuda_check(call, function(__VA_ARGS__), #function)
-
-/* Makes `device` current. cudaSetDevice creates a context, so it is called only if needed. */
-static bool dlxi_cuda_switch(dlxi_cuda_call *call, int device) {
-    if (device == call->device) return true;
-    call->device = device; /* even on failure, so that dlxi_cuda_leave switches back */
-    return DLXI_CUDA_DO(call, cudaSetDevice, device);
-}
-
-/* Makes `device` current, and puts this thread in the relaxed capture mode. In that mode an
- * allocation or a wait does not invalidate a capture on another stream, which a deleter cannot know
- * about. Call dlxi_cuda_leave afterwards, even if this fails. */
-static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
-    call->entered = DLXI_CUDA_DO(call, cudaGetDevice, &call->home);
-    if (!call->entered) return false;
-    call->device = call->home;
-    if (device != DLXI_CUDA_CURRENT && !dlxi_cuda_switch(call, device)) return false;
-    call->mode = cudaStreamCaptureModeRelaxed;
-    call->relaxed = DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
-    return call->relaxed;
-}
-
-/* Restores the caller's device and capture mode. Returns whether the whole call has succeeded. */
-static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
-    if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
-    if (call->entered) (void)dlxi_cuda_switch(call, call->home);
-    call->entered = call->relaxed = false;
-    return call->status == DLX_OK;
-}
-
-/* dlxi_cuda_enter for work on env.stream: it also sets call->capturing. */
-static bool dlxi_cuda_enter_stream(dlxi_cuda_call *call, int device) {
-    enum cudaStreamCaptureStatus capture = cudaStreamCaptureStatusNone;
-    const bool ok = dlxi_cuda_enter(call, device) &&
-                    DLXI_CUDA_DO(call, cudaStreamIsCapturing, call->env.stream, &capture);
-    call->capturing = ok && capture != cudaStreamCaptureStatusNone;
-    return ok;
-}
 
 /* Fails if env.stream is capturing. `work` says, for the message, what cannot be captured. */
 static bool dlxi_cuda_outside_capture(dlxi_cuda_call *call, const char *work) {

@@ -6,6 +6,9 @@
 #include "../kernels/arguments.h"
 #include "../plan/launch.h"
 #include "call.h"
+#include "context.h"
+#include "driver.h"
+#include "globals.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -13,31 +16,11 @@
 #if CUDART_VERSION >= 12000
 #include "../kernels/ptx.h"
 
-#if defined(_MSC_VER) && !defined(__clang__)
-#include <intrin.h>
-#endif
-
-/* Atomically sets *slot to `value` if it is NULL, and returns what it held before. With a NULL
- * value, this is an atomic read. */
-static void *dlxi_cuda_claim(void **slot, void *value) {
-#if defined(_MSC_VER) && !defined(__clang__)
-    return _InterlockedCompareExchangePointer(slot, value, NULL);
-#else
-    void *held = NULL;
-    (void)__atomic_compare_exchange_n(slot, &held, value, false, __ATOMIC_ACQ_REL,
-                                      __ATOMIC_ACQUIRE);
-    return held;
-#endif
-}
-
-enum { DLXI_CUDA_DEVICES = 256 };
-
 #if CUDART_VERSION >= 12080
 /* A CUDA library is not tied to a context, so one serves every GPU and survives cudaDeviceReset. */
 typedef struct dlxi_cuda_module {
     cudaLibrary_t library;
     cudaKernel_t kernels[DLXI_CUDA_KERNELS];
-    void *ready[DLXI_CUDA_DEVICES]; /* not NULL once that GPU has the kernels */
 } dlxi_cuda_module;
 
 static bool dlxi_cuda_open(dlxi_cuda_call *call, dlxi_cuda_module *module, const char *text) {
@@ -70,13 +53,10 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
 }
 
 #else
-/* Before 12.8, only the driver API can load a library. The driver's functions are looked up through
- * the runtime, so users need neither cuda.h nor -lcuda. */
+/* Before 12.8, only the driver API can load a library. */
 typedef struct dlxi_cuda_module {
     void *library;
     void *kernels[DLXI_CUDA_KERNELS];
-    void *ready[DLXI_CUDA_DEVICES];
-    int(CUDARTAPI *error_name)(int error, const char **name);
     int(CUDARTAPI *load)(void **library, const void *code, void *jit_options, void **jit_values,
                          unsigned jit_count, void *options, void **values, unsigned count);
     int(CUDARTAPI *unload)(void *library);
@@ -87,33 +67,13 @@ typedef struct dlxi_cuda_module {
                            cudaStream_t stream, void **arguments, void **extra);
 } dlxi_cuda_module;
 
-static bool dlxi_cuda_driver_did(dlxi_cuda_call *call, const dlxi_cuda_module *module, int error,
-                                 const char *function) {
-    const char *name = NULL;
-    if (error == 0) return true;
-    if (module->error_name(error, &name) != 0) name = "an unknown error";
-    return DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "%s failed with %s", function, name);
-}
-
-/* Looks up a function of the driver, and stores it in the function pointer at `field`. It uses
- * memcpy because C has no cast from void * to a function pointer. */
-static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name) {
-    void *address = NULL;
-    if (!DLXI_CUDA_DO(call, cudaGetDriverEntryPoint, name, &address, cudaEnableLegacyStream, NULL))
-        return false;
-    memcpy(field, &address, sizeof address);
-    return address != NULL ||
-           DLXI_CUDA_FAIL(call, DLX_ERROR_DEVICE, "the CUDA driver has no %s; update it", name);
-}
-
 static bool dlxi_cuda_open(dlxi_cuda_call *call, dlxi_cuda_module *module, const char *text) {
-    return dlxi_cuda_entry(call, &module->error_name, "cuGetErrorName") &&
-           dlxi_cuda_entry(call, &module->load, "cuLibraryLoadData") &&
+    return dlxi_cuda_entry(call, &module->load, "cuLibraryLoadData") &&
            dlxi_cuda_entry(call, &module->unload, "cuLibraryUnload") &&
            dlxi_cuda_entry(call, &module->get_kernel, "cuLibraryGetKernel") &&
            dlxi_cuda_entry(call, &module->get_function, "cuKernelGetFunction") &&
            dlxi_cuda_entry(call, &module->launch, "cuLaunchKernel") &&
-           dlxi_cuda_driver_did(call, module,
+           dlxi_cuda_driver_did(call,
                                 module->load(&module->library, text, NULL, NULL, 0, NULL, NULL, 0),
                                 "cuLibraryLoadData");
 }
@@ -125,7 +85,7 @@ static void dlxi_cuda_close(const dlxi_cuda_module *module) {
 static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int kernel) {
     const int error = module->get_kernel(&module->kernels[kernel], module->library,
                                          dlxi_cuda_kernel_names[kernel]);
-    return dlxi_cuda_driver_did(call, module, error, "cuLibraryGetKernel");
+    return dlxi_cuda_driver_did(call, error, "cuLibraryGetKernel");
 }
 
 /* Gets the kernel as a function of the current context. This thread has a context by now, because
@@ -133,7 +93,7 @@ static bool dlxi_cuda_find(dlxi_cuda_call *call, dlxi_cuda_module *module, int k
 static bool dlxi_cuda_function(dlxi_cuda_call *call, void **function,
                                const dlxi_cuda_module *module, int kernel) {
     const int error = module->get_function(function, module->kernels[kernel]);
-    return dlxi_cuda_driver_did(call, module, error, "cuKernelGetFunction");
+    return dlxi_cuda_driver_did(call, error, "cuKernelGetFunction");
 }
 
 static bool dlxi_cuda_preload(dlxi_cuda_call *call, const dlxi_cuda_module *module, int kernel) {
@@ -147,12 +107,11 @@ static bool dlxi_cuda_start(dlxi_cuda_call *call, const dlxi_cuda_module *module
     if (!dlxi_cuda_function(call, &function, module, launch->kernel)) return false;
     const int error = module->launch(function, launch->blocks, 1, 1, DLXI_CUDA_THREADS, 1, 1, 0,
                                      call->env.stream, arguments, NULL);
-    return dlxi_cuda_driver_did(call, module, error, "cuLaunchKernel");
+    return dlxi_cuda_driver_did(call, error, "cuLaunchKernel");
 }
 #endif
 
-/* The loaded module, which is the only global state. It is never unloaded, because a graph may
- * still use its kernels. */
+/* The loaded module. It is never unloaded, because a graph may still use its kernels. */
 static void *dlxi_cuda_loaded;
 
 /* Returns the PTX as one string from malloc, or NULL. ptx.h has it in pieces, since C99 limits the
@@ -191,15 +150,16 @@ static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
 
 /* The kernels, ready on the current device; NULL on failure. */
 static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
-    dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(&dlxi_cuda_loaded, NULL);
-    const int slot = call->device % DLXI_CUDA_DEVICES;
-    if (module != NULL && dlxi_cuda_claim(&module->ready[slot], NULL) != NULL) return module;
+    void **ready = &dlxi_cuda_gpus[call->device].module;
+    dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(ready, NULL);
+    if (module != NULL) return module;
     if (!dlxi_cuda_outside_capture(call, "dlx_cuda_init has yet to load the kernels")) return NULL;
+    module = (dlxi_cuda_module *)dlxi_cuda_claim(&dlxi_cuda_loaded, NULL);
     if (module == NULL) module = dlxi_cuda_load(call);
     if (module == NULL) return NULL;
     for (int kernel = 0; kernel < DLXI_CUDA_KERNELS; kernel++)
         if (!dlxi_cuda_preload(call, module, kernel)) return NULL;
-    (void)dlxi_cuda_claim(&module->ready[slot], module);
+    (void)dlxi_cuda_claim(ready, module);
     return module;
 }
 

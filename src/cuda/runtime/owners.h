@@ -6,6 +6,7 @@
 #include "../../base/arithmetic.h"
 #include "../../base/storage.h"
 #include "call.h"
+#include "context.h"
 
 #include <string.h>
 

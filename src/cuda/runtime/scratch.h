@@ -4,6 +4,9 @@
 #include "../../base/storage.h"
 #include "../plan/route.h"
 #include "call.h"
+#include "globals.h"
+
+#include <string.h>
 
 typedef struct dlxi_cuda_scratch {
     void *memory;
@@ -11,9 +14,39 @@ typedef struct dlxi_cuda_scratch {
     bool pooled;
 } dlxi_cuda_scratch;
 
-/* Allocates at `place`. *scratch must be zeroed.
+/* When the host waits for a stream, a pool unmaps what it holds beyond a threshold. That of CUDA's
+ * default pool is 0, so it would map memory anew for every call, and it is not dlx's to change. */
+#define DLXI_CUDA_POOL_KEEPS (UINT64_C(64) << 20)
+
+/* dlx's own pool on the current device; NULL on failure. */
+static cudaMemPool_t dlxi_cuda_pool(dlxi_cuda_call *call) {
+    void **slot = &dlxi_cuda_gpus[call->device].pool;
+    cudaMemPool_t pool = (cudaMemPool_t)dlxi_cuda_claim(slot, NULL);
+    if (pool != NULL) return pool;
+    uint64_t threshold = DLXI_CUDA_POOL_KEEPS;
+    struct cudaMemPoolProps properties;
+    memset(&properties, 0, sizeof properties);
+    properties.allocType = cudaMemAllocationTypePinned;
+    properties.location.type = cudaMemLocationTypeDevice;
+    properties.location.id = call->device;
+    if (!DLXI_CUDA_DO(call, cudaMemPoolCreate, &pool, &properties)) return NULL;
+    const bool ok = DLXI_CUDA_DO(call, cudaMemPoolSetAttribute, pool,
+                                 cudaMemPoolAttrReleaseThreshold, &threshold);
+    void *first = ok ? dlxi_cuda_claim(slot, pool) : NULL;
+    if (ok && first == NULL) return pool;
+    (void)cudaMemPoolDestroy(pool); /* it is of no use, or another thread was faster */
+    return (cudaMemPool_t)first;
+}
+
+static bool dlxi_cuda_take_from_pool(dlxi_cuda_call *call, void **memory, size_t bytes) {
+    cudaMemPool_t pool = dlxi_cuda_pool(call);
+    return pool != NULL &&
+           DLXI_CUDA_DO(call, cudaMallocFromPoolAsync, memory, bytes, pool, call->env.stream);
+}
+
+/* Allocates at `place`, which is the host or the current device. *scratch must be zeroed.
  *
- * Some virtual GPUs have no memory pools. This asks first, because a failed cudaMallocAsync would
+ * Some virtual GPUs have no memory pools. This asks first, because a failed cudaMemPoolCreate would
  * be left behind for the program's next cudaGetLastError. */
 static bool dlxi_cuda_get_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scratch, int place,
                                   uint64_t bytes) {
@@ -26,9 +59,8 @@ static bool dlxi_cuda_get_scratch(dlxi_cuda_call *call, dlxi_cuda_scratch *scrat
     if (!DLXI_CUDA_DO(call, cudaDeviceGetAttribute, &pools, cudaDevAttrMemoryPoolsSupported, place))
         return false;
     scratch->pooled = pools != 0;
-    if (!(scratch->pooled
-              ? DLXI_CUDA_DO(call, cudaMallocAsync, &memory, (size_t)bytes, call->env.stream)
-              : DLXI_CUDA_DO(call, cudaMalloc, &memory, (size_t)bytes)))
+    if (!(scratch->pooled ? dlxi_cuda_take_from_pool(call, &memory, (size_t)bytes)
+                          : DLXI_CUDA_DO(call, cudaMalloc, &memory, (size_t)bytes)))
         return false;
     scratch->memory = memory;
     return true;

@@ -3,6 +3,7 @@
 #include "../../api/cuda.h"
 #include "../../base/error.h"
 #include "call.h"
+#include "context.h"
 
 DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_error *err) {
     DLXI_REQUIRE(out, err);
@@ -57,19 +58,23 @@ static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
 #endif
 }
 
-/* Refuses the two waits that would invalidate a graph capture: a capturing consumer that waits for
- * work outside its own capture, and the legacy stream waiting for a capturing producer. */
+/* Refuses the waits that would invalidate a graph capture: a capturing consumer that waits for work
+ * outside its own capture, and any wait between a capturing stream and the legacy one.
+ *
+ * While a blocking stream captures, even a query of the legacy stream is an error. So the other
+ * stream is queried first, and if that is capturing, the legacy one is left alone. */
 static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
-    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
-    dlxi_cuda_capture awaited = waiting;
-    if (!dlxi_cuda_get_capture(call, &waiting, consumer) ||
-        !dlxi_cuda_get_capture(call, &awaited, producer))
+    cudaStream_t legacy = DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
+    dlxi_cuda_capture first = {cudaStreamCaptureStatusNone, 0};
+    dlxi_cuda_capture second = first;
+    if (!dlxi_cuda_get_capture(call, &first, consumer != legacy ? consumer : producer))
         return false;
-    const bool captured = awaited.status != cudaStreamCaptureStatusNone;
-    if (waiting.status != cudaStreamCaptureStatusNone
-            ? captured && awaited.id == waiting.id
-            : !captured || consumer != DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY))
-        return true;
+    if (first.status == cudaStreamCaptureStatusNone)
+        return dlxi_cuda_get_capture(call, &second, consumer != legacy ? producer : legacy);
+    if (consumer != legacy && producer != legacy) {
+        if (!dlxi_cuda_get_capture(call, &second, producer)) return false;
+        if (second.status != cudaStreamCaptureStatusNone && second.id == first.id) return true;
+    }
     return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
                           "the wait would cross the edge of a graph capture and spoil it; wait "
                           "before the capture begins, or after it ends");

@@ -5,7 +5,7 @@ static __thread enum cudaStreamCaptureMode thread_mode = cudaStreamCaptureModeGl
 
 cudaError_t spoil(struct CUgraph_st *capture, cudaError_t error) {
     capture->spoiled = true;
-    return error;
+    return remember(error);
 }
 
 cudaError_t check_unsafe_call(void) {
@@ -24,7 +24,7 @@ struct CUgraph_st *blocking_capture(int device) {
 }
 
 cudaError_t cudaThreadExchangeStreamCaptureMode(enum cudaStreamCaptureMode *mode) {
-    ENTER_GIVING_BACK(*mode != cudaStreamCaptureModeRelaxed);
+    ENTER_AS(*mode != cudaStreamCaptureModeRelaxed ? GIVES_BACK : 0);
     const enum cudaStreamCaptureMode before = thread_mode;
     thread_mode = *mode;
     *mode = before;
@@ -36,7 +36,7 @@ static cudaError_t describe_capture(cudaStream_t stream, enum cudaStreamCaptureS
     ENTER();
     const struct CUstream_st *found = find_stream(stream);
     if (found->legacy && blocking_capture(found->device) != NULL)
-        return cudaErrorStreamCaptureImplicit;
+        return remember(cudaErrorStreamCaptureImplicit);
     *status = cudaStreamCaptureStatusNone;
     if (found->capture == NULL) return cudaSuccess;
     *status = found->capture->spoiled ? cudaStreamCaptureStatusInvalidated
@@ -50,7 +50,6 @@ cudaError_t cudaStreamIsCapturing(cudaStream_t stream,
     return describe_capture(stream, pCaptureStatus, NULL);
 }
 
-#define UNUSED __attribute__((unused))
 cudaError_t cudaStreamGetCaptureInfo(cudaStream_t stream,
                                      enum cudaStreamCaptureStatus *captureStatus_out,
                                      unsigned long long *id_out

@@ -39,7 +39,7 @@ static cudaError_t load(library **out, const char *text) {
 }
 
 static cudaError_t unload(library *old) {
-    ENTER_GIVING_BACK(true);
+    ENTER_AS(GIVES_BACK);
     library **link = &libraries;
     while (*link != old) link = &(*link)->next;
     *link = old->next;
@@ -63,7 +63,7 @@ static cudaError_t get_kernel(kernel **out, library *from, const char *name) {
 
 static cudaError_t bring_in(kernel *program) {
     ENTER();
-    program->on_device[current_device] = true;
+    program->on_device[current_device()] = true;
     return cudaSuccess;
 }
 
@@ -76,19 +76,17 @@ static cudaError_t launch(const kernel *program, dim3 grid, dim3 threads, void *
     ENTER();
     struct CUstream_st *stream = find_stream(handle);
     work what = {.run = run_launch, .kernel = program, .width = grid.x};
-    if (stream->device != current_device) return cudaErrorInvalidResourceHandle;
+    if (!is_current(stream)) return cudaErrorInvalidResourceHandle;
     if (grid.x == 0 || grid.x > INT32_MAX || grid.y * grid.z * threads.y * threads.z != 1 ||
         (int)threads.x != program->threads || shared != 0)
         fault("%s is launched with the wrong dimensions", program->name);
-    if (stream->capture != NULL && !program->on_device[current_device])
+    if (stream->capture != NULL && !program->on_device[current_device()])
         fault("%s is first used in a capture", program->name);
     memcpy(what.arguments, arguments[0], program->parameter_bytes);
     counts.launches++;
     last_kernel = program->name;
     return enqueue(stream, &what);
 }
-
-#define UNUSED __attribute__((unused))
 #endif
 
 #if CUDART_VERSION >= 12080
@@ -127,11 +125,6 @@ cudaError_t cudaLaunchKernel(const void *func, dim3 gridDim, dim3 blockDim, void
 /* The driver's own header declares these, so the compiler checks their signatures. */
 #include <cuda.h>
 
-CUresult cuGetErrorName(CUresult error, const char **pStr) {
-    *pStr = "CUDA_ERROR_UNKNOWN";
-    return error == CUDA_ERROR_UNKNOWN ? CUDA_SUCCESS : CUDA_ERROR_INVALID_VALUE;
-}
-
 CUresult cuLibraryLoadData(CUlibrary *library, const void *code, UNUSED CUjit_option *jitOptions,
                            UNUSED void **jitOptionsValues, UNUSED unsigned int numJitOptions,
                            UNUSED CUlibraryOption *libraryOptions,
@@ -153,7 +146,7 @@ CUresult cuLibraryGetKernel(CUkernel *pKernel, CUlibrary library, const char *na
 }
 
 CUresult cuKernelGetFunction(CUfunction *pFunc, CUkernel kernel) {
-    if (!has_context) return CUDA_ERROR_INVALID_CONTEXT;
+    if (standin_context() == NULL) return CUDA_ERROR_INVALID_CONTEXT;
     memcpy(pFunc, &kernel, sizeof(void *));
     return (CUresult)bring_in((struct kernel *)kernel);
 }
@@ -165,21 +158,5 @@ CUresult cuLaunchKernel(CUfunction f, unsigned int gridDimX, unsigned int gridDi
     return (CUresult)launch((const kernel *)f, (dim3){gridDimX, gridDimY, gridDimZ},
                             (dim3){blockDimX, blockDimY, blockDimZ}, kernelParams, sharedMemBytes,
                             hStream);
-}
-
-cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr,
-                                    UNUSED unsigned long long flags,
-                                    UNUSED enum cudaDriverEntryPointQueryResult *driverStatus) {
-    ENTER();
-    *funcPtr = NULL;
-#define OFFER(function)                                                                            \
-    if (strcmp(symbol, #function) == 0) *funcPtr = (void *)(uintptr_t)(function)
-    OFFER(cuGetErrorName);
-    OFFER(cuLibraryLoadData);
-    OFFER(cuLibraryUnload);
-    OFFER(cuLibraryGetKernel);
-    OFFER(cuKernelGetFunction);
-    OFFER(cuLaunchKernel);
-    return cudaSuccess;
 }
 #endif

@@ -12,7 +12,8 @@ typedef struct allocation {
     uint8_t *block, *start;
     size_t size;
     int place;
-    bool pooled, given_back, freed;
+    cudaMemPool_t pool;
+    bool given_back, freed;
     const uint8_t *mask;
 } allocation;
 
@@ -29,6 +30,18 @@ static int place_of(const void *address) {
     return found != NULL ? found->place : PAGEABLE;
 }
 
+/* Managed memory has pages of its own, so that it can be protected. */
+static bool is_mapped(size_t size, int place) { return size >= SPARSE || place == MANAGED; }
+
+void guard_managed_memory(bool kernel_is_queued) {
+    if (attribute_of(cudaDevAttrConcurrentManagedAccess)) return;
+    for (const allocation *each = allocations; each != NULL; each = each->next)
+        if (each->place == MANAGED &&
+            mprotect(each->block, each->size + 1024,
+                     kernel_is_queued ? PROT_NONE : PROT_READ | PROT_WRITE) != 0)
+            abort();
+}
+
 static void *sparse(size_t size) {
     const int flags = MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE;
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, flags, -1, 0);
@@ -40,10 +53,10 @@ static void *sparse(size_t size) {
 static cudaError_t allocate(void **memory, size_t size, int place) {
     if (size == 0) fault("an allocation of no bytes");
     if (size > (size_t)1 << 36) return cudaErrorMemoryAllocation;
-    uint8_t *block = size < SPARSE ? zeroed(size + 1024) : sparse(size + 1024);
+    uint8_t *block = is_mapped(size, place) ? sparse(size + 1024) : zeroed(size + 1024);
     allocation *added = zeroed(sizeof *added);
     uint8_t *start = block + (512 - (uintptr_t)block % 512) + 256;
-    *added = (allocation){allocations, block, start, size, place, false, false, false, NULL};
+    *added = (allocation){allocations, block, start, size, place, NULL, false, false, NULL};
     if (size < SPARSE) memset(start, 0xA5, size);
     allocations = added;
     counts.allocations++;
@@ -59,8 +72,10 @@ void forget_freed_memory(void) {
             continue;
         }
         *link = old->next;
-        if (old->size < SPARSE) free(old->block);
-        if (old->size >= SPARSE) munmap(old->block, old->size + 1024);
+        if (is_mapped(old->size, old->place))
+            munmap(old->block, old->size + 1024);
+        else
+            free(old->block);
         free(old);
     }
 }
@@ -72,7 +87,7 @@ static cudaError_t allocate_now(void **memory, size_t size, int place) {
 }
 
 cudaError_t cudaMalloc(void **devPtr, size_t size) {
-    return allocate_now(devPtr, size, current_device);
+    return allocate_now(devPtr, size, current_device());
 }
 cudaError_t cudaMallocHost(void **ptr, size_t size) { return allocate_now(ptr, size, PINNED); }
 
@@ -89,7 +104,7 @@ cudaError_t cudaMallocManaged(void **devPtr, size_t size, unsigned int flags) {
 static allocation *give_back(void *memory, bool pinned, bool pooled) {
     allocation *found = find((uintptr_t)memory);
     if (found == NULL || found->start != memory || found->given_back ||
-        (found->place == PINNED) != pinned || found->pooled != pooled) {
+        (found->place == PINNED) != pinned || (found->pool != NULL) != pooled) {
         fault("memory is freed twice, or by the wrong function");
         return NULL;
     }
@@ -99,7 +114,7 @@ static allocation *give_back(void *memory, bool pinned, bool pooled) {
 }
 
 static cudaError_t free_now(void *memory, bool pinned) {
-    ENTER_GIVING_BACK(true);
+    ENTER_AS(GIVES_BACK);
     const cudaError_t error = check_unsafe_call();
     allocation *found =
         memory != NULL && error == cudaSuccess ? give_back(memory, pinned, false) : NULL;
@@ -117,22 +132,22 @@ static void run_pool(const work *what) {
     if (what->value != 0) found->freed = true;
 }
 
-cudaError_t cudaMallocAsync(void **devPtr, size_t size, cudaStream_t hStream) {
-    ENTER();
-    struct CUstream_st *stream = find_stream(hStream);
+cudaError_t allocate_in_order(void **memory, size_t size, cudaMemPool_t pool, int device,
+                              cudaStream_t handle) {
+    struct CUstream_st *stream = find_stream(handle);
     if (stream->capture != NULL) fault("an allocation is captured");
-    if (!attribute_of(cudaDevAttrMemoryPoolsSupported)) return cudaErrorNotSupported;
-    const cudaError_t error = allocate(devPtr, size, stream->device);
+    const cudaError_t error = allocate(memory, size, device);
     if (error != cudaSuccess) return error;
-    allocations->pooled = true;
+    allocations->pool = pool;
     return enqueue(stream, &(work){.run = run_pool, .dst = allocations});
 }
 
 cudaError_t cudaFreeAsync(void *devPtr, cudaStream_t hStream) {
-    ENTER_GIVING_BACK(true);
+    ENTER_AS(GIVES_BACK);
     allocation *found = give_back(devPtr, false, true);
-    if (found != NULL)
-        enqueue(find_stream(hStream), &(work){.run = run_pool, .dst = found, .value = 1});
+    if (found == NULL) return entered.error;
+    return_to_pool(found->pool, found->size);
+    enqueue(find_stream(hStream), &(work){.run = run_pool, .dst = found, .value = 1});
     return entered.error;
 }
 

@@ -23,7 +23,8 @@ struct CUstream_st *add_stream(bool blocking) {
     for (int slot = 0; slot < STREAMS; slot++) {
         struct CUstream_st *stream = &streams[slot];
         if (stream->alive || !has_passed(&stream->clock)) continue;
-        *stream = (struct CUstream_st){true, blocking, false, current_device, stream->clock, NULL};
+        *stream = (struct CUstream_st){true,          blocking, false, current_device(),
+                                       stream->clock, NULL,     NULL};
         return stream;
     }
     abort();
@@ -32,10 +33,9 @@ struct CUstream_st *add_stream(bool blocking) {
 struct CUstream_st *find_stream(cudaStream_t handle) {
     static struct CUstream_st *legacy[DEVICES];
     static __thread struct CUstream_st *per_thread[DEVICES];
-    has_context = true;
     if (handle == cudaStreamPerThread) {
-        if (per_thread[current_device] == NULL) per_thread[current_device] = add_stream(true);
-        return per_thread[current_device];
+        if (per_thread[current_device()] == NULL) per_thread[current_device()] = add_stream(true);
+        return per_thread[current_device()];
     }
     if (handle == NULL) {
         fault("stream 0 is used, whose meaning depends on compiler flags");
@@ -43,9 +43,14 @@ struct CUstream_st *find_stream(cudaStream_t handle) {
         if ((uintptr_t)handle - (uintptr_t)streams < sizeof streams && handle->alive) return handle;
         fault("a stream is used that does not exist");
     }
-    if (legacy[current_device] == NULL) legacy[current_device] = add_stream(true);
-    legacy[current_device]->legacy = true;
-    return legacy[current_device];
+    if (legacy[current_device()] == NULL) legacy[current_device()] = add_stream(true);
+    legacy[current_device()]->legacy = true;
+    return legacy[current_device()];
+}
+
+bool is_current(const struct CUstream_st *stream) {
+    return stream->device == current_device() &&
+           (stream->context == NULL || stream->context == standin_context());
 }
 
 void merge(vector_clock *into, const vector_clock *from) {
@@ -85,6 +90,7 @@ cudaError_t enqueue(struct CUstream_st *stream, const work *what) {
     added->clock = stream->clock;
     *queue_end = added;
     queue_end = &added->next;
+    if (added->kernel != NULL) guard_managed_memory(true);
     return cudaSuccess;
 }
 
@@ -116,11 +122,14 @@ static void check_accesses(const work *done, const access *before) {
 
 /* Runs what the clock covers, and nothing else. */
 void host_wait(const vector_clock *clock) {
+    bool kernel_is_left = false;
     merge(&host_clock, clock);
+    guard_managed_memory(false);
     for (queue_end = &queue; *queue_end != NULL;) {
         work *next = *queue_end;
         if (next->clock.ticks[next->slot] > host_clock.ticks[next->slot]) {
             queue_end = &next->next;
+            kernel_is_left |= next->kernel != NULL;
             continue;
         }
         const access *before = history;
@@ -130,6 +139,8 @@ void host_wait(const vector_clock *clock) {
         *queue_end = next->next;
         free(next);
     }
+    guard_managed_memory(kernel_is_left);
+    trim_pools();
     if (queue != NULL) return;
     while (history != NULL) {
         access *last = history;

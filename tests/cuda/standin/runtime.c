@@ -1,4 +1,4 @@
-/* Devices, errors, faults, and failures on demand. */
+/* Attributes, errors, faults, and failures on demand. */
 #define _DEFAULT_SOURCE
 #include "state.h"
 
@@ -7,8 +7,7 @@
 #include <stdio.h>
 
 standin_counts counts;
-__thread int current_device;
-__thread bool in_callback, has_context;
+__thread bool in_callback;
 
 static pthread_mutex_t mutex = PTHREAD_MUTEX_INITIALIZER;
 static __thread int depth;
@@ -16,7 +15,8 @@ static long calls_until_failure;
 static bool has_failed, expects_fault;
 static cudaError_t every_error;
 static char first_fault[256];
-static int has_pools = 1, max_pitch = INT32_MAX;
+static __thread cudaError_t last_error;
+static int has_pools = 1, concurrent_managed_access = 1, max_pitch = INT32_MAX;
 
 int lock(void) { return depth++ == 0 ? pthread_mutex_lock(&mutex) : 0; }
 
@@ -26,7 +26,7 @@ void unlock(const int *locked) {
 }
 
 /* A call that one of the stand-in's own functions makes is not counted, and never fails. */
-entry enter(bool gives_back) {
+entry enter(int kind) {
     entry entered = {cudaSuccess, true};
     lock();
     if (in_callback) fault("a stream callback calls CUDA");
@@ -35,9 +35,11 @@ entry enter(bool gives_back) {
     if (every_error != cudaSuccess) return (entry){every_error, false};
     if (calls_until_failure > 0 && --calls_until_failure == 0) {
         has_failed = true;
-        return (entry){cudaErrorUnknown, gives_back};
+        entered = (entry){cudaErrorUnknown, (kind & GIVES_BACK) != 0};
     }
-    return entered;
+    if (!entered.has_effect || (kind & NO_CONTEXT) != 0) return entered;
+    const cudaError_t error = need_context();
+    return error != cudaSuccess ? (entry){remember(error), false} : entered;
 }
 
 void leave(const entry *entered) {
@@ -84,6 +86,7 @@ bool standin_fail_call(long nth) {
 
 static int *attribute_slot(enum cudaDeviceAttr attribute) {
     if (attribute == cudaDevAttrMaxPitch) return &max_pitch;
+    if (attribute == cudaDevAttrConcurrentManagedAccess) return &concurrent_managed_access;
     if (attribute != cudaDevAttrMemoryPoolsSupported) fault("no attribute %d", (int)attribute);
     return &has_pools;
 }
@@ -94,31 +97,24 @@ void standin_set_attribute(enum cudaDeviceAttr attribute, int value) {
 }
 
 cudaError_t cudaDeviceGetAttribute(int *value, enum cudaDeviceAttr attr, int device) {
-    ENTER();
+    ENTER_AS(NO_CONTEXT);
     if (device < 0 || device >= DEVICES) return cudaErrorInvalidDevice;
     *value = attribute_of(attr);
     return cudaSuccess;
 }
 
 cudaError_t cudaGetDeviceCount(int *count) {
-    ENTER();
+    ENTER_AS(NO_CONTEXT);
     *count = DEVICES;
     return cudaSuccess;
 }
 
-cudaError_t cudaGetDevice(int *device) {
-    ENTER();
-    *device = current_device;
-    return cudaSuccess;
-}
+cudaError_t remember(cudaError_t error) { return last_error = error; }
 
-cudaError_t cudaSetDevice(int device) {
-    ENTER_GIVING_BACK(true);
-    if (device < 0 || device >= DEVICES) return cudaErrorInvalidDevice;
-    counts.device_switches++;
-    current_device = device;
-    has_context = true;
-    return entered.error;
+cudaError_t cudaGetLastError(void) {
+    const cudaError_t error = last_error;
+    last_error = cudaSuccess;
+    return error;
 }
 
 const char *cudaGetErrorName(cudaError_t error) {
@@ -126,6 +122,7 @@ const char *cudaGetErrorName(cudaError_t error) {
     if (error == (name)) return #name
     NAME(cudaSuccess);
     NAME(cudaErrorCudartUnloading);
+    NAME(cudaErrorDevicesUnavailable);
     NAME(cudaErrorInsufficientDriver);
     NAME(cudaErrorInvalidDevice);
     NAME(cudaErrorInvalidPitchValue);

@@ -46,7 +46,28 @@ bool standin_fail_call(long nth);
 /* Makes every call fail with `error` and have no effect. cudaSuccess turns that off. */
 void standin_fail_all(cudaError_t error);
 
+/* Without cudaDevAttrConcurrentManagedAccess, the CPU crashes if it touches managed memory while a
+ * kernel is queued on any stream. */
 void standin_set_attribute(enum cudaDeviceAttr attribute, int value);
+void standin_set_driver_version(int version);
+
+/* This thread's current context. A new thread has none, and reports GPU 0 as its device. */
+const void *standin_context(void);
+/* Makes a context current that is not the primary one, as a program on the driver API may. */
+void standin_use_own_context(int device);
+bool standin_has_primary_context(int device);
+/* The references to a primary context that were taken through the driver. */
+int standin_references(int device);
+/* From now on, another process has this GPU to itself. */
+void standin_hold_device(int device);
+
+typedef struct standin_pools {
+    long made;       /* and not destroyed */
+    long mappings;   /* how often any pool has had to map more memory */
+    uint64_t mapped; /* the bytes that all pools have now */
+} standin_pools;
+
+standin_pools standin_count_pools(void);
 
 /* GPUs may touch only those bytes of the allocation at `memory` whose `mask` is not 0; NULL: all.
  */

@@ -3,6 +3,7 @@
 
 struct CUevent_st {
     int device;
+    const void *context;
     vector_clock clock;
     struct CUgraph_st *capture; /* that it was last recorded in */
 };
@@ -12,6 +13,7 @@ static const work nothing;
 cudaError_t cudaStreamCreateWithFlags(cudaStream_t *pStream, unsigned int flags) {
     ENTER();
     *pStream = add_stream((flags & cudaStreamNonBlocking) == 0);
+    (*pStream)->context = standin_context();
     return cudaSuccess;
 }
 
@@ -20,7 +22,7 @@ cudaError_t cudaStreamCreate(cudaStream_t *pStream) {
 }
 
 cudaError_t cudaStreamDestroy(cudaStream_t stream) {
-    ENTER_GIVING_BACK(true);
+    ENTER_AS(GIVES_BACK);
     find_stream(stream)->alive = false;
     return entered.error;
 }
@@ -45,7 +47,7 @@ cudaError_t cudaDeviceSynchronize(void) {
     ENTER();
     counts.host_waits++;
     for (struct CUstream_st *stream = streams; stream < streams + STREAMS; stream++) {
-        if (stream->device != current_device) continue;
+        if (stream->device != current_device()) continue;
         if (stream->capture != NULL)
             return spoil(stream->capture, cudaErrorStreamCaptureUnsupported);
         host_wait(&stream->clock);
@@ -69,13 +71,14 @@ cudaError_t cudaEventCreateWithFlags(cudaEvent_t *event, unsigned int flags) {
     ENTER();
     (void)flags;
     *event = zeroed(sizeof **event);
-    (*event)->device = current_device;
+    (*event)->device = current_device();
+    (*event)->context = standin_context();
     counts.events++;
     return cudaSuccess;
 }
 
 cudaError_t cudaEventDestroy(cudaEvent_t event) {
-    ENTER_GIVING_BACK(true);
+    ENTER_AS(GIVES_BACK);
     free(event);
     counts.events--;
     return entered.error;
@@ -84,7 +87,9 @@ cudaError_t cudaEventDestroy(cudaEvent_t event) {
 cudaError_t cudaEventRecord(cudaEvent_t event, cudaStream_t stream) {
     ENTER();
     struct CUstream_st *found = find_stream(stream);
-    if (found->device != event->device) return cudaErrorInvalidResourceHandle;
+    if (found->device != event->device ||
+        (found->context != NULL && found->context != event->context))
+        return cudaErrorInvalidResourceHandle;
     const cudaError_t error = enqueue(found, &nothing);
     event->clock = found->clock;
     event->capture = found->capture;

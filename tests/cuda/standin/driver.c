@@ -1,0 +1,56 @@
+/* Finding the driver's functions through the runtime. */
+#include "state.h"
+
+#include <cuda.h>
+
+static int driver_version = CUDART_VERSION;
+
+void standin_set_driver_version(int version) { driver_version = version; }
+
+cudaError_t cudaDriverGetVersion(int *driverVersion) {
+    ENTER_AS(NO_CONTEXT);
+    *driverVersion = driver_version;
+    return cudaSuccess;
+}
+
+/* A driver refuses to speak for a version that is newer than itself. */
+static cudaError_t look_up(const char *symbol, void **address, int version) {
+    ENTER_AS(NO_CONTEXT);
+    if (version > driver_version) return remember(cudaErrorInvalidValue);
+    *address = NULL;
+#define OFFER(function)                                                                            \
+    if (strcmp(symbol, #function) == 0) *address = (void *)(uintptr_t)(function)
+    OFFER(cuDeviceGet);
+    OFFER(cuDevicePrimaryCtxRetain);
+    OFFER(cuDevicePrimaryCtxRelease);
+    OFFER(cuCtxGetCurrent);
+    OFFER(cuCtxSetCurrent);
+#if CUDART_VERSION >= 12000 && CUDART_VERSION < 12080
+    OFFER(cuLibraryLoadData);
+    OFFER(cuLibraryUnload);
+    OFFER(cuLibraryGetKernel);
+    OFFER(cuKernelGetFunction);
+    OFFER(cuLaunchKernel);
+#endif
+    return cudaSuccess;
+}
+
+#if CUDART_VERSION >= 12050
+cudaError_t
+cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned int cudaVersion,
+                                 UNUSED unsigned long long flags,
+                                 UNUSED enum cudaDriverEntryPointQueryResult *driverStatus) {
+    return look_up(symbol, funcPtr, (int)cudaVersion);
+}
+#elif CUDART_VERSION >= 12000
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr,
+                                    UNUSED unsigned long long flags,
+                                    UNUSED enum cudaDriverEntryPointQueryResult *driverStatus) {
+    return look_up(symbol, funcPtr, CUDART_VERSION);
+}
+#else
+cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr,
+                                    UNUSED unsigned long long flags) {
+    return look_up(symbol, funcPtr, CUDART_VERSION);
+}
+#endif
