@@ -14,9 +14,9 @@
 
 #define TEST(name)                                                                                 \
     static void name(void);                                                                        \
-    __attribute__((constructor)) static void add_##name(void) { add_test(#name, name); }           \
+    __attribute__((constructor)) static void add_##name(void) { add_test(__FILE__, #name, name); } \
     static void name(void)
-void add_test(const char *name, void (*run)(void));
+void add_test(const char *file, const char *name, void (*run)(void));
 
 __attribute__((noreturn)) void fail(const char *file, int line, const char *what,
                                     const char *detail);
