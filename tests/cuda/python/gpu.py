@@ -1,27 +1,37 @@
 """dlx_cuda.h and the CUDA runtime through ctypes, on top of tests/python/binding.py."""
 
 import ctypes as c
-from collections.abc import Iterator
+import importlib
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from binding import APPENDED, Device, Needs, Tensor, call, dtype_of, library, python
+from binding import APPENDED, Device, DlxError, Needs, Tensor, call, dtype_of, library, python
 from numpy.typing import NDArray
 
 Array = NDArray[Any]
 
 ON_STANDIN = hasattr(library, "standin_count")
-CPU, CUDA = 1, 2
+CPU, CUDA, PINNED = 1, 2, 3
 LEGACY_STREAM = 1
 NON_BLOCKING, MEMCPY_DEFAULT = 1, 4
 
 library.cudaGetErrorName.restype = c.c_char_p
 
 
+Allocate = c.CFUNCTYPE(c.c_void_p, c.c_void_p, c.c_size_t, c.c_size_t, Device, c.c_void_p)
+Deallocate = c.CFUNCTYPE(None, c.c_void_p, c.c_void_p, c.c_size_t, Device)
+
+
 class Env(c.Structure):
-    _fields_ = (("stream", c.c_void_p), APPENDED)
+    _fields_ = (
+        ("stream", c.c_void_p),
+        ("allocate", Allocate),
+        ("deallocate", Deallocate),
+        APPENDED,
+    )
 
 
 class Owner(c.Structure):
@@ -36,15 +46,62 @@ class Capsule(c.Structure):
     _fields_ = (("pointer", c.c_void_p), ("name", c.c_void_p))
 
 
-def cuda(name: str, *arguments: object) -> None:
-    error = getattr(library, name)(*arguments)
+class Unavailable(Exception):
+    """A framework is not installed, or cannot use the GPU."""
+
+
+def framework(name: str) -> Any:
+    """Imports "torch", "jax" or "cupy". With the stand-in, the first two work on the CPU."""
+    if ON_STANDIN and name == "cupy":
+        raise Unavailable("cupy needs a GPU")
+    try:
+        module = importlib.import_module(name)
+    except ImportError as error:
+        raise Unavailable(f"{name} cannot be imported: {error}") from error
+    sees_gpu = {
+        "torch": lambda: module.cuda.is_available(),
+        "jax": lambda: module.default_backend() == "gpu",
+        "cupy": lambda: module.cuda.is_available(),
+    }
+    if not ON_STANDIN and not sees_gpu[name]():
+        raise Unavailable(f"{name} sees no GPU")
+    return module
+
+
+def check(name: str, error: int) -> None:
     if error != 0:
         raise RuntimeError(f"{name}: {library.cudaGetErrorName(error).decode()}")
 
 
+def cuda(name: str, *arguments: object) -> None:
+    check(name, getattr(library, name)(*arguments))
+
+
+def bound_cuda(name: str, *arguments: object) -> Callable[[], None]:
+    """A call whose arguments are converted once, so that timing it times little of Python."""
+    function = getattr(library, name)
+    return lambda: check(name, function(*arguments))
+
+
+def bound_dlx(name: str, *arguments: object) -> Callable[[], None]:
+    """Like bound_cuda, for a function of dlx whose last parameter is the error."""
+    function, message = getattr(library, name), c.create_string_buffer(256)
+
+    def run() -> None:
+        status = function(*arguments, message)
+        if status != 0:
+            raise DlxError(f"{library.dlx_status_name(status).decode()}: {message.value.decode()}")
+
+    return run
+
+
+def bound_memcpy(dst: int, src: int, size: int, stream: int = LEGACY_STREAM) -> Callable[[], None]:
+    arguments = c.c_void_p(dst), c.c_void_p(src), c.c_size_t(size), MEMCPY_DEFAULT
+    return bound_cuda("cudaMemcpyAsync", *arguments, c.c_void_p(stream))
+
+
 def memcpy(dst: int, src: int, size: int, stream: int = LEGACY_STREAM) -> None:
-    pointers = c.c_void_p(dst), c.c_void_p(src)
-    cuda("cudaMemcpyAsync", *pointers, c.c_size_t(size), MEMCPY_DEFAULT, c.c_void_p(stream))
+    bound_memcpy(dst, src, size, stream)()
 
 
 def synchronize(stream: int = LEGACY_STREAM) -> None:
@@ -68,17 +125,24 @@ def new_stream() -> Iterator[int]:
 
 
 @contextmanager
-def uploaded(array: Array) -> Iterator[int]:
-    """The address of a contiguous array's copy on the GPU."""
+def allocated(size: int, pinned: bool = False) -> Iterator[int]:
+    """The address of that many bytes on the GPU, or in pinned memory."""
     memory = c.c_void_p()
-    cuda("cudaMalloc", c.byref(memory), c.c_size_t(array.nbytes))
+    cuda("cudaMallocHost" if pinned else "cudaMalloc", c.byref(memory), c.c_size_t(size))
     try:
-        memcpy(memory.value or 0, array.ctypes.data, array.nbytes)
-        synchronize()
         yield memory.value or 0
     finally:
         cuda("cudaDeviceSynchronize")
-        cuda("cudaFree", memory)
+        cuda("cudaFreeHost" if pinned else "cudaFree", memory)
+
+
+@contextmanager
+def uploaded(array: Array) -> Iterator[int]:
+    """The address of a contiguous array's copy on the GPU."""
+    with allocated(array.nbytes) as memory:
+        memcpy(memory, array.ctypes.data, array.nbytes)
+        synchronize()
+        yield memory
 
 
 def borrowed(array: Array, address: int, device: int = CUDA) -> Tensor:

@@ -4,7 +4,6 @@ With the stand-in, PyTorch and JAX work on the CPU, which rehearses all but thei
 """
 
 import ctypes as c
-import importlib
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext
 from dataclasses import dataclass
@@ -17,14 +16,14 @@ from binding import library, take
 
 @dataclass
 class Peer:
-    module: str
+    module: str | None
     # An array that will hold the values, but not for a while yet. Its __dlpack__ is called within.
     produce: Callable[[Any, gpu.Array], AbstractContextManager[Any]]
     # Imports an offer, and computes with it at once.
     consume: Callable[[Any, gpu.Offer, gpu.Array], gpu.Array]
 
     def load(self) -> Any:
-        return importlib.import_module(self.module)
+        return gpu.framework(self.module) if self.module else None
 
 
 @contextmanager
@@ -100,7 +99,7 @@ def jax_consume(jax: Any, offer: gpu.Offer, _: gpu.Array) -> gpu.Array:
 
 
 PEERS = {
-    "dlx": Peer("gpu", dlx_produce, dlx_consume),
+    "dlx": Peer(None, dlx_produce, dlx_consume),
     "cupy": Peer("cupy", cupy_produce, cupy_consume),
     "torch": Peer("torch", torch_produce, torch_consume),
     "jax": Peer("jax", jax_produce, jax_consume),

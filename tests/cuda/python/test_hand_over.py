@@ -1,7 +1,6 @@
 """A slow producer's table goes through dlx, transposed on a third stream, to a consumer."""
 
 import ctypes as c
-import importlib.util
 import itertools
 
 import gpu
@@ -16,17 +15,16 @@ offsets = itertools.count(1)
 
 def hand_over(producer_name, consumer_name, producer_waits=True, consumer_waits=True):
     """Returns whether the consumer saw the right values."""
-    for name in producer_name, consumer_name:
-        if gpu.ON_STANDIN and name == "cupy":
-            pytest.skip("CuPy needs a GPU")
-        if importlib.util.find_spec(PEERS[name].module) is None:
-            pytest.skip(f"{name} is not installed")
     producer, consumer = PEERS[producer_name], PEERS[consumer_name]
+    try:
+        producing, consuming = producer.load(), consumer.load()
+    except gpu.Unavailable as reason:
+        pytest.skip(str(reason))
     values = np.arange(96 * 160, dtype=np.float32).reshape(96, 160) + next(offsets)
     on_cpu = gpu.ON_STANDIN and consumer_name != "dlx"
     needs = Needs(layout=Layout.ROW_MAJOR, device=Device(gpu.CPU if on_cpu else gpu.CUDA, 0))
     call("dlx_cuda_init", 0)
-    with gpu.new_stream() as stream, producer.produce(producer.load(), values) as array:
+    with gpu.new_stream() as stream, producer.produce(producing, values) as array:
         keywords = {"stream": stream if producer_waits else -1}
         tensor = take(
             array.__dlpack__(**keywords if array.__dlpack_device__()[0] == gpu.CUDA else {})
@@ -36,9 +34,7 @@ def hand_over(producer_name, consumer_name, producer_waits=True, consumer_waits=
             gpu.delay(stream)  # so that the consumer's wait matters too
         source = gpu.conform(tensor, needs, stream)
         assert Reason.LAYOUT in Reason(tensor.copy_reasons)
-        seen = consumer.consume(
-            consumer.load(), gpu.Offer(tensor, stream, consumer_waits), values.T
-        )
+        seen = consumer.consume(consuming, gpu.Offer(tensor, stream, consumer_waits), values.T)
         if source.release:
             source.release(source.context)
     return np.array_equal(seen, values.T)
