@@ -1,5 +1,5 @@
 # shellcheck shell=bash
-# Builds with the C compiler alone, for `run` and `run-gpu`. Source it from the project's root.
+# Builds without Meson, for `run` and `gpu-step`. Source it from the project's root.
 source tests/cuda/toolkit.sh
 
 CC=${CC:-cc}
@@ -30,6 +30,19 @@ link_suite() {
 build_for_python() {
     "$CC" -std=c99 "${WARNINGS[@]}" -shared -fPIC $QUICK -DDLX_API= -I. \
         -include tests/support/library.c -x c dlx_cuda.h -x none "${@:2}" -o "$1/libdlx_cuda.so"
-    export DLX_TEST_LIBRARY=$1/libdlx_cuda.so PYTHONPATH=$PWD/tests/python
-    export PYTHONDONTWRITEBYTECODE=1
+}
+
+# build_example NAME FOLDER FLAG...: FOLDER/NAME. The flags end with the runtime.
+build_example() { "$CC" $QUICK -I. "examples/cuda/$1.c" "${@:3}" -o "$2/$1"; }
+
+# build_pattern_for_gpu FOLDER: FOLDER/libpattern.so. With no target named, nvcc includes PTX, which
+# the driver compiles for whichever GPU it has.
+build_pattern_for_gpu() {
+    nvcc -O2 -shared -Xcompiler -fPIC --cudart none tests/cuda/pattern.cu "-L$CUDA_LIBRARIES" \
+        -Xlinker "-rpath=$CUDA_LIBRARIES" -lcudart -o "$1/libpattern.so"
+}
+
+# build_pattern_for_standin FOLDER: FOLDER/libpattern.so
+build_pattern_for_standin() {
+    "$CC" -std=c99 "${WARNINGS[@]}" -O2 -shared -fPIC -x c tests/cuda/pattern.cu -o "$1/libpattern.so"
 }
