@@ -1,108 +1,117 @@
-"""The speed of dlx_cuda_copy, PyTorch and CuPy, as fractions of a device-to-device cudaMemcpyAsync.
+"""usage: bench.py [WORD OF A ROW'S NAME...]
 
-Every result is checked. On the stand-in this only rehearses: the workloads are small, the times
-mean nothing, and the peers are PyTorch on the CPU (if it is installed) and NumPy in CuPy's place.
+Prints the speed of dlx, PyTorch and CuPy as fractions of a baseline's, one row at a time. Every
+result is checked. The exit status is 1 if a measurement failed, else 124 if one ran out of time; a
+missed target is only reported. On the stand-in the tensors are small, and the times mean nothing.
 """
 
-import ctypes as c
-import importlib.util
 import statistics
 import sys
-from collections.abc import Callable
-from typing import Any
 
 import gpu
-import numpy as np
-from workloads import WORKLOADS, Prepared, Workload, prepare
+from measure import Problem, Result, Worker
+from rows import TABLES, Row, Table
+from subjects import PEERS
 
-Peers = dict[str, Callable[[Workload, Prepared], tuple[float, gpu.Array]]]
+Results = dict[str, Result]  # of one row, by subject
 
-TARGET = 0.85
-BATCHES, CALLS = (1, 1) if gpu.ON_STANDIN else (5, 10)
-
-
-def seconds(run: Callable[[], object]) -> float:
-    """The best batch's time for one call, by events on the legacy stream, which all here use."""
-    start, end, milliseconds = c.c_void_p(), c.c_void_p(), c.c_float()
-    stream, times = c.c_void_p(gpu.LEGACY_STREAM), []
-    for event in start, end:
-        gpu.cuda("cudaEventCreateWithFlags", c.byref(event), 0)
-    for _ in range(BATCHES):
-        if not gpu.ON_STANDIN:
-            run()  # the GPU is busy with this while the host queues the batch
-        gpu.cuda("cudaEventRecord", start, stream)
-        for _ in range(CALLS):
-            run()
-        gpu.cuda("cudaEventRecord", end, stream)
-        gpu.cuda("cudaEventSynchronize", end)
-        gpu.cuda("cudaEventElapsedTime", c.byref(milliseconds), start, end)
-        times.append(milliseconds.value / 1000 / CALLS)
-    for event in start, end:
-        gpu.cuda("cudaEventDestroy", event)
-    return min(times)
+COLUMNS = ("dlx", *PEERS)
 
 
-def time_pytorch(workload: Workload, case: Prepared) -> tuple[float, gpu.Array]:
-    torch = importlib.import_module("torch")
-    device = "cpu" if gpu.ON_STANDIN else "cuda"
-    src = workload.unflipped(torch.from_numpy(case.memory).to(device))
-    dst = torch.from_numpy(np.zeros_like(case.expected)).to(device)
-
-    def run() -> Any:
-        return dst.copy_(src) if workload.flipped is None else src.flip(workload.flipped)
-
-    return seconds(run), run().cpu().numpy()
-
-
-def time_cupy(workload: Workload, case: Prepared) -> tuple[float, gpu.Array]:
-    cupy = importlib.import_module("numpy" if gpu.ON_STANDIN else "cupy")
-    src = workload.view(cupy.asarray(case.memory))
-    dst = cupy.zeros(case.expected.shape, case.expected.dtype)
-    taken = seconds(lambda: cupy.copyto(dst, src, casting="unsafe"))
-    return taken, dst if gpu.ON_STANDIN else dst.get()
+def measure_row(worker: Worker, row: Row, left_out: Results) -> Results:
+    """Adds to `left_out` any peer that is missing, crashes or hangs. Loading one takes seconds."""
+    results = {subject: worker.measure(row, subject) for subject in ("baseline", "dlx")}
+    comparable = not any(result.problem for result in results.values())
+    for peer in PEERS:
+        if peer in left_out or not comparable:
+            results[peer] = Result(problem=Problem.SKIPPED)
+            continue
+        results[peer] = worker.measure(row, peer)
+        if results[peer].fatal or results[peer].problem == Problem.SKIPPED:
+            left_out[peer] = results[peer]
+    return results
 
 
-def measure(workload: Workload, peers: Peers) -> tuple[float, list[float]]:
-    """The copy's traffic in GB/s, and the fractions of it: dlx's, then each peer's."""
-    with prepare(workload) as case:
-        size = case.expected.nbytes
-        limit = seconds(lambda: gpu.memcpy(case.dst.data, case.base, size))
-        times = [seconds(lambda: gpu.copy(case.dst, case.src))]
-        if not case.is_right():
-            sys.exit(f"{workload.name}: dlx's result is wrong")
-        for name, peer in peers.items():
-            taken, result = peer(workload, case)
-            if not np.array_equal(result, case.expected):
-                sys.exit(f"{workload.name}: {name} was given other work than dlx")
-            times.append(taken)
-    return 2 * size / limit / 1e9, [limit / taken for taken in times]
+def speed(results: Results, subject: str, over: str = "baseline") -> float | None:
+    if results[subject].problem or results[over].problem:
+        return None
+    return results[over].seconds / results[subject].seconds
 
 
-def main() -> None:
-    peers: Peers = {"PyTorch": time_pytorch, "CuPy": time_cupy}
-    for name, module in ("PyTorch", "torch"), ("CuPy", "numpy" if gpu.ON_STANDIN else "cupy"):
-        if importlib.util.find_spec(module) is None:
-            print(f"{name} is not installed, and is left out")
-            del peers[name]
-    chosen = [each for each in WORKLOADS if all(word in each.name for word in sys.argv[1:])]
-    if not chosen:
-        sys.exit("usage: bench.py [WORD OF A WORKLOAD'S NAME...]")
-    rows = []
-    print(f"| Workload | memcpy GB/s | dlx | {' | '.join(peers)} |\n{'|---' * (3 + len(peers))}|")
-    for workload in chosen:
-        traffic, row = measure(workload, peers)
-        rows.append(row)
-        cells = " | ".join(f"{fraction:.2f}" for fraction in row)
-        print(f"| {workload.name} | {traffic:.0f} | {cells} |", flush=True)
-    means = [statistics.geometric_mean(column) for column in zip(*rows, strict=True)]
-    print(f"| geometric mean | | {' | '.join(f'{mean:.2f}' for mean in means)} |\n")
-    slower = [each.name for each, row in zip(chosen, rows, strict=True) if max(row) > row[0]]
+def print_row(row: Row, results: Results) -> None:
+    def microseconds(result: Result) -> str:
+        return result.problem.value if result.problem else f"{result.seconds * 1e6:.1f}"
+
+    def fraction(subject: str) -> str:
+        problem, value = results[subject].problem, speed(results, subject)
+        return problem.value if problem else f"{value:.2f}" if value else ""
+
+    cells = [
+        f"{row.view.nbytes / 1e6:.1f}",
+        *(microseconds(results[s]) for s in ("baseline", "dlx")),
+    ]
+    print(f"| {row.name} | {' | '.join([*cells, *map(fraction, COLUMNS)])} |")
+    for subject, result in results.items():
+        if result.problem and result.detail:
+            print(f"{subject}, {row.name}: {result.problem.value}: {result.detail}")
+
+
+def mean_speed(rows: dict[str, Results], subject: str) -> float | None:
+    """None unless every row has a figure, since a mean of the others would flatter."""
+    speeds = [value for results in rows.values() if (value := speed(results, subject))]
+    return statistics.geometric_mean(speeds) if len(speeds) == len(rows) else None
+
+
+def verdicts(table: Table, rows: dict[str, Results]) -> list[str]:
+    lines = []
+    if table.target is not None:
+        mean = mean_speed(rows, "dlx")
+        if mean is None or len(rows) < len(table.rows):
+            verdict = "not known, since rows are missing"
+        else:
+            verdict = f"{'met' if mean >= table.target else 'MISSED'} with {mean:.3f}"
+        lines.append(f"{table.title}, a geometric mean of at least {table.target}: {verdict}")
+    for peer in PEERS:
+        leads = {name: lead for name, row in rows.items() if (lead := speed(row, "dlx", peer))}
+        slower = [f"{name} ({lead:.2f})" for name, lead in leads.items() if lead < 1]
+        lines.append(
+            f"{table.title}, slower than {peer} on {len(slower)} of the {len(leads)} rows compared"
+            + (f": {'; '.join(slower)}" if slower else "")
+        )
+    return lines
+
+
+def run_table(worker: Worker, table: Table, chosen: list[Row], left_out: Results) -> list[Result]:
+    print(f"\n### {table.title}\n\nThe baseline is {table.baseline}.\n")
+    print(f"| Workload | MB | baseline, us | dlx, us | {' | '.join(COLUMNS)} |")
+    print("|---" * (4 + len(COLUMNS)) + "|")
+    rows = {}
+    for row in chosen:
+        rows[row.name] = measure_row(worker, row, left_out)
+        print_row(row, rows[row.name])
+    means = [f"{mean:.2f}" if (mean := mean_speed(rows, each)) else "" for each in COLUMNS]
+    print(f"| geometric mean | | | | {' | '.join(means)} |\n")
+    print("\n".join(f"- {line}" for line in verdicts(table, rows)))
+    return [result for results in rows.values() for result in results.values()]
+
+
+def main(words: list[str]) -> int:
+    worker, results = Worker(), []
+    left_out: Results = {}
     if gpu.ON_STANDIN:
-        print("A rehearsal: the results are right, and the figures mean nothing.")
-    else:
-        print(f"A geometric mean of at least {TARGET}: {'met' if means[0] >= TARGET else 'MISSED'}")
-        print(f"Slower than {' or '.join(peers) or 'a peer'}: {', '.join(slower) or 'none'}")
+        print("A rehearsal: the results are checked, but the figures and verdicts mean nothing.")
+    try:
+        for table in TABLES:
+            chosen = [row for row in table.rows if all(word in row.name for word in words)]
+            if chosen:
+                results += run_table(worker, table, chosen, left_out)
+    finally:
+        worker.stop()
+    if not results:
+        sys.exit(f"no row's name has all of these words: {' '.join(words)}")
+    problems = {result.problem for result in results}
+    return 1 if Problem.FAILED in problems else 124 if Problem.OUT_OF_TIME in problems else 0
 
 
 if __name__ == "__main__":
-    main()
+    sys.exit(main(sys.argv[1:]))

@@ -16,12 +16,16 @@ Shape = tuple[int, ...]
 class Workload:
     name: str
     dtype: str
-    large: Shape  # of the source's memory: at least 256 MiB of elements
+    large: Shape  # of the source's memory; in WORKLOADS, at least 256 MiB of elements
     small: Shape  # for the stand-in: the same short axes, and still several blocks
     order: Shape = ()  # as in numpy.transpose
     flipped: int | None = None
     step: int = 1  # along the last axis
     to_bool: bool = False
+
+    @property
+    def shape(self) -> Shape:
+        return self.small if gpu.ON_STANDIN else self.large
 
     @property
     def result_dtype(self) -> str:
@@ -98,9 +102,8 @@ class Prepared:
 
 @contextmanager
 def prepare(workload: Workload) -> Iterator[Prepared]:
-    shape = workload.small if gpu.ON_STANDIN else workload.large
-    dtype = np.dtype(workload.dtype)
-    # Below 64, so that no float is a NaN, which a peer might not copy bit for bit.
+    """Makes the data and the expected result with NumPy, which suits only the stand-in's sizes."""
+    shape, dtype = workload.shape, np.dtype(workload.dtype)
     noise = np.random.default_rng(1).bytes(int(np.prod(shape)) * dtype.itemsize)
     memory = (np.frombuffer(noise, np.uint8) & 63).view(dtype).reshape(shape)
     view = workload.view(memory)
