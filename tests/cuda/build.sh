@@ -44,5 +44,6 @@ build_pattern_for_gpu() {
 
 # build_pattern_for_standin FOLDER: FOLDER/libpattern.so
 build_pattern_for_standin() {
-    "$CC" -std=c99 "${WARNINGS[@]}" -O2 -shared -fPIC -x c tests/cuda/pattern.cu -o "$1/libpattern.so"
+    "$CC" -std=c99 "${WARNINGS[@]}" -O2 -shared -fPIC -x c tests/cuda/pattern.cu \
+        -o "$1/libpattern.so"
 }
