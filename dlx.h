@@ -1250,7 +1250,7 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
  * call. Before gcc 12, this attribute would also reset the function's other options. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define DLXI_COMPACT __attribute__((minsize))
-#elif DLXI_GNU && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#elif defined(__GNUC__) && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
 #define DLXI_COMPACT __attribute__((optimize("Os")))
 #else
 #define DLXI_COMPACT
@@ -1321,6 +1321,7 @@ DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 /* whole / part, for numbers that are not negative. On many CPUs a division of 32 bits is several
  * times as fast as one of 64, and planning a copy takes a dozen. */
 DLXI_OUTLINE int64_t dlxi_divide(int64_t whole, int64_t part) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it cannot see that a quotient is above 0 */
     return (whole | part) >> 32 == 0 ? (uint32_t)whole / (uint32_t)part : whole / part;
 }
 
@@ -1746,24 +1747,24 @@ DLXI_COLD void dlxi_report(dlx_error *err, const dlx_view *view, const char *for
 
 /* The public functions that name dtypes, devices, views and statuses. */
 
-DLXI_COMPACT DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
+DLX_API DLXI_COMPACT dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits) {
     const dlx_dtype dtype = {code, bits, 1};
     return dtype;
 }
 
-DLXI_COMPACT DLX_API size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
+DLX_API DLXI_COMPACT size_t dlx_dtype_name(char *buffer, size_t size, dlx_dtype dtype) {
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append_dtype(&text, dtype);
     return text.length;
 }
 
-DLXI_COMPACT DLX_API size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
+DLX_API DLXI_COMPACT size_t dlx_device_name(char *buffer, size_t size, dlx_device device) {
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append_device(&text, device);
     return text.length;
 }
 
-DLXI_COMPACT DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
+DLX_API DLXI_COMPACT size_t dlx_describe(char *buffer, size_t size, const dlx_view *view) {
     dlxi_text text = dlxi_text_in(buffer, size);
     if (view != NULL)
         dlxi_append_view(&text, view, "", DLX_MAX_NDIM);
@@ -1772,7 +1773,7 @@ DLXI_COMPACT DLX_API size_t dlx_describe(char *buffer, size_t size, const dlx_vi
     return text.length;
 }
 
-DLXI_COMPACT DLX_API const char *dlx_status_name(dlx_status status) {
+DLX_API DLXI_COMPACT const char *dlx_status_name(dlx_status status) {
     static const char *const names[] = {
         "DLX_OK",
         "DLX_ERROR_ARGUMENT",
@@ -1832,7 +1833,7 @@ DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_lanes(dlx_dtype *out, const char *at, i
     return true;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
     int64_t code = 0;
@@ -1865,7 +1866,7 @@ DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_device_id(dlx_device *out, const char *
     return true;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name,
+DLX_API DLXI_COMPACT dlx_status dlx_parse_device(dlx_device *out, const char *name,
                                                  dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
@@ -2438,7 +2439,7 @@ DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype,
+DLX_API DLXI_COMPACT dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype,
                                               int32_t ndim, const int64_t *shape,
                                               const int64_t *strides, dlx_error *err) {
     DLXI_REQUIRE(out, err);
@@ -2511,7 +2512,7 @@ DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout) {
     return count == 0 || dlxi_has_layout(view, layout);
 }
 
-DLXI_COMPACT DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major,
+DLX_API DLXI_COMPACT bool dlx_as_matrix(const dlx_view *view, bool *column_major,
                                         int64_t *leading) {
     if (!dlx_has_layout(view, DLX_LAYOUT_MATRIX) || view->ndim < 2) return false;
     const bool empty = dlx_numel(view) == 0;
@@ -2567,7 +2568,7 @@ static dlx_status dlxi_validate_argument(dlxi_span *span, const dlx_view *view, 
     return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype,
+DLX_API DLXI_COMPACT dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype,
                                           int32_t ndim, const int64_t *shape, dlx_error *err) {
     if (name == NULL) name = "tensor";
     dlxi_span span;
@@ -2652,7 +2653,7 @@ DLXI_COMPACT static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t 
     return (uint64_t)count - 1 <= room / dlxi_magnitude(step);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start,
+DLX_API DLXI_COMPACT dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start,
                                           int64_t count, int64_t step, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -2679,7 +2680,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index,
+DLX_API DLXI_COMPACT dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index,
                                            dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -2726,7 +2727,7 @@ DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_resolve_order(int32_t *axes, const dlx
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
     dlxi_span span;
     int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -2753,7 +2754,7 @@ DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axe
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "flip", err));
@@ -2777,7 +2778,7 @@ DLXI_COMPACT static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t 
     }
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     const uint64_t backward = dlxi_backward_axes(view);
@@ -2789,7 +2790,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo,
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -2857,7 +2858,7 @@ DLXI_COMPACT static bool dlxi_regroup(dlx_view *result, const dlx_view *view) {
     return true;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape,
+DLX_API DLXI_COMPACT dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape,
                                             dlx_error *err) {
     dlx_view result;
     dlxi_span span;
@@ -2890,7 +2891,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
+DLX_API DLXI_COMPACT dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
                                               dlx_error *err) {
     dlx_view result;
     dlxi_span span;
@@ -2969,7 +2970,7 @@ DLXI_COLD dlx_status dlxi_rescale(dlx_view *result, const dlx_view *view, bool e
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     if (!dlxi_dtype_is_valid(dtype))
@@ -3599,12 +3600,13 @@ DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_n
 #define DLXI_COMPLEX128 {DLX_DTYPE_COMPLEX, 128, 1}
 #define DLXI_BOOL {DLX_DTYPE_BOOL, 8, 1}
 #define DLXI_BFLOAT16 {DLX_DTYPE_BFLOAT, 16, 1}
-#define DLXI_FLOAT8(kind) {DLX_DTYPE_FLOAT8_##kind, 8, 1}
+#define DLXI_FLOAT8(code) {code, 8, 1}
 #define DLXI_FLOAT4 {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}
 #define DLXI_NUMPY_DTYPES DLXI_FLOAT64, DLXI_COMPLEX64, DLXI_COMPLEX128, DLXI_BOOL
 #define DLXI_COMMON_FLOAT8S                                                                        \
-    DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E4M3FNUZ), DLXI_FLOAT8(E5M2), DLXI_FLOAT8(E5M2FNUZ),          \
-    DLXI_FLOAT8(E8M0FNU)
+    DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3FN), DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3FNUZ),                  \
+    DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E5M2), DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E5M2FNUZ),                    \
+    DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E8M0FNU)
 /* clang-format on */
 
 /* Lists the basic dtypes in `needs`, and the others that are given. */
@@ -3615,7 +3617,7 @@ DLXI_COLD void dlxi_explain(dlxi_cause *cause, const dlx_view *view, const dlx_n
         (needs).dtype_count = DLXI_COUNT(list);                                                    \
     } while (0)
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_tensorflow(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
     needs.alignment = 64; /* it accepts a lower alignment, but then aborts at the next op */
@@ -3627,7 +3629,7 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_tensorflow(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_jax(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_jax(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_DENSE;
     needs.alignment = 64; /* with a lower alignment, JAX would make the copy itself */
@@ -3636,11 +3638,12 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_jax(void) {
     needs.packed = true; /* it ignores the padded flag */
     needs.one_lane = true;
     DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S,
-                     DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
+                     DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E3M4), DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3),
+                     DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3B11FNUZ), DLXI_FLOAT4);
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_pytorch(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_pytorch(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_FORWARD;
     needs.aligned_elements = true;
@@ -3652,14 +3655,14 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_pytorch(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_numpy(void) {
     dlx_needs needs = DLX_ZERO;
     needs.one_lane = true;
     DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES);
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy1(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_numpy1(void) {
     dlx_needs needs = dlx_needs_numpy();
     needs.bools = DLX_BOOLS_AS_UINT8;
     needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
@@ -3669,7 +3672,7 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy1(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_pyarrow(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_pyarrow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_FORWARD;
     needs.host_as_cpu = true;
@@ -3691,7 +3694,7 @@ DLXI_COMPACT static dlx_needs dlxi_common_needs(dlx_layout layout) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_onnxruntime(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
@@ -3700,24 +3703,24 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_paddle(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_paddle(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
-    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN),
-                     DLXI_FLOAT8(E5M2));
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3FN),
+                     DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E5M2));
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_mlx(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_mlx(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD);
     /* float64 is left out, because its from_dlpack rounds that to float32. */
     DLXI_LIST_DTYPES(needs, DLXI_COMPLEX64, DLXI_BOOL, DLXI_BFLOAT16);
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_warp(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_warp(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
     needs.writable = true;
     needs.max_ndim = 4;
@@ -3725,7 +3728,7 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_warp(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_for_request(const dlx_request *request) {
     dlx_needs needs = DLX_ZERO;
     const bool legacy = request == NULL || request->max_version[0] == 0;
     if (legacy && request != NULL && request->copy == DLX_COPY_NEVER) {
@@ -4010,7 +4013,7 @@ static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
         dlxi_invalidate(to);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view,
+DLX_API DLXI_COMPACT dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view,
                                                  const dlx_needs *needs, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     if (needs == NULL) needs = &dlxi_no_needs;
@@ -4037,7 +4040,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *
 
 #include <stdio.h>
 
-DLXI_COMPACT DLX_API dlx_status dlx_require(const dlx_view *view, const char *name,
+DLX_API DLXI_COMPACT dlx_status dlx_require(const dlx_view *view, const char *name,
                                             const dlx_needs *needs, dlx_error *err) {
     if (name == NULL) name = "tensor";
     if (needs == NULL) needs = &dlxi_no_needs;
@@ -9607,7 +9610,7 @@ DLXI_INLINE const dlxi_cast_isa *dlxi_cast_kernels(void) { return NULL; }
 /* The loops of the kernels. The statement moves one vector, which starts at the value `i`. The
  * common casts take two vectors in each turn. */
 #define DLXI_EACH_VECTOR(statement)                                                                \
-    for (int64_t i = 0; i < count; i += 8) statement;                                              \
+    for (int64_t i = 0; i < count; i += 8) (statement);                                            \
     return
 #define DLXI_EACH_PAIR(statement)                                                                  \
     for (int64_t i = 0; i < count; i += 8) {                                                       \
@@ -10244,7 +10247,7 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_choose_box(dlxi_boxes *boxes, int64_t most)
     const dlxi_cast *cast = &boxes->job->cast;
     const int fastest = dlxi_fastest_in_source(nest);
     boxes->values = 1;
-    for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
+    for (int i = 0; i < DLX_MAX_NDIM; i++) boxes->extents[i] = 1;
     if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
     for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
     /* The copy engine should transpose the narrower values. So a cast that narrows them comes
@@ -10506,7 +10509,7 @@ DLXI_COMPACT DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx
         dlxi_cast_apart(dst, src, NULL, env);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src,
+DLX_API DLXI_COMPACT dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src,
                                             dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_REQUIRE(src, err);
@@ -11281,7 +11284,7 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
+DLX_API DLXI_COMPACT dlx_status dlx_join(const dlx_view *dst, int32_t axis,
                                          const dlx_view *const *parts, size_t count,
                                          dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
@@ -11289,7 +11292,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count,
+DLX_API DLXI_COMPACT dlx_status dlx_split(const dlx_view *const *parts, size_t count,
                                           const dlx_view *src, int32_t axis, dlx_casts casts,
                                           const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
@@ -11433,7 +11436,7 @@ DLX_API void dlx_release(dlx_tensor *tensor) {
     if (tensor != NULL) dlxi_let_go(dlxi_take_owner(tensor));
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
+DLX_API DLXI_COMPACT dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
                                          dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlxi_span span;
@@ -11443,7 +11446,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+DLX_API DLXI_COMPACT dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
                                              const int64_t *shape, const dlx_env *env,
                                              dlx_error *err) {
     DLXI_REQUIRE(out, err);
@@ -11736,7 +11739,7 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo,
+DLX_API DLXI_COMPACT dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo,
                                                    const dlx_needs *needs, const dlx_env *env,
                                                    dlx_error *err) {
     DLXI_REQUIRE(tensor, err);
@@ -11896,7 +11899,7 @@ DLXI_COLD void dlxi_report_for_buffer(dlx_error *err, dlx_view *view, const dlx_
     dlxi_report(err, NULL, "%s%s", start, err->message + length);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer,
+DLX_API DLXI_COMPACT dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer,
                                                 dlx_owner owner, const dlx_needs *needs,
                                                 const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
@@ -12261,7 +12264,7 @@ DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tenso
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+DLX_API DLXI_COMPACT dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
                                                         struct DLManagedTensor *src,
                                                         const dlx_needs *needs, const dlx_env *env,
                                                         dlx_error *err) {
@@ -12270,7 +12273,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVe
     return dlx_to_versioned(out, &tensor, needs, env, err);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+DLX_API DLXI_COMPACT dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
                                                         struct DLManagedTensorVersioned *src,
                                                         const dlx_needs *needs, const dlx_env *env,
                                                         dlx_error *err) {
@@ -12363,7 +12366,7 @@ static bool dlxi_is_named(const char *name, const char *wanted) {
     return name != NULL && strcmp(name, wanted) == 0;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor,
+DLX_API DLXI_COMPACT dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor,
                                                const dlx_request *request, const dlx_needs *needs,
                                                const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
@@ -12382,7 +12385,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *ten
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name,
+DLX_API DLXI_COMPACT dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name,
                                                  void *pointer, const char *name, dlx_error *err) {
     const char *used = NULL;
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE)) {
@@ -12407,7 +12410,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **u
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
+DLX_API DLXI_COMPACT void dlx_delete_capsule(void *pointer, const char *name) {
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE))
         dlxi_release_versioned(pointer);
     else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE))

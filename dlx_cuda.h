@@ -228,7 +228,7 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
  * call. Before gcc 12, this attribute would also reset the function's other options. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define DLXI_COMPACT __attribute__((minsize))
-#elif DLXI_GNU && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#elif defined(__GNUC__) && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
 #define DLXI_COMPACT __attribute__((optimize("Os")))
 #else
 #define DLXI_COMPACT
@@ -299,6 +299,7 @@ DLXI_INLINE int64_t dlxi_max(int64_t a, int64_t b) { return a > b ? a : b; }
 /* whole / part, for numbers that are not negative. On many CPUs a division of 32 bits is several
  * times as fast as one of 64, and planning a copy takes a dozen. */
 DLXI_OUTLINE int64_t dlxi_divide(int64_t whole, int64_t part) {
+    /* NOLINTNEXTLINE(clang-analyzer-core.DivideZero): it cannot see that a quotient is above 0 */
     return (whole | part) >> 32 == 0 ? (uint32_t)whole / (uint32_t)part : whole / part;
 }
 

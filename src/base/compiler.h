@@ -26,7 +26,7 @@
  * call. Before gcc 12, this attribute would also reset the function's other options. */
 #if defined(__clang__) && defined(__OPTIMIZE__)
 #define DLXI_COMPACT __attribute__((minsize))
-#elif DLXI_GNU && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
+#elif defined(__GNUC__) && __GNUC__ >= 12 && defined(__OPTIMIZE__) && !defined(__CUDACC__)
 #define DLXI_COMPACT __attribute__((optimize("Os")))
 #else
 #define DLXI_COMPACT

@@ -47,7 +47,7 @@ DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_lanes(dlx_dtype *out, const char *at, i
     return true;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_parse_dtype(dlx_dtype *out, const char *name, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);
     int64_t code = 0;
@@ -80,7 +80,7 @@ DLXI_COMPACT DLXI_OUTLINE bool dlxi_read_device_id(dlx_device *out, const char *
     return true;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_parse_device(dlx_device *out, const char *name,
+DLX_API DLXI_COMPACT dlx_status dlx_parse_device(dlx_device *out, const char *name,
                                                  dlx_error *err) {
     DLXI_REQUIRE(out, err);
     DLXI_REQUIRE(name, err);

@@ -43,7 +43,7 @@ DLXI_COMPACT DLXI_OUTLINE void dlxi_convert_apart(const dlx_view *dst, const dlx
         dlxi_cast_apart(dst, src, NULL, env);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src,
+DLX_API DLXI_COMPACT dlx_status dlx_convert(const dlx_view *dst, const dlx_view *src,
                                             dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_REQUIRE(src, err);

@@ -197,7 +197,7 @@ static void dlxi_assign_if(dlx_view *to, const dlx_view *from, bool filled) {
         dlxi_invalidate(to);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view,
+DLX_API DLXI_COMPACT dlx_status dlx_plan_conform(dlx_plan *out, const dlx_view *view,
                                                  const dlx_needs *needs, dlx_error *err) {
     DLXI_REQUIRE(out, err);
     if (needs == NULL) needs = &dlxi_no_needs;

@@ -14,12 +14,13 @@
 #define DLXI_COMPLEX128 {DLX_DTYPE_COMPLEX, 128, 1}
 #define DLXI_BOOL {DLX_DTYPE_BOOL, 8, 1}
 #define DLXI_BFLOAT16 {DLX_DTYPE_BFLOAT, 16, 1}
-#define DLXI_FLOAT8(kind) {DLX_DTYPE_FLOAT8_##kind, 8, 1}
+#define DLXI_FLOAT8(code) {code, 8, 1}
 #define DLXI_FLOAT4 {DLX_DTYPE_FLOAT4_E2M1FN, 4, 1}
 #define DLXI_NUMPY_DTYPES DLXI_FLOAT64, DLXI_COMPLEX64, DLXI_COMPLEX128, DLXI_BOOL
 #define DLXI_COMMON_FLOAT8S                                                                        \
-    DLXI_FLOAT8(E4M3FN), DLXI_FLOAT8(E4M3FNUZ), DLXI_FLOAT8(E5M2), DLXI_FLOAT8(E5M2FNUZ),          \
-    DLXI_FLOAT8(E8M0FNU)
+    DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3FN), DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3FNUZ),                  \
+    DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E5M2), DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E5M2FNUZ),                    \
+    DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E8M0FNU)
 /* clang-format on */
 
 /* Lists the basic dtypes in `needs`, and the others that are given. */
@@ -30,7 +31,7 @@
         (needs).dtype_count = DLXI_COUNT(list);                                                    \
     } while (0)
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_tensorflow(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_tensorflow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_ROW_MAJOR;
     needs.alignment = 64; /* it accepts a lower alignment, but then aborts at the next op */
@@ -42,7 +43,7 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_tensorflow(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_jax(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_jax(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_DENSE;
     needs.alignment = 64; /* with a lower alignment, JAX would make the copy itself */
@@ -51,11 +52,12 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_jax(void) {
     needs.packed = true; /* it ignores the padded flag */
     needs.one_lane = true;
     DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_COMMON_FLOAT8S,
-                     DLXI_FLOAT8(E3M4), DLXI_FLOAT8(E4M3), DLXI_FLOAT8(E4M3B11FNUZ), DLXI_FLOAT4);
+                     DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E3M4), DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3),
+                     DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3B11FNUZ), DLXI_FLOAT4);
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_pytorch(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_pytorch(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_FORWARD;
     needs.aligned_elements = true;
@@ -67,14 +69,14 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_pytorch(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_numpy(void) {
     dlx_needs needs = DLX_ZERO;
     needs.one_lane = true;
     DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES);
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy1(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_numpy1(void) {
     dlx_needs needs = dlx_needs_numpy();
     needs.bools = DLX_BOOLS_AS_UINT8;
     needs.clean_bools = true;     /* as numbers, 2 and 255 are no longer the same as 1 */
@@ -84,7 +86,7 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_numpy1(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_pyarrow(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_pyarrow(void) {
     dlx_needs needs = DLX_ZERO;
     needs.layout = DLX_LAYOUT_FORWARD;
     needs.host_as_cpu = true;
@@ -106,7 +108,7 @@ DLXI_COMPACT static dlx_needs dlxi_common_needs(dlx_layout layout) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_onnxruntime(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_onnxruntime(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ROW_MAJOR);
     needs.writable = true;
     needs.packed = true; /* it has int4 */
@@ -115,24 +117,24 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_onnxruntime(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_paddle(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_paddle(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD); /* it misreads negative strides */
     needs.aligned_elements = true; /* it crashes on strided, misaligned complex128 */
     needs.writable = true;         /* it ignores the read-only flag */
     needs.max_ndim = 9;
-    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(E4M3FN),
-                     DLXI_FLOAT8(E5M2));
+    DLXI_LIST_DTYPES(needs, DLXI_NUMPY_DTYPES, DLXI_BFLOAT16, DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E4M3FN),
+                     DLXI_FLOAT8(DLX_DTYPE_FLOAT8_E5M2));
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_mlx(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_mlx(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_FORWARD);
     /* float64 is left out, because its from_dlpack rounds that to float32. */
     DLXI_LIST_DTYPES(needs, DLXI_COMPLEX64, DLXI_BOOL, DLXI_BFLOAT16);
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_warp(void) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_warp(void) {
     dlx_needs needs = dlxi_common_needs(DLX_LAYOUT_ANY);
     needs.writable = true;
     needs.max_ndim = 4;
@@ -140,7 +142,7 @@ DLXI_COMPACT DLX_API dlx_needs dlx_needs_warp(void) {
     return needs;
 }
 
-DLXI_COMPACT DLX_API dlx_needs dlx_needs_for_request(const dlx_request *request) {
+DLX_API DLXI_COMPACT dlx_needs dlx_needs_for_request(const dlx_request *request) {
     dlx_needs needs = DLX_ZERO;
     const bool legacy = request == NULL || request->max_version[0] == 0;
     if (legacy && request != NULL && request->copy == DLX_COPY_NEVER) {

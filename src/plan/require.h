@@ -12,7 +12,7 @@
 
 #include <stdio.h>
 
-DLXI_COMPACT DLX_API dlx_status dlx_require(const dlx_view *view, const char *name,
+DLX_API DLXI_COMPACT dlx_status dlx_require(const dlx_view *view, const char *name,
                                             const dlx_needs *needs, dlx_error *err) {
     if (name == NULL) name = "tensor";
     if (needs == NULL) needs = &dlxi_no_needs;

@@ -165,7 +165,7 @@ DLXI_COLD void dlxi_report_for_buffer(dlx_error *err, dlx_view *view, const dlx_
     dlxi_report(err, NULL, "%s%s", start, err->message + length);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer,
+DLX_API DLXI_COMPACT dlx_status dlx_wrap_buffer(dlx_tensor *out, const dlx_buffer *buffer,
                                                 dlx_owner owner, const dlx_needs *needs,
                                                 const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);

@@ -17,7 +17,7 @@ static bool dlxi_is_named(const char *name, const char *wanted) {
     return name != NULL && strcmp(name, wanted) == 0;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor,
+DLX_API DLXI_COMPACT dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *tensor,
                                                const dlx_request *request, const dlx_needs *needs,
                                                const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(out, err);
@@ -36,7 +36,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_to_capsule(dlx_capsule *out, dlx_tensor *ten
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name,
+DLX_API DLXI_COMPACT dlx_status dlx_from_capsule(dlx_tensor *out, const char **used_name,
                                                  void *pointer, const char *name, dlx_error *err) {
     const char *used = NULL;
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE)) {
@@ -61,7 +61,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_from_capsule(dlx_tensor *out, const char **u
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API void dlx_delete_capsule(void *pointer, const char *name) {
+DLX_API DLXI_COMPACT void dlx_delete_capsule(void *pointer, const char *name) {
     if (dlxi_is_named(name, DLXI_VERSIONED_CAPSULE))
         dlxi_release_versioned(pointer);
     else if (dlxi_is_named(name, DLXI_LEGACY_CAPSULE))

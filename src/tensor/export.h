@@ -199,7 +199,7 @@ DLX_API dlx_status dlx_to_legacy(struct DLManagedTensor **out, dlx_tensor *tenso
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
+DLX_API DLXI_COMPACT dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVersioned **out,
                                                         struct DLManagedTensor *src,
                                                         const dlx_needs *needs, const dlx_env *env,
                                                         dlx_error *err) {
@@ -208,7 +208,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_legacy_to_versioned(struct DLManagedTensorVe
     return dlx_to_versioned(out, &tensor, needs, env, err);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
+DLX_API DLXI_COMPACT dlx_status dlx_versioned_to_legacy(struct DLManagedTensor **out,
                                                         struct DLManagedTensorVersioned *src,
                                                         const dlx_needs *needs, const dlx_env *env,
                                                         dlx_error *err) {

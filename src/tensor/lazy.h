@@ -112,7 +112,7 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_try_lazily(bool *done, dlx_view *view
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo,
+DLX_API DLXI_COMPACT dlx_status dlx_conform_lazily(dlx_tensor *tensor, dlx_axes *undo,
                                                    const dlx_needs *needs, const dlx_env *env,
                                                    dlx_error *err) {
     DLXI_REQUIRE(tensor, err);

@@ -31,7 +31,7 @@ DLX_API void dlx_release(dlx_tensor *tensor) {
     if (tensor != NULL) dlxi_let_go(dlxi_take_owner(tensor));
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
+DLX_API DLXI_COMPACT dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, dlx_owner owner,
                                          dlx_error *err) {
     DLXI_REQUIRE(out, err);
     dlxi_span span;
@@ -41,7 +41,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_wrap(dlx_tensor *out, const dlx_view *view, 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
+DLX_API DLXI_COMPACT dlx_status dlx_allocate(dlx_tensor *out, dlx_dtype dtype, int32_t ndim,
                                              const int64_t *shape, const dlx_env *env,
                                              dlx_error *err) {
     DLXI_REQUIRE(out, err);

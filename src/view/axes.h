@@ -34,7 +34,7 @@ DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_resolve_order(int32_t *axes, const dlx
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_permute(dlx_view *view, const int32_t *order, dlx_error *err) {
     dlxi_span span;
     int32_t axes[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -61,7 +61,7 @@ DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_flip_axes(dlx_view *view, uint64_t axe
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_flip(dlx_view *view, int32_t axis, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     DLXI_TRY(dlxi_resolve_axis(&axis, view, "flip", err));
@@ -85,7 +85,7 @@ DLXI_COMPACT static void dlxi_write_undo(dlx_axes *undo, int32_t ndim, uint64_t 
     }
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     const uint64_t backward = dlxi_backward_axes(view);
@@ -97,7 +97,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_canonicalize(dlx_view *view, dlx_axes *undo,
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_restore(dlx_view *view, const dlx_axes *undo, dlx_error *err) {
     dlxi_span span;
     int32_t order[DLX_MAX_NDIM] = DLX_ZERO;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));

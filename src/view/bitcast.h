@@ -54,7 +54,7 @@ DLXI_COLD dlx_status dlxi_rescale(dlx_view *result, const dlx_view *view, bool e
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_bitcast(dlx_view *view, dlx_dtype dtype, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     if (!dlxi_dtype_is_valid(dtype))

@@ -28,7 +28,7 @@ DLXI_COMPACT DLXI_OUTLINE dlx_status dlxi_fill_view(dlx_view *view, void *data, 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype,
+DLX_API DLXI_COMPACT dlx_status dlx_view_init(dlx_view *out, void *data, dlx_dtype dtype,
                                               int32_t ndim, const int64_t *shape,
                                               const int64_t *strides, dlx_error *err) {
     DLXI_REQUIRE(out, err);

@@ -70,7 +70,7 @@ DLX_API bool dlx_has_layout(const dlx_view *view, dlx_layout layout) {
     return count == 0 || dlxi_has_layout(view, layout);
 }
 
-DLXI_COMPACT DLX_API bool dlx_as_matrix(const dlx_view *view, bool *column_major,
+DLX_API DLXI_COMPACT bool dlx_as_matrix(const dlx_view *view, bool *column_major,
                                         int64_t *leading) {
     if (!dlx_has_layout(view, DLX_LAYOUT_MATRIX) || view->ndim < 2) return false;
     const bool empty = dlx_numel(view) == 0;
@@ -126,7 +126,7 @@ static dlx_status dlxi_validate_argument(dlxi_span *span, const dlx_view *view, 
     return DLXI_FAIL(status, err, NULL, "`%.48s`: %s", name, cause.message);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype,
+DLX_API DLXI_COMPACT dlx_status dlx_check(const dlx_view *view, const char *name, dlx_dtype dtype,
                                           int32_t ndim, const int64_t *shape, dlx_error *err) {
     if (name == NULL) name = "tensor";
     dlxi_span span;

@@ -59,7 +59,7 @@ DLXI_COMPACT static bool dlxi_regroup(dlx_view *result, const dlx_view *view) {
     return true;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape,
+DLX_API DLXI_COMPACT dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const int64_t *shape,
                                             dlx_error *err) {
     dlx_view result;
     dlxi_span span;
@@ -92,7 +92,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_reshape(dlx_view *view, int32_t ndim, const 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
+DLX_API DLXI_COMPACT dlx_status dlx_broadcast(dlx_view *view, int32_t ndim, const int64_t *shape,
                                               dlx_error *err) {
     dlx_view result;
     dlxi_span span;

@@ -70,7 +70,7 @@ DLXI_COMPACT static bool dlxi_slice_fits(int64_t extent, int64_t first, int64_t 
     return (uint64_t)count - 1 <= room / dlxi_magnitude(step);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start,
+DLX_API DLXI_COMPACT dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t start,
                                           int64_t count, int64_t step, dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
@@ -97,7 +97,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_slice(dlx_view *view, int32_t axis, int64_t 
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index,
+DLX_API DLXI_COMPACT dlx_status dlx_select(dlx_view *view, int32_t axis, int64_t index,
                                            dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));

@@ -131,7 +131,8 @@ def one_dtype(libraries: Libraries, rounds: int, seed: int) -> Rows:
     rng = np.random.default_rng(seed)
     for (i, columns), (j, size) in itertools.product(enumerate(COLUMNS), enumerate(SIZES)):
         dtype = DTYPES[(i + j) % len(DTYPES)]
-        row = table_row(libraries, rounds, [dtype], dtype, shape_of(SIZES[size], columns, dtype, rng))
+        shape = shape_of(SIZES[size], columns, dtype, rng)
+        row = table_row(libraries, rounds, [dtype], dtype, shape)
         yield f"{columns} columns of {dtype}, {size}", row
 
 
@@ -139,7 +140,8 @@ def mixed(libraries: Libraries, rounds: int, seed: int) -> Rows:
     rng = np.random.default_rng(seed)
     for (i, columns), (j, size) in itertools.product(enumerate([4, 30, 200]), enumerate(SIZES)):
         dtypes, dtype = MIXTURES[(i + j) % len(MIXTURES)]
-        row = table_row(libraries, rounds, dtypes, dtype, shape_of(SIZES[size], columns, dtype, rng))
+        shape = shape_of(SIZES[size], columns, dtype, rng)
+        row = table_row(libraries, rounds, dtypes, dtype, shape)
         yield f"{columns} columns of {', '.join(dtypes)} to {dtype}, {size}", row
 
 

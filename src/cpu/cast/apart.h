@@ -1,6 +1,6 @@
 /* Casting between two views that share no byte. */
 #pragma once
-#include "../../api/types.h"
+#include "../../api/functions.h"
 #include "../../base/compiler.h"
 #include "../../plan/nest.h"
 #include "../cursor.h"

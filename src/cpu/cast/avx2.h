@@ -14,7 +14,7 @@
 /* The loops of the kernels. The statement moves one vector, which starts at the value `i`. The
  * common casts take two vectors in each turn. */
 #define DLXI_EACH_VECTOR(statement)                                                                \
-    for (int64_t i = 0; i < count; i += 8) statement;                                              \
+    for (int64_t i = 0; i < count; i += 8) (statement);                                            \
     return
 #define DLXI_EACH_PAIR(statement)                                                                  \
     for (int64_t i = 0; i < count; i += 8) {                                                       \

@@ -71,7 +71,7 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_choose_box(dlxi_boxes *boxes, int64_t most)
     const dlxi_cast *cast = &boxes->job->cast;
     const int fastest = dlxi_fastest_in_source(nest);
     boxes->values = 1;
-    for (int i = 0; i < nest->depth; i++) boxes->extents[i] = 1;
+    for (int i = 0; i < DLX_MAX_NDIM; i++) boxes->extents[i] = 1;
     if (fastest >= 0) dlxi_grow_box(boxes, fastest, dlxi_min(DLXI_BOX_RUN, most));
     for (int i = 0; i < nest->depth; i++) dlxi_grow_box(boxes, i, most);
     /* The copy engine should transpose the narrower values. So a cast that narrows them comes

@@ -2,7 +2,7 @@
  * the element, and nest->size is the size of a value in the destination. For a sub-byte source, the
  * source's strides count bits, and nest->src is an offset in bits from `base`. */
 #pragma once
-#include "../../api/types.h"
+#include "../../api/functions.h"
 #include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
 #include "../../plan/nest.h"

@@ -127,7 +127,7 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_join_or_split(dlxi_table *table, dlx_
     return DLX_OK;
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
+DLX_API DLXI_COMPACT dlx_status dlx_join(const dlx_view *dst, int32_t axis,
                                          const dlx_view *const *parts, size_t count,
                                          dlx_casts casts, const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
@@ -135,7 +135,7 @@ DLXI_COMPACT DLX_API dlx_status dlx_join(const dlx_view *dst, int32_t axis,
     return dlxi_join_or_split(&table, casts, env, err);
 }
 
-DLXI_COMPACT DLX_API dlx_status dlx_split(const dlx_view *const *parts, size_t count,
+DLX_API DLXI_COMPACT dlx_status dlx_split(const dlx_view *const *parts, size_t count,
                                           const dlx_view *src, int32_t axis, dlx_casts casts,
                                           const dlx_env *env, dlx_error *err) {
     DLXI_REQUIRE(src, err);
