@@ -19,7 +19,10 @@ FLAGS = ["-std=c99", "-O0", "-w", "-Dalways_inline=unused", f"-I{ROOT}/tests/sup
 # Processor time, so that a busy machine cannot pass for a break that hangs.
 CPU_SECONDS = 60
 # The folders of tests, each with what runs it. CMOCKA_TEST_ABORT stops at the first failure.
-SUITES = {"unit": 'exec "$0"', "copy": 'DLX_TEST_THINNING=4 exec "$0" plans large threads conversions edges'}
+SUITES = {
+    "unit": 'exec "$0"',
+    "copy": 'DLX_TEST_THINNING=4 exec "$0" plans large threads edges conversions',
+}
 SETUP = f"ulimit -c 0 -t {CPU_SECONDS}; export CMOCKA_TEST_ABORT=1"
 # What the code in a file needs from the CPU, as Linux names it.
 CPU_FLAGS = {"sse2": "sse2", "avx2": "avx2", "avx512": "avx512vbmi", "enlarge": "avx512vbmi"}
