@@ -195,6 +195,10 @@ static void run_block(block *b, warp *warps, uint32_t number) {
     }
 }
 
+static launch_observer *interceptor;
+
+void standin_intercept(launch_observer *observer) { interceptor = observer; }
+
 void run_kernel(const kernel *program, int device, uint32_t blocks, const void *parameters) {
     enum { MOST_REGISTERS = 4096 };
     static block b;
@@ -203,6 +207,10 @@ void run_kernel(const kernel *program, int device, uint32_t blocks, const void *
     if (program->threads > MOST_THREADS || program->registers > MOST_REGISTERS ||
         program->shared_bytes > MOST_SHARED)
         abort();
+    if (interceptor != NULL) {
+        interceptor(program->name, blocks, parameters, program->parameter_bytes);
+        return;
+    }
     b.kernel = program;
     b.parameters = parameters;
     b.device = device;

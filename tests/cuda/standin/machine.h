@@ -100,4 +100,11 @@ void run_kernel(const kernel *program, int device, uint32_t blocks, const void *
 void compute(uint64_t *result, const instruction *code, uint64_t inputs[3][WARP]);
 
 #pragma GCC visibility pop
+
+/* Hands each launch to `observer` instead of running it, so its addresses need no memory behind
+ * them. NULL turns that off. */
+typedef void launch_observer(const char *name, uint32_t blocks, const void *parameters,
+                             size_t bytes);
+void standin_intercept(launch_observer *observer);
+
 #endif
