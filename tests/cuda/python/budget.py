@@ -8,6 +8,7 @@ blocks. tests/cuda/run-kernels --table prints the estimates.
 """
 
 import ctypes as c
+import math
 import os
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -26,7 +27,7 @@ from workloads import WORKLOADS, Workload
 SMS, SCHEDULERS, CLOCK, COPIED_BYTES_PER_SECOND = 132, 4, 1.75e9, 1.5e12
 SLOTS_PER_BYTE = SMS * SCHEDULERS * CLOCK / COPIED_BYTES_PER_SECOND
 
-SAMPLE = 48  # blocks of each launch
+SAMPLE = 48  # blocks of each launch, at least
 OBSERVER = c.CFUNCTYPE(None, c.c_char_p, c.c_uint32, c.c_void_p, c.c_size_t)
 View = Callable[[gpu.Array], gpu.Array]
 
@@ -126,20 +127,30 @@ def launches(dst: Tensor, src: Tensor) -> list[tuple[int, str, bytes]]:
     return found
 
 
+def choose_blocks(blocks: int, sample: int) -> gpu.Array:
+    """Evenly spread. The step has no small factor, since every nth block may lie at an edge."""
+    step = max(blocks // sample, 1)
+    while math.gcd(step, math.factorial(12)) != 1:
+        step -= 1
+    return np.arange(step // 2, blocks, step)
+
+
 def estimate(case: Case, sample: int = SAMPLE) -> Estimate:
     dst, src, size = case.tensors()
     found = launches(dst, src)
     total: Counter[str] = Counter()
     for blocks, name, parameters in found:
-        chosen = np.random.default_rng(1).choice(blocks, min(blocks, sample), replace=False)
+        chosen = choose_blocks(blocks, sample)
         for key, count in sass.run(kernels()[name], chosen, parameters).items():
             total[key] += count * blocks // len(chosen)
+    # Blocks at an edge do less, so a count is divided by the bytes that the same blocks store.
+    stored = total["store_bytes"]
     return Estimate(
         kernel=max(found)[1].removeprefix("dlxi_"),
-        share=total["issued"] / size / SLOTS_PER_BYTE,
-        read=total["load_sectors"] * sass.SECTOR / size,
-        written=total["store_sectors"] * sass.SECTOR / size,
-        stored=total["store_bytes"] / size,
+        share=total["issued"] / stored / SLOTS_PER_BYTE,
+        read=total["load_sectors"] * sass.SECTOR / stored,
+        written=total["store_sectors"] * sass.SECTOR / stored,
+        stored=stored / size,
     )
 
 

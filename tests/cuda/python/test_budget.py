@@ -14,7 +14,8 @@ def test_the_sass_makes_the_same_accesses_as_the_ptx(workload):
 
 
 @pytest.mark.parametrize("case", CASES, ids=lambda case: case.name)
-def test_a_copy_needs_under_70_percent_of_the_issue_slots(case):
+def test_a_copy_needs_under_70_percent_of_the_issue_slots_and_fills_its_sectors(case):
     found = estimate(case)
     assert found.stored == pytest.approx(1, rel=0.05), "the sample does not stand for the launch"
     assert found.share < 0.7
+    assert found.written <= (1.02 if found.kernel.startswith("strided") else 1.6 * case.dst_step)
