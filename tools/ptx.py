@@ -27,6 +27,8 @@ FLAGS = [
     # Otherwise clang partly unrolls a loop before inlining has made its count a constant, and the
     # loop's arrays end up in local memory.
     *["-mllvm", "-unroll-runtime=false"],
+    # Strength reduction would give each address in an unrolled loop two registers of its own.
+    *["-mllvm", "-disable-lsr"],
 ]
 
 

@@ -20,6 +20,50 @@ static void check_batch(dlx_view src) {
     check_copy(gpu0, dst, gpu0, src);
 }
 
+/* Three loops, none of which can be fused, with a gap after each element of the source. */
+static void check_spaced(dlx_dtype dtype, int64_t planes, int64_t rows, int64_t columns) {
+    const dlx_view dst = {.device = cpu,
+                          .dtype = dtype,
+                          .ndim = 3,
+                          .shape = {planes, rows, columns},
+                          .strides = {rows * columns, columns, 1}};
+    dlx_view src = dst;
+    src.strides[2] = 2;
+    src.strides[1] = 2 * columns + 1;
+    src.strides[0] = -(rows * src.strides[1] + 3);
+    check_copy(gpu0, dst, gpu0, src);
+}
+
+/* Scans `count` bools with gaps between them, of which the one at `bad` has a 2; -1: none has. */
+static void check_scan(dlx_dtype dtype, int64_t count, int64_t bad) {
+    const dlx_needs needs = {.clean_bools = true};
+    buffer b = buffer_new(gpu0, matrix(dtype, 1, count, 0, 2));
+    uint8_t *first = b.mirror + b.view.byte_offset;
+    memset(b.mirror, 2, b.size);
+    for (int64_t at = 0; at < count; at++) memset(first + 2 * at * dtype.lanes, 1, dtype.lanes);
+    if (bad >= 0) first[2 * bad * dtype.lanes + random_below(dtype.lanes)] = 2;
+    buffer_upload(&b);
+    dlx_tensor tensor = buffer_tensor(&b);
+    OK(dlx_cuda_conform(&tensor, &needs, NULL, NULL, &err));
+    CHECK(tensor.copy_reasons == (bad >= 0 ? DLX_REASON_BOOL_VALUES : 0));
+    dlx_release(&tensor);
+    buffer_free(&b);
+}
+
+/* A thread of a strided kernel makes its stores in batches of 8, 4 and 1. With these counts, some
+ * threads have 3 or 4 stores to make, and some 12 or 13 where the elements are narrow. */
+static void check_store_counts(dlx_dtype dtype) {
+    for (int64_t count = 3 * 256 + 101; count < 13 * 256; count += 9 * 256) {
+        check_copy(gpu0, row_major(dtype, 1, count), gpu0, matrix(dtype, 1, count, 0, 2));
+        check_copy(gpu0, row_major(dtype, 4, count - 1), gpu0,
+                   matrix(dtype, 4, count - 1, 2 * count, 2));
+        check_copy(gpu0, row_major(dtype, 1, count * 2), gpu0, matrix(dtype, 1, count * 2, 0, 2));
+        if (dtype.code == DLX_DTYPE_BOOL) check_scan(dtype, count, count - 1);
+    }
+    check_spaced(dtype, 3, 5, 8);
+    check_spaced(dtype, 3, 5, 7);
+}
+
 /* Each family of kernels, over more than one block, with an edge on every side. */
 static void check_usual_layouts(dlx_dtype dtype) {
     const int64_t wide = INT64_C(40000) / (dtype.bits / 8) / dtype.lanes / 32 * 32;
@@ -33,6 +77,9 @@ static void check_usual_layouts(dlx_dtype dtype) {
         check_copy(gpu0, row_major(dtype, sources[at].shape[0], sources[at].shape[1]), gpu0,
                    sources[at]);
     check_copy(gpu0, matrix(dtype, 3, 3001, 3003, 1), gpu0, column_major(dtype, 3, 3001));
+    check_copy(gpu0, matrix(dtype, 5, 1001, 2003, 2), gpu0, row_major(dtype, 5, 1001));
+    check_copy(gpu0, row_major(dtype, 4, 16 * 50), gpu0, matrix(dtype, 4, 16 * 50, 16 * 50, -1));
+    check_store_counts(dtype);
     check_batch(column_major(dtype, side / 2, side / 2));
     check_batch(column_major(dtype, 63, 65));
     check_batch(matrix(dtype, 16, 128, 1, 32));
@@ -47,6 +94,69 @@ TEST(test_usual_layouts_match_the_cpu_and_run_every_instruction) {
 #ifdef STANDIN
     if (standin_unexecuted() != NULL) fail(__FILE__, __LINE__, "never ran", standin_unexecuted());
 #endif
+}
+
+static dlx_dtype random_unit(int sizes) {
+    const uint8_t code = random_below(3) == 0 ? DLX_DTYPE_BOOL : DLX_DTYPE_UINT;
+    return (dlx_dtype){code, 8, (uint16_t)(1 << random_below(sizes))};
+}
+
+/* The threads jump along the long loop. Where it is not the outermost, odd counts make its slabs
+ * start in the middle of a warp. */
+TEST(test_a_source_with_gaps_is_copied_whichever_loop_is_long) {
+    need_kernels();
+    for (int round = 0; round < rounds(150); round++) {
+        int64_t counts[3] = {1 + random_below(5), 1 + random_below(5), 1 + random_below(8)};
+        counts[round % 3] = 1 + random_below(round % 2 ? 3000 : 600);
+        check_spaced(random_unit(5), counts[0], counts[1], counts[2]);
+    }
+}
+
+TEST(test_a_scan_finds_a_bad_byte_in_any_of_a_threads_loads) {
+    need_kernels();
+    for (int round = 0; round < rounds(100); round++) {
+        const dlx_dtype dtype = {DLX_DTYPE_BOOL, 8, (uint16_t)(1 << round % 5)};
+        const int64_t count = 1 + random_below(10000);
+        check_scan(dtype, count, round % 4 == 0 ? -1 : random_below(count));
+    }
+}
+
+/* The box kernel stores the aligned words of a line whole, and its edges element by element. */
+TEST(test_narrow_elements_reach_rows_of_any_alignment) {
+    need_kernels();
+    for (int round = 0; round < rounds(200); round++) {
+        const dlx_dtype dtype = random_unit(2);
+        const int64_t columns = 60 + random_below(round % 4 == 0 ? 2500 : 300);
+        const int64_t rows = 1 + random_below(70000 / columns);
+        const dlx_view sources[] = {column_major(dtype, rows, columns),
+                                    matrix(dtype, rows, columns, columns + 3, 1),
+                                    matrix(dtype, rows, columns, columns, -1)};
+        dlx_view dst = matrix(dtype, rows, columns, columns + random_below(4), 1);
+        dst.byte_offset = (uint64_t)random_below(4) * dtype.lanes;
+        check_copy(gpu0, dst, gpu0, sources[round % 3]);
+    }
+}
+
+/* With 128 rows, a box is 192 bytes wide. So the last box has lines of 1 to 7 bytes, some of which
+ * hold no aligned word. */
+TEST(test_a_last_box_narrower_than_a_word_is_copied) {
+    need_kernels();
+    for (int64_t columns = 2 * 192 + 1; columns < 2 * 192 + 8; columns++)
+        check_copy(gpu0, matrix(uint8, 128, columns, 401, 1), gpu0,
+                   matrix(uint8, 128, columns, 1, 131));
+}
+
+TEST(test_interleaved_channels_reach_a_destination_of_any_alignment) {
+    need_kernels();
+    for (int round = 0; round < rounds(60); round++) {
+        const dlx_dtype dtype = random_unit(2);
+        const int64_t channels = 2 + random_below(12), rows = 1 + random_below(60000 / channels);
+        dlx_view dst = row_major(dtype, rows, channels);
+        dst.byte_offset = (uint64_t)random_below(4) * dtype.lanes;
+        check_copy(gpu0, dst, gpu0,
+                   round % 2 ? column_major(dtype, rows, channels)
+                             : matrix(dtype, rows, channels, -channels, 1));
+    }
 }
 
 TEST(test_random_views_on_one_gpu_match_the_cpu) {

@@ -7,6 +7,7 @@
 
 enum {
     DLXI_CUDA_THREADS = 256, /* in every block */
+    DLXI_CUDA_WARP = 32,     /* threads in a warp, and also banks of shared memory */
     DLXI_CUDA_VECTOR = 16,   /* the bytes in the widest access */
     DLXI_CUDA_ITEMS = 4,     /* the loads that a thread has in flight at once */
     DLXI_CUDA_MAX_LOOPS = 30 /* a launch has under 2^31 steps, and a loop at least 2 */
@@ -15,7 +16,7 @@ enum {
 enum {
     DLXI_CUDA_MOVE,
     DLXI_CUDA_NORMALIZE, /* each byte becomes 0 or 1 */
-    DLXI_CUDA_SCAN       /* stores only values with a byte above 1; strided kernels only */
+    DLXI_CUDA_SCAN /* stores only values with a byte above 1, at `dst`; strided kernels only */
 };
 
 /* Division by `value` as a multiplication. For n below 2^31, n / value is ((the high 32 bits of n *
@@ -30,12 +31,21 @@ typedef struct dlxi_cuda_loop {
     dlxi_cuda_divisor count;
 } dlxi_cuda_loop;
 
-/* The strided kernels take any nest. Each thread finds the addresses of its elements by dividing
- * their numbers by the loops' counts. */
+/* The strided kernels take any nest. Its steps are numbered from 0, and each is one store. A thread
+ * finds the addresses of its first store by dividing that number by the loops' counts. It then
+ * jumps along one of the loops, which only adds constants to both addresses.
+ *
+ * A slab is the stores of that loop and of the loops inside it. It is shared by `span` threads, and
+ * each of them makes every span'th store. For example, in 800 rows of 50 stores, a span of 5000
+ * gives each thread 8 stores that are 100 rows apart. */
 typedef struct dlxi_cuda_strided {
-    uint32_t count;   /* of stores */
-    uint32_t reverse; /* if not 0: reverse the elements, of this size, in each vector */
-    int64_t step;     /* the bytes between the loads that make up one store */
+    uint32_t threads; /* that have work, in the whole launch */
+    uint32_t slab;    /* in stores */
+    dlxi_cuda_divisor span;
+    uint64_t dst_jump, src_jump;
+    int64_t step;       /* the bytes between the loads that make up one store */
+    uint32_t reverse;   /* if not 0: reverse the elements, of this size, in each vector */
+    uint32_t outermost; /* the last loop, which needs no division; 0 if there are none */
 } dlxi_cuda_strided;
 
 /* The transpose kernels see a batch of matrices. A row is contiguous in the source, and a column is
@@ -77,13 +87,15 @@ typedef struct dlxi_cuda_box_loop {
 typedef struct dlxi_cuda_box {
     dlxi_cuda_box_loop group, along, across;
     uint32_t size, store; /* the bytes in an element (at most 8), and in a store */
-    int64_t run_stride;   /* from one run to the next, in the source */
-    uint32_t run_pitch;   /* the same in shared memory; equal modulo 16, to keep vectors aligned */
-    uint32_t swizzle;     /* 0 or DLXI_CUDA_SWIZZLE */
+    /* Whether stores are wider than elements, and a line may start or end within one. */
+    uint32_t has_edges, unused;
+    int64_t run_stride; /* from one run to the next, in the source */
+    uint32_t run_pitch; /* the same in shared memory; equal modulo 16, to keep vectors aligned */
+    uint32_t swizzle;   /* 0 or DLXI_CUDA_SWIZZLE */
     /* For the stores, the threads form `height` rows of `width` threads, and each row writes one
      * line. After each store a thread moves `step` elements along its line. If a row is wide enough
-     * for a whole line, `steps_across` is set, and a thread moves on by `step` lines instead.
-     * `shared_step` and `dst_step` are that move in bytes. */
+     * for a whole line, `steps_across` is set, and a thread moves on by `step` lines instead, to a
+     * line that is aligned alike. `shared_step` and `dst_step` are that move in bytes. */
     dlxi_cuda_divisor width;
     uint32_t height, steps_across, step;
     int32_t shared_step;

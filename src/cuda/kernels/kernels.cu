@@ -8,7 +8,8 @@
  * elements. */
 #include "arguments.h"
 
-#define INLINE static inline __attribute__((device, always_inline))
+#define INLINED __attribute__((always_inline))
+#define INLINE static inline __attribute__((device)) INLINED
 #define SHARED static __attribute__((shared, aligned(128)))
 #define GLOBAL(type, address) (*(__attribute__((address_space(1))) type *)(address))
 #define EACH(index, count)                                                                         \
@@ -43,16 +44,17 @@ typedef struct place {
     uint32_t number; /* the element's number within the loops that are not yet walked */
 } place;
 
+INLINE void advance(place *at, const dlxi_cuda_loop *loop, uint64_t steps) {
+    at->dst += steps * loop->dst_stride;
+    at->src += steps * loop->src_stride;
+}
+
 /* For the loops from `first` to below `end`, takes each loop's index out of a place's number, and
  * advances its addresses by that many strides. */
 INLINE void walk(place *places, uint32_t count, arguments a, uint32_t first, uint32_t end) {
     ROLLED for (uint32_t number = first; number < end; number++) {
         const dlxi_cuda_loop *loop = &a->loops[number];
-        EACH(i, count) {
-            const uint64_t index = divide(&places[i].number, &loop->count);
-            places[i].dst += index * loop->dst_stride;
-            places[i].src += index * loop->src_stride;
-        }
+        EACH(i, count) advance(&places[i], loop, divide(&places[i].number, &loop->count));
     }
 }
 
@@ -120,27 +122,70 @@ INLINE vector reverse(vector value, uint32_t element_size) {
     return result;
 }
 
-INLINE void strided(arguments a, uint32_t size, uint32_t store) {
-    const uint32_t first = block() * (THREADS * ITEMS) + thread();
-    place places[ITEMS];
-    vector values[ITEMS];
-    /* A thread past the end loads the last element again, so that the loads need no branch. */
-    EACH(i, ITEMS) places[i] = {a->dst, a->src, least(first + i * THREADS, a->strided.count - 1)};
-    walk(places, ITEMS, a, 0, a->depth);
-    EACH(i, ITEMS) {
+/* Loads the values of a thread's next `items` stores, which are then in flight together. */
+INLINE void load_items(vector *values, place *at, arguments a, uint32_t items, uint32_t size,
+                       uint32_t store) {
+    EACH(i, items) {
         vector parts[4];
-        EACH(k, store / size) parts[k] = load(places[i].src + k * a->strided.step, size);
+        EACH(k, store / size) parts[k] = load(at->src + k * a->strided.step, size);
         values[i] = pack(parts, size, store);
+        at->src += a->strided.src_jump;
     }
-    if (size == VECTOR && a->strided.reverse != 0)
-        EACH(i, ITEMS) values[i] = reverse(values[i], a->strided.reverse);
-    normalize_all(values, ITEMS, a);
-    EACH(i, ITEMS) {
-        const vector value = values[i];
-        const bool clean = ((value.x | value.y | value.z | value.w) & 0xfefefefeU) == 0;
-        if (first + i * THREADS < a->strided.count && !(a->mode == DLXI_CUDA_SCAN && clean))
-            save(places[i].dst, value, store);
+}
+
+INLINE void move_items(place *at, arguments a, uint32_t items, uint32_t size, uint32_t store) {
+    const dlxi_cuda_strided *s = &a->strided;
+    vector values[2 * ITEMS];
+    load_items(values, at, a, items, size, store);
+    if (size == VECTOR && s->reverse != 0)
+        EACH(i, items) values[i] = reverse(values[i], s->reverse);
+    if (store > 1) normalize_all(values, items, a);
+    EACH(i, items) {
+        /* A single byte is normalised in one instruction, which costs less than a branch. */
+        if (store == 1) values[i].x = least(values[i].x, a->mode == DLXI_CUDA_NORMALIZE ? 1 : 255);
+        save(at->dst, values[i], store);
+        at->dst += s->dst_jump;
     }
+}
+
+/* Calls `batch` with constant counts that add up to `left`. Narrow stores go in larger batches, to
+ * keep enough bytes in flight. A thread is given no more than one batch of 8 or 16-byte stores. */
+template <typename function> INLINE void in_batches(uint32_t left, uint32_t store, function batch) {
+    const uint32_t most = store < 4 ? 2 * ITEMS : ITEMS;
+    if (store <= 4) ROLLED for (; left >= most; left -= most) batch(most);
+    if (store != 4 && left >= ITEMS) {
+        batch(ITEMS);
+        left -= ITEMS;
+    }
+    ROLLED for (; left > 0; left--) batch(1);
+}
+
+INLINE void scan(place at, arguments a, uint32_t count, uint32_t size) {
+    vector values[2 * ITEMS], all = 0;
+    in_batches(count, size, [&](uint32_t items) INLINED {
+        load_items(values, &at, a, items, size, size);
+        EACH(i, items) all |= values[i];
+    });
+    if ((all.x | all.y | all.z | all.w) & 0xfefefefeU) save(a->dst, all, size);
+}
+
+INLINE void strided(arguments a, uint32_t size, uint32_t store) {
+    const dlxi_cuda_strided *s = &a->strided;
+    uint32_t slab = block() * THREADS + thread();
+    if (slab >= s->threads) return;
+    /* A slab may start at any number. Its threads are rotated so that a warp's stores still start
+     * at a multiple of 32, and so fill whole sectors of a dense destination. */
+    uint32_t first = divide(&slab, &s->span);
+    first -= slab * s->slab % DLXI_CUDA_WARP;
+    if ((int32_t)first < 0) first += s->span.value;
+    uint32_t jumps = s->slab - 1 - first;
+    divide(&jumps, &s->span);
+    place at = {a->dst, a->src, slab * s->slab + first};
+    walk(&at, 1, a, 0, s->outermost);
+    advance(&at, &a->loops[s->outermost], at.number);
+    if (size == store && a->mode == DLXI_CUDA_SCAN) return scan(at, a, jumps + 1, size);
+    in_batches(jumps + 1, store,
+               [&](uint32_t items) INLINED { move_items(&at, a, items, size, store); });
 }
 
 /* ---- Transpose: 16-byte accesses on both sides, where every row and column is aligned for them */
@@ -299,64 +344,96 @@ INLINE void load_box(uint8_t *box, arguments a, const extent *e) {
     const uint32_t items = DLXI_CUDA_BOX_ITEMS, mask = a->box.swizzle;
     vector values[items];
     uint32_t offsets[items];
-    bool loaded[items];
+    const uint32_t none = UINT32_MAX; /* as an offset; separate flags would spill on sm_50 */
     EACH(i, items) {
         uint32_t run = thread() + i * THREADS;
         const uint32_t slot = divide(&run, &a->box.slots), start = run_start(a, e, run);
         const int32_t byte = slot * VECTOR - start % VECTOR;
-        offsets[i] = start + byte;
-        loaded[i] = (run < e->runs) & (byte < (int32_t)e->bytes) & vector_fits(e, byte);
-        values[i] = loaded[i] ? load(run_address(a, e, run, byte), VECTOR) : 0;
+        const bool loaded = (run < e->runs) & (byte < (int32_t)e->bytes) & vector_fits(e, byte);
+        offsets[i] = loaded ? start + byte : none;
+        values[i] = loaded ? load(run_address(a, e, run, byte), VECTOR) : 0;
     }
-    load_edges(box, a, e);
     normalize_all(values, items, a);
     if (mask == 0) {
-        EACH(i, items) if (loaded[i]) * (vector *)&box[offsets[i]] = values[i];
+        EACH(i, items) if (offsets[i] != none) * (vector *)&box[offsets[i]] = values[i];
         return;
     }
     EACH(i, items) {
         const uint32_t offset = swizzle(offsets[i], mask);
-        if (loaded[i]) EACH(k, 4) save_shared(&box[offset ^ k * 4], values[i][k], 4);
+        if (offsets[i] != none) EACH(k, 4) save_shared(&box[offset ^ k * 4], values[i][k], 4);
+    }
+}
+
+INLINE uint64_t line_address(arguments a, const extent *e, uint32_t line) {
+    return e->dst + (uint64_t)line * a->box.across.dst_stride;
+}
+
+/* The offset in shared memory, before the swizzle, of a line's nth element. */
+INLINE uint32_t element_offset(arguments a, const extent *e, uint32_t line, uint32_t nth) {
+    const dlxi_cuda_box *b = &a->box;
+    const uint32_t within = divide(&nth, &b->groups);
+    return run_start(a, e, 0) + e->back + line * b->across.shared + nth * b->along.shared +
+           within * b->group.shared;
+}
+
+/* Stores the elements before the first aligned word of each line, and after its last. */
+INLINE void save_edges(const uint8_t *box, arguments a, const extent *e, pair lengths) {
+    const uint32_t size = a->box.size, bytes = lengths.x * a->box.group.count * size;
+    ROLLED for (uint32_t i = thread() * size; i < lengths.y * 8; i += THREADS * size) {
+        const uint32_t line = i / 8, nth = i % 8;
+        const uint64_t start = line_address(a, e, line);
+        const uint32_t head = least(-start % 4, bytes), tail = (bytes - head) % 4;
+        if (nth % 4 >= (nth < 4 ? head : tail)) continue;
+        const uint32_t byte = nth < 4 ? nth : bytes - tail + nth % 4;
+        const uint32_t offset = element_offset(a, e, line, byte >> (size - 1));
+        const uint8_t *element = &box[swizzle(offset, a->box.swizzle)];
+        if (size == 1) save(start + byte, load_shared(element, 1), 1);
+        if (size != 1) save(start + byte, load_shared(element, 2), 2);
     }
 }
 
 /* A row of threads covers a whole number of groups, so a thread keeps its place within a group. It
- * divides once to find its first elements, and after that only adds constants. */
+ * divides to find its first elements in a line, and after that only adds constants. */
 INLINE void save_box(const uint8_t *box, arguments a, const extent *e, pair lengths, uint32_t size,
                      uint32_t store, uint32_t mask) {
     const dlxi_cuda_box *b = &a->box;
     const uint32_t count = store / size, line_end = lengths.x * b->group.count;
-    const uint32_t end = b->steps_across ? lengths.y : line_end;
-    uint32_t line = thread(), offsets[4];
-    const uint32_t first = divide(&line, &b->width) * count;
-    if (line >= b->height || first >= line_end) return;
-    EACH(k, count) {
-        uint32_t along = first + k;
-        const uint32_t within = divide(&along, &b->groups);
-        offsets[k] = along * b->along.shared + within * b->group.shared;
-    }
-    ROLLED for (; line < lengths.y; line += b->steps_across ? lengths.y : b->height) {
-        uint64_t address =
-            e->dst + (uint64_t)line * b->across.dst_stride + (uint64_t)first * b->group.dst_stride;
-        uint32_t origin = run_start(a, e, 0) + e->back + line * b->across.shared;
-        ROLLED for (uint32_t at = b->steps_across ? line : first; at < end; at += b->step) {
+    const uint32_t lines = b->steps_across ? least(b->step, lengths.y) : lengths.y;
+    uint32_t line = thread();
+    const uint32_t column = divide(&line, &b->width) * count;
+    if (line >= b->height) return;
+    ROLLED for (; line < lines; line += b->height) {
+        uint64_t address = line_address(a, e, line);
+        const uint32_t first = column + (count > 1 ? -(uint32_t)address % store / size : 0);
+        if (first + count > line_end) continue;
+        uint32_t offsets[4], moved = 0;
+        EACH(k, count) offsets[k] = element_offset(a, e, line, first + k);
+        address += (uint64_t)first * b->group.dst_stride;
+        const auto save_next = [&]() INLINED {
             vector parts[4];
-            EACH(k, count) parts[k] = load_swizzled(box, origin + offsets[k], mask, size);
+            EACH(k, count) parts[k] = load_swizzled(box, offsets[k] + moved, mask, size);
             save(address, pack(parts, size, store), store);
             address += b->dst_step;
-            origin += b->shared_step;
-        }
+            moved += b->shared_step;
+        };
+        const int32_t step = b->step;
+        int32_t left = b->steps_across ? lengths.y - line : line_end - (first + count - 1);
+        /* 1-byte elements take the most instructions, so their loop is unrolled. */
+        if (size == 1) ROLLED for (; left > 3 * step; left -= 4 * step) EACH(i, 4) save_next();
+        ROLLED for (; left > 0; left -= step) save_next();
     }
 }
 
 /* ---- Entry points, named as in plan/launch.h */
 
-#define KERNEL(name)                                                                               \
-    extern "C" __attribute__((global, launch_bounds(THREADS))) void dlxi_##name(                   \
+/* The other arguments are the launch bounds. */
+#define KERNEL(name, ...)                                                                          \
+    extern "C" __attribute__((global, launch_bounds(__VA_ARGS__))) void dlxi_##name(               \
         const dlxi_cuda_arguments given)
 
-/* One kernel for all sizes, since only the stores differ. */
-KERNEL(box) {
+/* One kernel for all sizes, since only the stores differ. Asking for 4 blocks on an SM limits a
+ * thread to 64 registers. */
+KERNEL(box, THREADS, 4) {
     SHARED uint8_t box[DLXI_CUDA_BOX_BYTES];
     const arguments a = &given;
     const dlxi_cuda_box *b = &a->box;
@@ -368,7 +445,9 @@ KERNEL(box) {
     extend(&e, &b->group, 0);
     const pair lengths = {extend(&e, &b->along, along), extend(&e, &b->across, across)};
     load_box(box, a, &e);
+    load_edges(box, a, &e); /* not among load_box's loads, whose values fill the registers */
     __syncthreads();
+    if (b->has_edges) save_edges(box, a, &e, lengths);
     /* 1-byte elements take the most instructions, so they get a version without the swizzle. */
     const uint32_t size = b->size, mask = b->swizzle;
     const bool packed = b->store != size;
@@ -382,9 +461,9 @@ KERNEL(box) {
 }
 
 #define STRIDED(size, store)                                                                       \
-    KERNEL(strided_##size##_##store) { strided(&given, size, store); }
+    KERNEL(strided_##size##_##store, THREADS) { strided(&given, size, store); }
 #define TRANSPOSE(size)                                                                            \
-    KERNEL(transpose_##size) {                                                                     \
+    KERNEL(transpose_##size, THREADS) {                                                            \
         SHARED uint8_t tile[THREADS * ITEMS * VECTOR];                                             \
         transpose(tile, &given, size);                                                             \
     }

@@ -12,8 +12,7 @@ enum {
     DLXI_CUDA_BOX_SLOTS = (int)DLXI_CUDA_THREADS * DLXI_CUDA_BOX_ITEMS, /* vectors a block loads */
     DLXI_CUDA_SMALLEST_BOX = 2048, /* bytes; a smaller box costs more to locate than to copy */
     DLXI_CUDA_SECTOR = 32,         /* the unit of a GPU's memory traffic */
-    DLXI_CUDA_CACHE_LINE = 128,    /* bytes */
-    DLXI_CUDA_WARP = 32            /* threads in a warp, and also banks of shared memory */
+    DLXI_CUDA_CACHE_LINE = 128     /* bytes */
 };
 
 /* The runs of one box in the source: how many, and the bytes in each. */
@@ -129,13 +128,16 @@ static bool dlxi_cuda_place_runs(dlxi_cuda_box *box, const dlxi_cuda_runs *runs,
     return true;
 }
 
-/* The bytes in one store. Elements of 1 or 2 bytes are stored 4 bytes at a time if every line
- * starts and ends on a multiple of 4. */
-static uint32_t dlxi_cuda_box_store(const dlxi_cuda_box *box, const dlxi_nest *nest) {
-    const uint64_t group = (uint64_t)box->group.count * box->size;
-    const uint64_t bits =
-        dlxi_cuda_dst_bits(nest, 2) | group * box->along.length | group * box->along.count;
-    return box->size < 4 && box->group.dst_stride == box->size && bits % 4 == 0 ? 4 : box->size;
+/* Sets store and has_edges. Elements of 1 or 2 bytes in contiguous lines are stored 4 bytes at a
+ * time. Where a line may start or end within those 4 bytes, its edges are stored one by one, which
+ * only a long line repays. */
+static void dlxi_cuda_choose_store(dlxi_cuda_box *box, const dlxi_nest *nest) {
+    const uint64_t group = (uint64_t)box->group.count * box->size, line = group * box->along.length;
+    const bool aligned = (dlxi_cuda_dst_bits(nest, 2) | line | group * box->along.count) % 4 == 0;
+    const bool packed = box->size < 4 && box->group.dst_stride == box->size &&
+                        (aligned || line >= DLXI_CUDA_CACHE_LINE);
+    box->store = packed ? 4 : box->size;
+    box->has_edges = packed && !aligned;
 }
 
 /* Sets width, height, step and steps_across. */
@@ -145,8 +147,11 @@ static void dlxi_cuda_arrange_threads(dlxi_cuda_box *box) {
     uint32_t width = stores;
     box->steps_across = stores <= DLXI_CUDA_THREADS;
     if (box->steps_across) {
+        uint32_t alike = 1; /* lines that are this many apart are aligned alike */
+        while (alike * (uint64_t)box->across.dst_stride % box->store != 0) alike *= 2;
         box->height = DLXI_CUDA_THREADS / width;
-        box->step = box->height;
+        box->step = box->height < alike ? alike : box->height - box->height % alike;
+        if (box->height > box->step) box->height = box->step;
     } else {
         /* The width is a multiple of `period`, so that a row of threads covers whole groups and, if
          * possible, whole sectors. */
@@ -233,7 +238,7 @@ static bool dlxi_cuda_choose_box(dlxi_cuda_launch *launch, const dlxi_nest *give
         loops[at]->length = loops[at]->count = (uint32_t)nest.loops[at].count;
     }
     if (!dlxi_cuda_shape_box(box, &runs)) return false;
-    box->store = dlxi_cuda_box_store(box, &nest);
+    dlxi_cuda_choose_store(box, &nest);
     dlxi_cuda_arrange_threads(box);
     dlxi_cuda_spread_banks(box, &runs);
     const int64_t shared_step = box->steps_across

@@ -20,7 +20,6 @@ static void dlxi_cuda_choose(dlxi_cuda_launch *launch, const dlxi_nest *nest, ui
         arguments->mode = DLXI_CUDA_SCAN;
         dlxi_cuda_choose_strided(launch, nest);
         arguments->dst = verdict;
-        for (uint32_t at = 0; at < arguments->depth; at++) arguments->loops[at].dst_stride = 0;
         return;
     }
     arguments->mode = nest->bools ? DLXI_CUDA_NORMALIZE : DLXI_CUDA_MOVE;

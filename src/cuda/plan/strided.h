@@ -6,6 +6,9 @@
 #include "launch.h"
 #include "loops.h"
 
+/* A thread stores at least this much, if the nest allows, to repay finding its first addresses. */
+enum { DLXI_CUDA_THREAD_BYTES = 32 };
+
 /* Whether the elements of the innermost loop can be joined into aligned stores of `store` bytes. */
 static bool dlxi_cuda_can_store(const dlxi_nest *nest, int64_t store) {
     return nest->depth > 0 && nest->size < store && nest->loops[0].dst_stride == nest->size &&
@@ -21,6 +24,41 @@ static bool dlxi_cuda_can_reverse(const dlxi_nest *nest) {
     dlxi_nest ends = *nest;
     ends.src += (uint64_t)nest->size;
     return dlxi_cuda_src_bits(&ends, 1) % DLXI_CUDA_VECTOR == 0;
+}
+
+/* How many of a loop's `count` steps a thread jumps over, to make at most `stores` stores. Each
+ * step has `inner` stores. The span that results fills a block and is whole warps, so that every
+ * warp makes consecutive stores. */
+static int64_t dlxi_cuda_jump_length(int64_t count, int64_t inner, int64_t stores) {
+    const int64_t for_stores = dlxi_divide_up(count, stores);
+    const int64_t for_block = dlxi_divide_up(DLXI_CUDA_THREADS, inner);
+    int64_t length = for_stores > for_block ? for_stores : for_block;
+    while (length * inner % DLXI_CUDA_WARP != 0) length++;
+    return length;
+}
+
+/* Chooses the loop that the threads jump along, so that each makes as near to `stores` stores as
+ * it can. An outer loop keeps more neighbouring threads together, so an inner one has to save a
+ * fifth of the threads to be chosen. If no loop is long enough, each thread makes one store. */
+static void dlxi_cuda_choose_jump(dlxi_cuda_strided *strided, const dlxi_nest *nest,
+                                  int64_t stores) {
+    const int64_t total = dlxi_steps(nest->loops, nest->depth);
+    int64_t threads = total, slab = total, span = total;
+    for (int at = nest->depth - 1; at >= 0; at--) {
+        const dlxi_loop *loop = &nest->loops[at];
+        const int64_t inner = dlxi_steps(nest->loops, at);
+        const int64_t length = dlxi_cuda_jump_length(loop->count, inner, stores);
+        const int64_t needed = total / loop->count * length;
+        if (needed * 5 > threads * 4) continue;
+        threads = needed;
+        slab = inner * loop->count;
+        span = inner * length;
+        strided->dst_jump = (uint64_t)length * (uint64_t)loop->dst_stride;
+        strided->src_jump = (uint64_t)length * (uint64_t)loop->src_stride;
+    }
+    strided->threads = (uint32_t)threads;
+    strided->slab = (uint32_t)slab;
+    strided->span = dlxi_cuda_divisor_of(span);
 }
 
 static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_nest *given) {
@@ -44,7 +82,9 @@ static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_nest *
         inner->dst_stride *= per_store;
         inner->src_stride = inner->count > 1 ? inner->src_stride * per_store : 0;
     }
-    const int64_t stores = dlxi_cuda_add_loops(launch, &nest, 0);
-    strided->count = (uint32_t)stores;
-    launch->blocks = (uint32_t)dlxi_divide_up(stores, (int64_t)DLXI_CUDA_THREADS * DLXI_CUDA_ITEMS);
+    const int64_t stores = DLXI_CUDA_THREAD_BYTES / (nest.size * per_store);
+    dlxi_cuda_choose_jump(strided, &nest, stores > DLXI_CUDA_ITEMS ? stores : DLXI_CUDA_ITEMS);
+    (void)dlxi_cuda_add_loops(launch, &nest, 0);
+    strided->outermost = launch->arguments.depth > 0 ? launch->arguments.depth - 1 : 0;
+    launch->blocks = (uint32_t)dlxi_divide_up(strided->threads, DLXI_CUDA_THREADS);
 }

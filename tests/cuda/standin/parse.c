@@ -102,7 +102,8 @@ static void parse_directive(parser *state, char *text) {
                                   .registers = FIRST_REGISTER,
                                   .code = zeroed(MOST_INSTRUCTIONS * sizeof(instruction))};
         text[strcspn(text, "(")] = '\0';
-    } else if (current == NULL || strncmp(text, ".pragma", 7) == 0) {
+    } else if (current == NULL || strncmp(text, ".pragma", 7) == 0 ||
+               strncmp(text, ".minnctapersm", 13) == 0) {
         return;
     } else if (strncmp(text, ".param", 6) == 0 && current->parameter_bytes == 0) {
         current->parameter_bytes = (size_t)number_after(text, '[');
