@@ -8,6 +8,7 @@
 enum {
     DLXI_CUDA_THREADS = 256, /* in every block */
     DLXI_CUDA_WARP = 32,     /* threads in a warp, and also banks of shared memory */
+    DLXI_CUDA_SECTOR = 32,   /* the unit of a GPU's memory traffic, in bytes */
     DLXI_CUDA_VECTOR = 16,   /* the bytes in the widest access */
     DLXI_CUDA_ITEMS = 4,     /* the loads that a thread has in flight at once */
     DLXI_CUDA_MAX_LOOPS = 30 /* a launch has under 2^31 steps, and a loop at least 2 */

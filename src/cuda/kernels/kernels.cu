@@ -173,8 +173,8 @@ INLINE void strided(arguments a, uint32_t size, uint32_t store) {
     const dlxi_cuda_strided *s = &a->strided;
     uint32_t slab = block() * THREADS + thread();
     if (slab >= s->threads) return;
-    /* A slab may start at any number. Its threads are rotated so that a warp's stores still start
-     * at a multiple of 32, and so fill whole sectors of a dense destination. */
+    /* A slab may start at any number. Its threads are rotated so that each warp still starts at a
+     * sector of a dense destination. */
     uint32_t first = divide(&slab, &s->span);
     first -= slab * s->slab % DLXI_CUDA_WARP;
     if ((int32_t)first < 0) first += s->span.value;

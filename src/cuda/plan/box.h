@@ -11,7 +11,6 @@
 enum {
     DLXI_CUDA_BOX_SLOTS = (int)DLXI_CUDA_THREADS * DLXI_CUDA_BOX_ITEMS, /* vectors a block loads */
     DLXI_CUDA_SMALLEST_BOX = 2048, /* bytes; a smaller box costs more to locate than to copy */
-    DLXI_CUDA_SECTOR = 32,         /* the unit of a GPU's memory traffic */
     DLXI_CUDA_CACHE_LINE = 128     /* bytes */
 };
 

@@ -27,38 +27,45 @@ static bool dlxi_cuda_can_reverse(const dlxi_nest *nest) {
 }
 
 /* How many of a loop's `count` steps a thread jumps over, to make at most `stores` stores. Each
- * step has `inner` stores. The span that results fills a block and is whole warps, so that every
- * warp makes consecutive stores. */
-static int64_t dlxi_cuda_jump_length(int64_t count, int64_t inner, int64_t stores) {
+ * step has `inner` stores. The span that results fills a block, and is a multiple of `unit`. */
+static int64_t dlxi_cuda_jump_length(int64_t count, int64_t inner, int64_t stores, int64_t unit) {
     const int64_t for_stores = dlxi_divide_up(count, stores);
     const int64_t for_block = dlxi_divide_up(DLXI_CUDA_THREADS, inner);
     int64_t length = for_stores > for_block ? for_stores : for_block;
-    while (length * inner % DLXI_CUDA_WARP != 0) length++;
+    while (length * inner % unit != 0) length++;
     return length;
 }
 
-/* Chooses the loop that the threads jump along, so that each makes as near to `stores` stores as
- * it can. An outer loop keeps more neighbouring threads together, so an inner one has to save a
- * fifth of the threads to be chosen. If no loop is long enough, each thread makes one store. */
-static void dlxi_cuda_choose_jump(dlxi_cuda_strided *strided, const dlxi_nest *nest,
-                                  int64_t stores) {
+/* Takes a jump that gives each thread nearer to `stores` stores, if a loop offers one. An outer
+ * loop keeps more neighbouring threads together, so the search goes inwards, and a later jump has
+ * to save a fifth of the threads. */
+static void dlxi_cuda_improve_jump(dlxi_cuda_strided *strided, const dlxi_nest *nest,
+                                   int64_t stores, int64_t unit) {
     const int64_t total = dlxi_steps(nest->loops, nest->depth);
-    int64_t threads = total, slab = total, span = total;
     for (int at = nest->depth - 1; at >= 0; at--) {
         const dlxi_loop *loop = &nest->loops[at];
         const int64_t inner = dlxi_steps(nest->loops, at);
-        const int64_t length = dlxi_cuda_jump_length(loop->count, inner, stores);
-        const int64_t needed = total / loop->count * length;
-        if (needed * 5 > threads * 4) continue;
-        threads = needed;
-        slab = inner * loop->count;
-        span = inner * length;
+        const int64_t length = dlxi_cuda_jump_length(loop->count, inner, stores, unit);
+        const int64_t threads = total / loop->count * length;
+        if (threads * 5 > (int64_t)strided->threads * 4) continue;
+        strided->threads = (uint32_t)threads;
+        strided->slab = (uint32_t)(inner * loop->count);
+        strided->span = dlxi_cuda_divisor_of(inner * length);
         strided->dst_jump = (uint64_t)length * (uint64_t)loop->dst_stride;
         strided->src_jump = (uint64_t)length * (uint64_t)loop->src_stride;
     }
-    strided->threads = (uint32_t)threads;
-    strided->slab = (uint32_t)slab;
-    strided->span = dlxi_cuda_divisor_of(span);
+}
+
+/* Starts with one store for each thread. A jump is best whole warps, and at least whole sectors, so
+ * that a warp's later stores are as well aligned as its first. */
+static void dlxi_cuda_choose_jump(dlxi_cuda_strided *strided, const dlxi_nest *nest,
+                                  int64_t store) {
+    const int64_t enough = DLXI_CUDA_THREAD_BYTES / store;
+    const int64_t stores = enough > DLXI_CUDA_ITEMS ? enough : DLXI_CUDA_ITEMS;
+    strided->threads = strided->slab = (uint32_t)dlxi_steps(nest->loops, nest->depth);
+    strided->span = dlxi_cuda_divisor_of(strided->slab);
+    dlxi_cuda_improve_jump(strided, nest, stores, DLXI_CUDA_WARP);
+    dlxi_cuda_improve_jump(strided, nest, stores, DLXI_CUDA_SECTOR / store);
 }
 
 static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_nest *given) {
@@ -82,8 +89,7 @@ static void dlxi_cuda_choose_strided(dlxi_cuda_launch *launch, const dlxi_nest *
         inner->dst_stride *= per_store;
         inner->src_stride = inner->count > 1 ? inner->src_stride * per_store : 0;
     }
-    const int64_t stores = DLXI_CUDA_THREAD_BYTES / (nest.size * per_store);
-    dlxi_cuda_choose_jump(strided, &nest, stores > DLXI_CUDA_ITEMS ? stores : DLXI_CUDA_ITEMS);
+    dlxi_cuda_choose_jump(strided, &nest, nest.size * per_store);
     (void)dlxi_cuda_add_loops(launch, &nest, 0);
     strided->outermost = launch->arguments.depth > 0 ? launch->arguments.depth - 1 : 0;
     launch->blocks = (uint32_t)dlxi_divide_up(strided->threads, DLXI_CUDA_THREADS);

@@ -79,6 +79,7 @@ def more_cases() -> Iterator[Case]:
     yield Case("every second int8 to bool, odd", "int8", (16383, 16381), every_second, "bool")
     for dtype in ("float64", "complex128"):
         yield Case(f"every second {dtype}, 3 odd loops", dtype, (255, 253, 513), every_second)
+    yield Case("seven odd axes reversed float64", "float64", (13, 11) * 3 + (13,), np.transpose)
     yield Case("column-major uint8, odd", "uint8", (16383, 16387), np.transpose)
     yield Case("column-major int8 to bool, odd", "int8", (16383, 16387), np.transpose, "bool")
     yield Case("column-major float16, odd", "float16", (8191, 16387), np.transpose)
