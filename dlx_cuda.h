@@ -1588,9 +1588,8 @@ static bool dlxi_cuda_can_reverse(const dlxi_nest *nest) {
 /* How many of a loop's `count` steps a thread jumps over, to make at most `stores` stores. Each
  * step has `inner` stores. The span that results fills a block, and is a multiple of `unit`. */
 static int64_t dlxi_cuda_jump_length(int64_t count, int64_t inner, int64_t stores, int64_t unit) {
-    const int64_t for_stores = dlxi_divide_up(count, stores);
-    const int64_t for_block = dlxi_divide_up(DLXI_CUDA_THREADS, inner);
-    int64_t length = for_stores > for_block ? for_stores : for_block;
+    int64_t length =
+        dlxi_max(dlxi_divide_up(count, stores), dlxi_divide_up(DLXI_CUDA_THREADS, inner));
     while (length * inner % unit != 0) length++;
     return length;
 }
@@ -1619,8 +1618,7 @@ static void dlxi_cuda_improve_jump(dlxi_cuda_strided *strided, const dlxi_nest *
  * that a warp's later stores are as well aligned as its first. */
 static void dlxi_cuda_choose_jump(dlxi_cuda_strided *strided, const dlxi_nest *nest,
                                   int64_t store) {
-    const int64_t enough = DLXI_CUDA_THREAD_BYTES / store;
-    const int64_t stores = enough > DLXI_CUDA_ITEMS ? enough : DLXI_CUDA_ITEMS;
+    const int64_t stores = dlxi_max(DLXI_CUDA_THREAD_BYTES / store, DLXI_CUDA_ITEMS);
     strided->threads = strided->slab = (uint32_t)dlxi_steps(nest->loops, nest->depth);
     strided->span = dlxi_cuda_divisor_of(strided->slab);
     dlxi_cuda_improve_jump(strided, nest, stores, DLXI_CUDA_WARP);

@@ -53,7 +53,8 @@ static void check_scan(dlx_dtype dtype, int64_t count, int64_t bad) {
 /* A thread of a strided kernel makes its stores in batches of 8, 4 and 1. With these counts, some
  * threads have 3 or 4 stores to make, and some 12 or 13 where the elements are narrow. */
 static void check_store_counts(dlx_dtype dtype) {
-    for (int64_t count = 3 * 256 + 101; count < 13 * 256; count += 9 * 256) {
+    const int64_t threads = 256;
+    for (int64_t count = 3 * threads + 101; count < 13 * threads; count += 9 * threads) {
         check_copy(gpu0, row_major(dtype, 1, count), gpu0, matrix(dtype, 1, count, 0, 2));
         check_copy(gpu0, row_major(dtype, 4, count - 1), gpu0,
                    matrix(dtype, 4, count - 1, 2 * count, 2));
@@ -78,7 +79,7 @@ static void check_usual_layouts(dlx_dtype dtype) {
                    sources[at]);
     check_copy(gpu0, matrix(dtype, 3, 3001, 3003, 1), gpu0, column_major(dtype, 3, 3001));
     check_copy(gpu0, matrix(dtype, 5, 1001, 2003, 2), gpu0, row_major(dtype, 5, 1001));
-    check_copy(gpu0, row_major(dtype, 4, 16 * 50), gpu0, matrix(dtype, 4, 16 * 50, 16 * 50, -1));
+    check_copy(gpu0, row_major(dtype, 4, 800), gpu0, matrix(dtype, 4, 800, 800, -1));
     check_store_counts(dtype);
     check_batch(column_major(dtype, side / 2, side / 2));
     check_batch(column_major(dtype, 63, 65));
@@ -141,7 +142,7 @@ TEST(test_narrow_elements_reach_rows_of_any_alignment) {
  * hold no aligned word. */
 TEST(test_a_last_box_narrower_than_a_word_is_copied) {
     need_kernels();
-    for (int64_t columns = 2 * 192 + 1; columns < 2 * 192 + 8; columns++)
+    for (int64_t columns = 385; columns < 392; columns++)
         check_copy(gpu0, matrix(uint8, 128, columns, 401, 1), gpu0,
                    matrix(uint8, 128, columns, 1, 131));
 }

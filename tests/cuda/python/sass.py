@@ -16,9 +16,8 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-Values = NDArray[Any]  # one for each thread; a register is the low 32 bits of an int64
+Values = Any  # an int64 array with one entry for each thread; a register is its low 32 bits
 
 THREADS, WARP, SECTOR = 256, 32, 32
 WORD = 0xFFFFFFFF
@@ -62,8 +61,7 @@ def parse(listing: str) -> dict[str, list[Instruction]]:
 
 
 def signed(word: Values) -> Values:
-    result: Values = ((word & WORD) ^ 1 << 31) - (1 << 31)
-    return result
+    return ((word & WORD) ^ 1 << 31) - (1 << 31)
 
 
 def nth(register: str, distance: int) -> str:
@@ -135,8 +133,7 @@ class Threads:
         if low:  # the upper half of a comparison of 64 bits
             equal = low[0] if code.flags[0] != "EQ" else low[0] & holds
             holds = np.where(a == b, equal, holds)
-        result: Values = holds | other if "OR" in code.flags else holds & other
-        return result
+        return holds | other if "OR" in code.flags else holds & other
 
     def multiply(self, code: Instruction, inputs: list[str]) -> Values:
         a, b = self.word(inputs[0]), self.word(inputs[1])
@@ -154,7 +151,6 @@ class Threads:
             return self.pair(inputs[0])
         values, flags = [*map(self.word, inputs), self.zero, self.zero], code.flags
         a, b, c = values[:3]
-        result: Values
         match code.name:
             case "MOV" | "S2R" | "S2UR" | "R2UR" | "CS2R" | "LDC" if code.width >= 4:
                 result = a
