@@ -123,7 +123,8 @@ DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *n
     } while (dlxi_advance(&at, nest->loops + 1, nest->depth - 1));
 }
 
-DLXI_INLINE void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box, dlxi_box_scratch *scratch) {
+DLXI_COMPACT static void dlxi_cast_box(const dlxi_boxes *boxes, dlxi_nest *box,
+                                       dlxi_box_scratch *scratch) {
     const dlxi_cast *cast = &boxes->job->cast;
     dlxi_nest copy;
     if (!dlxi_counts_bits(boxes->job)) box->src += (uintptr_t)boxes->job->base;
