@@ -2221,7 +2221,10 @@ typedef struct dlxi_cuda_gpu {
 
 enum { DLXI_CUDA_DEVICES = 256 };
 
-static dlxi_cuda_gpu dlxi_cuda_gpus[DLXI_CUDA_DEVICES];
+static dlxi_cuda_gpu *dlxi_cuda_gpu_of(int device) {
+    static dlxi_cuda_gpu gpus[DLXI_CUDA_DEVICES];
+    return &gpus[device];
+}
 
 /* ---- src/cuda/runtime/driver.h --------------------------------------------------------------- */
 
@@ -2284,7 +2287,7 @@ static bool dlxi_cuda_primary_context(dlxi_cuda_call *call, void **context, int 
            dlxi_cuda_entry(call, &release, "cuDevicePrimaryCtxRelease") &&
            dlxi_cuda_driver_did(call, get(&handle, device), "cuDeviceGet") &&
            dlxi_cuda_driver_did(call, retain(context, handle), "cuDevicePrimaryCtxRetain") &&
-           (dlxi_cuda_claim(&dlxi_cuda_gpus[device].context, *context) == NULL ||
+           (dlxi_cuda_claim(&dlxi_cuda_gpu_of(device)->context, *context) == NULL ||
             dlxi_cuda_driver_did(call, release(handle), "cuDevicePrimaryCtxRelease"));
 }
 
@@ -4443,7 +4446,7 @@ static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
 
 /* The kernels, ready on the current device; NULL on failure. */
 static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
-    void **ready = &dlxi_cuda_gpus[call->device].module;
+    void **ready = &dlxi_cuda_gpu_of(call->device)->module;
     dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(ready, NULL);
     if (module != NULL) return module;
     if (!dlxi_cuda_outside_capture(call, "dlx_cuda_init has yet to load the kernels")) return NULL;
@@ -4500,7 +4503,7 @@ typedef struct dlxi_cuda_scratch {
 
 /* dlx's own pool on the current device; NULL on failure. */
 static cudaMemPool_t dlxi_cuda_pool(dlxi_cuda_call *call) {
-    void **slot = &dlxi_cuda_gpus[call->device].pool;
+    void **slot = &dlxi_cuda_gpu_of(call->device)->pool;
     cudaMemPool_t pool = (cudaMemPool_t)dlxi_cuda_claim(slot, NULL);
     if (pool != NULL) return pool;
     uint64_t threshold = DLXI_CUDA_POOL_KEEPS;

@@ -22,7 +22,7 @@ static bool dlxi_cuda_primary_context(dlxi_cuda_call *call, void **context, int 
            dlxi_cuda_entry(call, &release, "cuDevicePrimaryCtxRelease") &&
            dlxi_cuda_driver_did(call, get(&handle, device), "cuDeviceGet") &&
            dlxi_cuda_driver_did(call, retain(context, handle), "cuDevicePrimaryCtxRetain") &&
-           (dlxi_cuda_claim(&dlxi_cuda_gpus[device].context, *context) == NULL ||
+           (dlxi_cuda_claim(&dlxi_cuda_gpu_of(device)->context, *context) == NULL ||
             dlxi_cuda_driver_did(call, release(handle), "cuDevicePrimaryCtxRelease"));
 }
 

@@ -28,4 +28,7 @@ typedef struct dlxi_cuda_gpu {
 
 enum { DLXI_CUDA_DEVICES = 256 };
 
-static dlxi_cuda_gpu dlxi_cuda_gpus[DLXI_CUDA_DEVICES];
+static dlxi_cuda_gpu *dlxi_cuda_gpu_of(int device) {
+    static dlxi_cuda_gpu gpus[DLXI_CUDA_DEVICES];
+    return &gpus[device];
+}

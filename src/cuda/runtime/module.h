@@ -150,7 +150,7 @@ static dlxi_cuda_module *dlxi_cuda_load(dlxi_cuda_call *call) {
 
 /* The kernels, ready on the current device; NULL on failure. */
 static const dlxi_cuda_module *dlxi_cuda_kernels(dlxi_cuda_call *call) {
-    void **ready = &dlxi_cuda_gpus[call->device].module;
+    void **ready = &dlxi_cuda_gpu_of(call->device)->module;
     dlxi_cuda_module *module = (dlxi_cuda_module *)dlxi_cuda_claim(ready, NULL);
     if (module != NULL) return module;
     if (!dlxi_cuda_outside_capture(call, "dlx_cuda_init has yet to load the kernels")) return NULL;

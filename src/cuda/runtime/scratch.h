@@ -20,7 +20,7 @@ typedef struct dlxi_cuda_scratch {
 
 /* dlx's own pool on the current device; NULL on failure. */
 static cudaMemPool_t dlxi_cuda_pool(dlxi_cuda_call *call) {
-    void **slot = &dlxi_cuda_gpus[call->device].pool;
+    void **slot = &dlxi_cuda_gpu_of(call->device)->pool;
     cudaMemPool_t pool = (cudaMemPool_t)dlxi_cuda_claim(slot, NULL);
     if (pool != NULL) return pool;
     uint64_t threshold = DLXI_CUDA_POOL_KEEPS;
