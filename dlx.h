@@ -1492,7 +1492,7 @@ DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
 
 DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
 
-static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+DLXI_COMPACT static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
     const struct dlxi_dtype_kind *kind =
         dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
     if (kind != NULL && kind->bits == 0)
@@ -1940,7 +1940,7 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (
 
 /* C99 has no aligned malloc. This allocates `alignment` extra bytes and returns an aligned address
  * inside the block. The pointer to free is stored just before that address. */
-static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+DLXI_COMPACT static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
     const bool huge = size >= 2 * DLXI_HUGE_PAGE;
     if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
     void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
@@ -1996,8 +1996,8 @@ static void dlxi_release_storage(void *context) {
 DLXI_STATIC_ASSERT(storage_record_is_short, sizeof(dlxi_storage) < DLXI_STORAGE_ALIGNMENT);
 
 /* Returns `bytes` new bytes, and sets *owner to an owner that frees them. NULL on failure. */
-static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
-                              const dlx_env *env) {
+DLXI_COMPACT static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
+                                           const dlx_env *env) {
     const uint64_t offset = bytes + (0 - bytes) % DLXI_STORAGE_ALIGNMENT;
     const uint64_t size = offset + sizeof(dlxi_storage);
     void *memory =
@@ -2043,7 +2043,8 @@ DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view,
+                                                uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);
@@ -2327,7 +2328,7 @@ DLXI_COMPACT static uint64_t dlxi_apply_pitch(dlx_view *view, const dlxi_pitch *
 
 /* The last two axes of a view of rank 2 or more, in the order in which BLAS would read them:
  * as rows if they can be, and otherwise as columns. */
-static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
+DLXI_COMPACT static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
     const dlxi_pitch rows = dlxi_pitch_of(view, 2, false);
     return empty || dlxi_has_pitch(view, &rows) ? rows : dlxi_pitch_of(view, 2, true);
 }
@@ -2484,7 +2485,8 @@ static dlx_status dlxi_check_has_byte_strides(const dlx_view *view, dlx_error *e
                      "in elements, or pad the elements");
 }
 
-DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view,
+                                                 dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     if (view->ndim > 0) DLXI_REQUIRE(out, err);
@@ -3294,7 +3296,7 @@ DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, co
            dlxi_elements_may_meet(a, b, distance);
 }
 
-DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b) {
+DLX_API DLXI_COMPACT bool dlx_may_overlap(const dlx_view *a, const dlx_view *b) {
     dlxi_span a_span;
     dlxi_span b_span;
     if (dlxi_validate(&a_span, a, NULL) != DLX_OK || dlxi_validate(&b_span, b, NULL) != DLX_OK)
@@ -3375,7 +3377,8 @@ static void dlxi_reset_forward_strides(dlx_view *view, bool empty) {
 /* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
  * values that a consumer of the layout expects. The view must have that layout already, and it must
  * not be DLX_LAYOUT_ANY. */
-static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs, bool empty) {
+DLXI_COMPACT static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs,
+                                                   bool empty) {
     if (needs->layout == DLX_LAYOUT_FORWARD) {
         dlxi_reset_forward_strides(view, empty);
     } else if (needs->layout < DLX_LAYOUT_PITCHED_ROWS) {
@@ -3834,8 +3837,8 @@ static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
 #define DLXI_COPY_ALIGNMENT 256
 
 /* Sets *out to the result's dtype. */
-static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
+                                                 const dlx_needs *needs, dlx_error *err) {
     *out = needs->dtype;
     if (needs->dtype.bits != 0) return DLX_OK;
     *out = view->dtype;
@@ -4698,7 +4701,7 @@ DLXI_INLINE void dlxi_move_element(dlxi_byte *out, const dlxi_byte *in, int64_t 
 DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
                                 int64_t in_stride, int64_t count, int64_t size, int part) {
     int64_t i = 0;
-    for (; part >= -2 && i + 4 <= count; i += 4) {
+    for (; part > -DLXI_SEGMENT && i + 4 <= count; i += 4) {
         const dlxi_byte *from = in + i * in_stride;
         dlxi_byte *to = out + i * out_stride;
         dlxi_move_element(to, from, size, part);
@@ -5795,8 +5798,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size)
 }
 
 /* The low segments hold one square, and the high segments the square below it. Each is transposed
- * in place, so no shuffle has to cross from one segment to the other. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
+ * in place, so no shuffle has to cross from one segment to the other. If `listed`, the block has
+ * a list of its columns. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool listed, int size) {
     const dlxi_block b = *block;
     const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
@@ -5808,12 +5812,19 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
-            for (int i = 0; prefetch && i < side; i++) dlxi_prefetch(out, i * b.pitch + b.ahead);
+            if (prefetch && !listed) {
+                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                if (size >= 4) {
+                    DLXI_UNROLL
+                    for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+                }
+                for (int i = 0; size < 4 && i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+            }
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
-            if (size == 1 || b.columns == NULL) {
+            if (!listed) {
                 DLXI_UNROLL
                 for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
             } else {
@@ -5825,7 +5836,17 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block)
+    const bool listed = block->columns != NULL;
+    /* A small square takes so little time that a branch inside its loop would count. */
+    switch (listed && (block->size == 4 || block->size == 8) ? -block->size : block->size) {
+    case 1: dlxi_avx2_squares(block, false, 1); break;
+    case 2: dlxi_avx2_squares(block, listed, 2); break;
+    case 4: dlxi_avx2_squares(block, false, 4); break;
+    case -4: dlxi_avx2_squares(block, true, 4); break;
+    case 8: dlxi_avx2_squares(block, false, 8); break;
+    case -8: dlxi_avx2_squares(block, true, 8); break;
+    default: dlxi_avx2_squares(block, listed, 16); break;
+    }
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
@@ -8403,7 +8424,8 @@ typedef struct dlxi_panel {
 } dlxi_panel;
 
 /* Gives the panel `steps` steps of `columns`, the columns' outermost loop. */
-static void dlxi_set_panel_width(dlxi_panel *panel, const dlxi_loop *columns, int64_t steps) {
+DLXI_COMPACT static void dlxi_set_panel_width(dlxi_panel *panel, const dlxi_loop *columns,
+                                              int64_t steps) {
     const dlxi_banded_plan *plan = panel->plan;
     DLX_ASSERT(steps > 0 && steps <= plan->steps);
     panel->fill = plan->fill;
@@ -8497,7 +8519,7 @@ DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
  * has_next: another piece follows, and will write the line that the two share. */
 DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
-                             int64_t bytes, bool has_previous, bool has_next, dlxi_ahead ahead) {
+                             int64_t bytes, dlxi_ahead ahead, bool has_previous, bool has_next) {
     if (!writer->stream) {
         dlxi_write_cached(writer, out, in, bytes);
         return;
@@ -8601,11 +8623,11 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlx
             block.out = buffer + before;
             dlxi_join_cells(writer->isa, sweep->kernel, &block, bytes);
             if (adjacent)
-                dlxi_write(writer, out - before, buffer, block.width * bytes, false, false,
-                           nothing);
+                dlxi_write(writer, out - before, buffer, block.width * bytes, nothing, false,
+                           false);
             for (int64_t i = 0; i < block.width && !adjacent; i++)
                 dlxi_write(writer, out + i * inner.dst_stride, buffer + i * pitch + lead,
-                           bytes - lead, has_previous, has_next, nothing);
+                           bytes - lead, nothing, has_previous, has_next);
         }
     } while (dlxi_advance(&at, sweep->loops + 1, sweep->depth - 1));
 }
@@ -8774,8 +8796,8 @@ DLXI_COMPACT static void dlxi_copy_runs(dlxi_writer *writer, const dlxi_nest *ne
         more = dlxi_advance(&at, nest->loops + 1, nest->depth - 1);
         const dlxi_ahead further = {dlxi_address(in, DLXI_PREFETCH_DISTANCE), NULL};
         const dlxi_ahead next_run = {src + at.src, NULL};
-        if (head > 0) dlxi_write(writer, out, in, head, false, true, further);
-        dlxi_write(writer, out + head, in + head, bytes - head, head > 0, false, next_run);
+        if (head > 0) dlxi_write(writer, out, in, head, further, false, true);
+        dlxi_write(writer, out + head, in + head, bytes - head, next_run, head > 0, false);
     }
 }
 
@@ -8990,8 +9012,8 @@ static void dlxi_flush(dlxi_tile_buffer *buffer, const dlxi_tiled_plan *plan, dl
         dlxi_byte *out = buffer->dst + plan->strip_dst[strip];
         const int64_t lines = dlxi_min(per_strip, buffer->lines_due);
         buffer->lines_due -= lines;
-        dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
-                   dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
+        dlxi_write(writer, out, in, bytes, dlxi_prefetch_during_write(prefetcher, lines, in, bytes),
+                   buffer->has_previous, has_next);
         if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
     }
     buffer->has_previous = has_next;
@@ -9090,7 +9112,7 @@ DLXI_COMPACT static void dlxi_run_task(void *arg, size_t index) {
                    tasks->scratch != NULL ? tasks->scratch + task * plan->scratch_bytes : NULL);
 }
 
-DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
     const size_t scratch_bytes = (size_t)(plan->split.tasks * plan->scratch_bytes);
     dlxi_tasks tasks = {plan, NULL};
     if (scratch_bytes > 0) {
@@ -9331,7 +9353,7 @@ DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t
 }
 
 /* Reverses each value of `size` bytes. `bytes` is a multiple of that. */
-static void dlxi_swap_bytes(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
+DLXI_COMPACT static void dlxi_swap_bytes(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
     /* Three calls, so that each loop is compiled for its size. */
     uint64_t done = size == 2   ? dlxi_swap_words(memory, bytes, 2)
                     : size == 4 ? dlxi_swap_words(memory, bytes, 4)
@@ -10288,7 +10310,7 @@ DLXI_COMPACT DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dl
 }
 
 /* Gives each sub-byte value a byte. The nest's source counts in bits from the job's base. */
-DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
     const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);
@@ -11046,8 +11068,8 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
         /* The writer prefetches as many bytes as it writes. A column of a wider dtype has more. */
         for (int64_t at = share; at < rows * column->size; at += DLXI_LINE)
             dlxi_prefetch(ahead.base, at);
-        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
-                   has_next, ahead);
+        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, ahead,
+                   first + i > 0, has_next);
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -11082,7 +11104,7 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
                                    (uint64_t)((done + i) * rows * size);
             if (plan->stream && columns[i].plain)
                 dlxi_write(&task->writer, columns[i].first + first * size, slot, rows * size,
-                           first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
+                           dlxi_lines_from(wide, ahead), first > 0, first + rows < task->height);
             else if (!direct || !columns[i].plain)
                 dlxi_move_column(plan->table, &columns[i], first, rows, slot, task->spare);
         }
@@ -12224,8 +12246,8 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tens
 
 /* Sets *out to `given` plus the needs of a legacy struct. That has no flags, so its consumer
  * assumes writable memory and packed elements. */
-static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given,
+                                                 const dlx_view *view, dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
     out->writable = true;
     if (!out->padded) out->packed = true;

@@ -441,7 +441,7 @@ DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
 
 DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
 
-static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+DLXI_COMPACT static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
     const struct dlxi_dtype_kind *kind =
         dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
     if (kind != NULL && kind->bits == 0)
@@ -664,7 +664,7 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (
 
 /* C99 has no aligned malloc. This allocates `alignment` extra bytes and returns an aligned address
  * inside the block. The pointer to free is stored just before that address. */
-static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+DLXI_COMPACT static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
     const bool huge = size >= 2 * DLXI_HUGE_PAGE;
     if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
     void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
@@ -720,8 +720,8 @@ static void dlxi_release_storage(void *context) {
 DLXI_STATIC_ASSERT(storage_record_is_short, sizeof(dlxi_storage) < DLXI_STORAGE_ALIGNMENT);
 
 /* Returns `bytes` new bytes, and sets *owner to an owner that frees them. NULL on failure. */
-static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
-                              const dlx_env *env) {
+DLXI_COMPACT static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
+                                           const dlx_env *env) {
     const uint64_t offset = bytes + (0 - bytes) % DLXI_STORAGE_ALIGNMENT;
     const uint64_t size = offset + sizeof(dlxi_storage);
     void *memory =
@@ -767,7 +767,8 @@ DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view,
+                                                uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);

@@ -64,7 +64,7 @@ DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
 
 DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
 
-static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+DLXI_COMPACT static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
     const struct dlxi_dtype_kind *kind =
         dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
     if (kind != NULL && kind->bits == 0)

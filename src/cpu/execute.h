@@ -62,7 +62,7 @@ DLXI_COMPACT static void dlxi_run_task(void *arg, size_t index) {
                    tasks->scratch != NULL ? tasks->scratch + task * plan->scratch_bytes : NULL);
 }
 
-DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
     const size_t scratch_bytes = (size_t)(plan->split.tasks * plan->scratch_bytes);
     dlxi_tasks tasks = {plan, NULL};
     if (scratch_bytes > 0) {

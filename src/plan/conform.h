@@ -18,8 +18,8 @@
 #define DLXI_COPY_ALIGNMENT 256
 
 /* Sets *out to the result's dtype. */
-static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
+                                                 const dlx_needs *needs, dlx_error *err) {
     *out = needs->dtype;
     if (needs->dtype.bits != 0) return DLX_OK;
     *out = view->dtype;

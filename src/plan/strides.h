@@ -72,7 +72,8 @@ static void dlxi_reset_forward_strides(dlx_view *view, bool empty) {
 /* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
  * values that a consumer of the layout expects. The view must have that layout already, and it must
  * not be DLX_LAYOUT_ANY. */
-static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs, bool empty) {
+DLXI_COMPACT static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs,
+                                                   bool empty) {
     if (needs->layout == DLX_LAYOUT_FORWARD) {
         dlxi_reset_forward_strides(view, empty);
     } else if (needs->layout < DLX_LAYOUT_PITCHED_ROWS) {

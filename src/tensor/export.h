@@ -158,8 +158,8 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tens
 
 /* Sets *out to `given` plus the needs of a legacy struct. That has no flags, so its consumer
  * assumes writable memory and packed elements. */
-static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given,
+                                                 const dlx_view *view, dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
     out->writable = true;
     if (!out->padded) out->packed = true;

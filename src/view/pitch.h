@@ -68,7 +68,7 @@ DLXI_COMPACT static uint64_t dlxi_apply_pitch(dlx_view *view, const dlxi_pitch *
 
 /* The last two axes of a view of rank 2 or more, in the order in which BLAS would read them:
  * as rows if they can be, and otherwise as columns. */
-static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
+DLXI_COMPACT static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
     const dlxi_pitch rows = dlxi_pitch_of(view, 2, false);
     return empty || dlxi_has_pitch(view, &rows) ? rows : dlxi_pitch_of(view, 2, true);
 }

@@ -42,7 +42,8 @@ static dlx_status dlxi_check_has_byte_strides(const dlx_view *view, dlx_error *e
                      "in elements, or pad the elements");
 }
 
-DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view,
+                                                 dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     if (view->ndim > 0) DLXI_REQUIRE(out, err);

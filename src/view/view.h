@@ -18,7 +18,8 @@ DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view,
+                                                uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);

@@ -112,7 +112,7 @@ DLXI_COMPACT DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dl
 }
 
 /* Gives each sub-byte value a byte. The nest's source counts in bits from the job's base. */
-DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
     const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);

@@ -54,8 +54,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size)
 }
 
 /* The low segments hold one square, and the high segments the square below it. Each is transposed
- * in place, so no shuffle has to cross from one segment to the other. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
+ * in place, so no shuffle has to cross from one segment to the other. If `listed`, the block has
+ * a list of its columns. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool listed, int size) {
     const dlxi_block b = *block;
     const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
@@ -67,12 +68,19 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
-            for (int i = 0; prefetch && i < side; i++) dlxi_prefetch(out, i * b.pitch + b.ahead);
+            if (prefetch && !listed) {
+                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                if (size >= 4) {
+                    DLXI_UNROLL
+                    for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+                }
+                for (int i = 0; size < 4 && i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+            }
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
-            if (size == 1 || b.columns == NULL) {
+            if (!listed) {
                 DLXI_UNROLL
                 for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
             } else {
@@ -84,7 +92,17 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block)
+    const bool listed = block->columns != NULL;
+    /* A small square takes so little time that a branch inside its loop would count. */
+    switch (listed && (block->size == 4 || block->size == 8) ? -block->size : block->size) {
+    case 1: dlxi_avx2_squares(block, false, 1); break;
+    case 2: dlxi_avx2_squares(block, listed, 2); break;
+    case 4: dlxi_avx2_squares(block, false, 4); break;
+    case -4: dlxi_avx2_squares(block, true, 4); break;
+    case 8: dlxi_avx2_squares(block, false, 8); break;
+    case -8: dlxi_avx2_squares(block, true, 8); break;
+    default: dlxi_avx2_squares(block, listed, 16); break;
+    }
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {

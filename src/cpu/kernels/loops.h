@@ -74,7 +74,7 @@ DLXI_INLINE void dlxi_move_element(dlxi_byte *out, const dlxi_byte *in, int64_t 
 DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
                                 int64_t in_stride, int64_t count, int64_t size, int part) {
     int64_t i = 0;
-    for (; part >= -2 && i + 4 <= count; i += 4) {
+    for (; part > -DLXI_SEGMENT && i + 4 <= count; i += 4) {
         const dlxi_byte *from = in + i * in_stride;
         dlxi_byte *to = out + i * out_stride;
         dlxi_move_element(to, from, size, part);

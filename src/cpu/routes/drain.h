@@ -102,11 +102,11 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlx
             block.out = buffer + before;
             dlxi_join_cells(writer->isa, sweep->kernel, &block, bytes);
             if (adjacent)
-                dlxi_write(writer, out - before, buffer, block.width * bytes, false, false,
-                           nothing);
+                dlxi_write(writer, out - before, buffer, block.width * bytes, nothing, false,
+                           false);
             for (int64_t i = 0; i < block.width && !adjacent; i++)
                 dlxi_write(writer, out + i * inner.dst_stride, buffer + i * pitch + lead,
-                           bytes - lead, has_previous, has_next, nothing);
+                           bytes - lead, nothing, has_previous, has_next);
         }
     } while (dlxi_advance(&at, sweep->loops + 1, sweep->depth - 1));
 }

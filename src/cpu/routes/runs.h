@@ -25,7 +25,7 @@ DLXI_COMPACT static void dlxi_copy_runs(dlxi_writer *writer, const dlxi_nest *ne
         more = dlxi_advance(&at, nest->loops + 1, nest->depth - 1);
         const dlxi_ahead further = {dlxi_address(in, DLXI_PREFETCH_DISTANCE), NULL};
         const dlxi_ahead next_run = {src + at.src, NULL};
-        if (head > 0) dlxi_write(writer, out, in, head, false, true, further);
-        dlxi_write(writer, out + head, in + head, bytes - head, head > 0, false, next_run);
+        if (head > 0) dlxi_write(writer, out, in, head, further, false, true);
+        dlxi_write(writer, out + head, in + head, bytes - head, next_run, head > 0, false);
     }
 }

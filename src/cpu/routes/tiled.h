@@ -100,8 +100,8 @@ static void dlxi_flush(dlxi_tile_buffer *buffer, const dlxi_tiled_plan *plan, dl
         dlxi_byte *out = buffer->dst + plan->strip_dst[strip];
         const int64_t lines = dlxi_min(per_strip, buffer->lines_due);
         buffer->lines_due -= lines;
-        dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
-                   dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
+        dlxi_write(writer, out, in, bytes, dlxi_prefetch_during_write(prefetcher, lines, in, bytes),
+                   buffer->has_previous, has_next);
         if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
     }
     buffer->has_previous = has_next;

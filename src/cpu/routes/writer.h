@@ -80,7 +80,7 @@ DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
  * has_next: another piece follows, and will write the line that the two share. */
 DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
-                             int64_t bytes, bool has_previous, bool has_next, dlxi_ahead ahead) {
+                             int64_t bytes, dlxi_ahead ahead, bool has_previous, bool has_next) {
     if (!writer->stream) {
         dlxi_write_cached(writer, out, in, bytes);
         return;

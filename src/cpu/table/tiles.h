@@ -158,8 +158,8 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
         /* The writer prefetches as many bytes as it writes. A column of a wider dtype has more. */
         for (int64_t at = share; at < rows * column->size; at += DLXI_LINE)
             dlxi_prefetch(ahead.base, at);
-        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
-                   has_next, ahead);
+        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, ahead,
+                   first + i > 0, has_next);
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -194,7 +194,7 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
                                    (uint64_t)((done + i) * rows * size);
             if (plan->stream && columns[i].plain)
                 dlxi_write(&task->writer, columns[i].first + first * size, slot, rows * size,
-                           first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
+                           dlxi_lines_from(wide, ahead), first > 0, first + rows < task->height);
             else if (!direct || !columns[i].plain)
                 dlxi_move_column(plan->table, &columns[i], first, rows, slot, task->spare);
         }
