@@ -8077,7 +8077,8 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
 /* Choosing which lines of the source the tiled route prefetches, and how far ahead. */
 
 /* Lists the lines that a tile of `steps` steps reads, run by run. */
-static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile, int64_t steps) {
+DLXI_COMPACT static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile,
+                                         int64_t steps) {
     dlxi_source_runs runs;
     dlxi_find_runs(&runs, tile, steps, DLXI_PREFETCHED_GAP);
     for (int i = 0; i < tile->depth; i++)
@@ -9593,7 +9594,7 @@ typedef struct dlxi_cast_isa {
     uint64_t (*set_mode)(uint64_t mode);
     /* As dlxi_merge_words, for a multiple of 64 bytes. */
     uint64_t (*merge)(const dlxi_byte *in, int64_t bytes, bool both_signed);
-    /* From bits to bytes and back, for a multiple of 32 bools. */
+    /* From bits to bytes and back, for a multiple of 128 bools. */
     void (*unpack)(dlxi_byte *out, const dlxi_byte *bits, int64_t count);
     void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
 } dlxi_cast_isa;
@@ -9751,7 +9752,7 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
         DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(
+        DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
                              _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
@@ -9820,11 +9821,14 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
 }
 
 DLXI_F16C static void dlxi_avx2_pack(dlxi_byte *bits, const dlxi_byte *in, int64_t count) {
-    for (int64_t i = 0; i < count / 8; i += 4) {
-        /* The sum saturates, and has its top bit set unless the byte is 0. */
-        const int32_t word = _mm256_movemask_epi8(
-            _mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
-        memcpy(bits + i, &word, 4);
+    for (int64_t i = 0; i < count / 8; i += 16) {
+        DLXI_UNROLL
+        for (int64_t at = 0; at < 16; at += 4) {
+            /* The sum saturates, and has its top bit set unless the byte is 0. */
+            const int32_t word = _mm256_movemask_epi8(
+                _mm256_adds_epu8(dlxi_avx2_load(in + 8 * (i + at)), _mm256_set1_epi8(0x7f)));
+            memcpy(bits + i + at, &word, 4);
+        }
     }
 }
 
@@ -10745,6 +10749,7 @@ typedef struct dlxi_table_plan {
     int64_t group;
     int64_t rows;  /* in a stripe */
     bool permutes; /* a tile is so narrow that the permuting kernel moves it */
+    bool shuffles; /* the same for the shuffling kernel, where there is no permuting one */
     bool stream;   /* the writer streams; a permutation without casts does that itself */
     bool large;    /* the table does not stay in the cache */
     int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */
@@ -10816,8 +10821,12 @@ DLXI_COMPACT DLXI_NOINLINE bool dlxi_plan_table(dlxi_table_plan *plan, const dlx
     plan->large = dlxi_streams(table->bytes, env) &&
                   (!table->joins || (dense && plan->band == width)) &&
                   DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
-    plan->permutes = dlxi_best_isa()->permute != NULL && width <= DLXI_MAX_STORES && dense &&
-                     size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    const dlxi_isa *isa = dlxi_best_isa();
+    const bool narrow =
+        width <= DLXI_MAX_STORES && dense && size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    plan->permutes = narrow && isa->permute != NULL;
+    /* Four columns of larger elements make whole squares, which are faster to transpose. */
+    plan->shuffles = narrow && isa->shuffle != NULL && !plan->permutes && (width < 4 || size < 4);
     plan->stream = plan->large && (!plan->permutes || (table->joins && table->casts));
     const int64_t tile = plan->stream ? DLXI_STREAMED_TABLE_TILE_BYTES : DLXI_TABLE_TILE_BYTES;
     const int64_t run =
@@ -10924,6 +10933,82 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *
         dlxi_move_strided(own, column->stride, dense, size, rows, size);
 }
 
+/* ---- src/cpu/table/narrow.h ------------------------------------------------------------------ */
+
+/* Tiles of up to four columns, which are too narrow to transpose well. The permuting and the
+ * shuffling kernel take a list of offsets for their loads and stores, so they reach separate
+ * columns. One repeat moves a line of each column with the first, and a segment with the second. */
+
+#include <string.h>
+
+/* The plan says which of the two is used. */
+typedef struct dlxi_narrow_kernel {
+    dlxi_permutation permutation;
+    dlxi_pattern pattern;
+} dlxi_narrow_kernel;
+
+/* Sets up all but the offsets of the columns. */
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_narrow_kernel(dlxi_narrow_kernel *kernel,
+                                                         const dlxi_table_plan *plan) {
+    dlxi_permutation *permutation = &kernel->permutation;
+    dlxi_pattern *pattern = &kernel->pattern;
+    const bool joins = plan->table->joins;
+    const int64_t size = plan->size;
+    const int64_t width = plan->band;
+    memset(permutation, 0, sizeof *permutation);
+    memset(permutation->loaded, 0xff, (size_t)(width * DLXI_LINE));
+    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
+    permutation->src_stride = joins ? size : plan->pitch;
+    permutation->dst_stride = joins ? plan->pitch : size;
+    permutation->loads = permutation->stores = width;
+    permutation->store_bytes = DLXI_LINE;
+    permutation->stream = plan->large && !plan->table->casts;
+    memset(pattern->picks, DLXI_NO_PICK, (size_t)(width * width * DLXI_SEGMENT));
+    pattern->segments = pattern->stores = pattern->loads = width;
+    pattern->src_stride = joins ? DLXI_SEGMENT : DLXI_SEGMENT * width;
+    pattern->dst_stride = joins ? DLXI_SEGMENT * width : DLXI_SEGMENT;
+    pattern->src_ahead = DLXI_REPEATS_AHEAD * pattern->src_stride;
+    pattern->dst_ahead = DLXI_STORES_AHEAD;
+    const int64_t piece = plan->permutes ? DLXI_LINE : DLXI_SEGMENT;
+    for (int64_t column = 0; column < width; column++) {
+        (joins ? permutation->store_at : permutation->load_at)[column] = column * DLXI_LINE;
+        (joins ? pattern->store_at : pattern->load_at)[column] = column * DLXI_SEGMENT;
+        /* A byte has the index `apart` among the columns' pieces, and `wide` in the wide view. */
+        for (int64_t at = 0; at < piece; at++) {
+            const int64_t apart = column * piece + at;
+            const int64_t wide = (at & -size) * width + column * size + (at & (size - 1));
+            const int64_t to = joins ? wide : apart;
+            const int64_t from = joins ? apart : wide;
+            if (plan->permutes)
+                permutation->picks[to] = (dlxi_byte)from;
+            else
+                pattern->picks[(to >> 4) * width + (from >> 4)][to & 15] = (dlxi_byte)(from & 15);
+        }
+    }
+}
+
+/* `places` has the columns' offsets from block->in for a join, and from block->out for a split. */
+DLXI_INLINE void dlxi_move_narrow_tile(dlxi_narrow_kernel *kernel, const dlxi_table_plan *plan,
+                                       const dlxi_isa *isa, const dlxi_block *block,
+                                       const int64_t *places) {
+    const bool joins = plan->table->joins;
+    const int64_t rows = joins ? block->width : block->height;
+    int64_t *loads = plan->permutes ? kernel->permutation.load_at : kernel->pattern.load_at;
+    int64_t *stores = plan->permutes ? kernel->permutation.store_at : kernel->pattern.store_at;
+    memcpy(joins ? loads : stores, places, DLXI_MAX_STORES * sizeof *places);
+    if (plan->permutes) {
+        const dlxi_block row = {block->out, block->in, NULL, 1, rows, 0, 0, 0, 0, NULL};
+        dlxi_permute(isa, &row, &kernel->permutation);
+        return;
+    }
+    const int64_t bytes = rows * block->size;
+    const int64_t last = bytes - isa->vector; /* the last vector is moved back to end with them */
+    dlxi_shuffle(isa, block->out, block->in, &kernel->pattern, (bytes & -isa->vector) >> 4);
+    dlxi_shuffle(isa, block->out + (joins ? last * plan->band : last),
+                 block->in + (joins ? last : last * plan->band), &kernel->pattern,
+                 isa->vector >> 4);
+}
+
 #include <string.h>
 
 /* The start of a task's scratch memory. */
@@ -10937,59 +11022,32 @@ typedef struct dlxi_table_task {
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
     bool plain;        /* all columns of the band are */
-    dlxi_permutation permutation;
+    dlxi_narrow_kernel narrow;
     int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
     int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
     dlxi_column columns[DLXI_BAND_COLUMNS];
 } dlxi_table_task;
 
-/* Sets up all of the task's permutation but the side of its columns. */
-DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
-    const dlxi_table_plan *plan = &task->plan;
-    dlxi_permutation *permutation = &task->permutation;
-    const bool joins = plan->table->joins;
-    const int64_t size = plan->size;
-    memset(permutation, 0, sizeof *permutation);
-    memset(permutation->loaded, 0xff, (size_t)(plan->band * DLXI_LINE));
-    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
-    permutation->src_stride = joins ? size : plan->pitch;
-    permutation->dst_stride = joins ? plan->pitch : size;
-    permutation->loads = permutation->stores = plan->band;
-    permutation->store_bytes = DLXI_LINE;
-    permutation->stream = plan->large && !plan->table->casts;
-    dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
-    /* A repeat moves one line of each column. A byte that has the index `apart` in those lines has
-     * the index `wide` in the wide view's rows. */
-    for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
-        const int64_t byte = apart & (size - 1);
-        const int64_t wide =
-            ((apart & (DLXI_LINE - 1)) - byte) * plan->band + (apart >> 6) * size + byte;
-        permutation->picks[joins ? wide : apart] = (dlxi_byte)(joins ? apart : wide);
-    }
-}
-
 /* The kernel for a tile of so many rows, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
-DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task, const dlxi_block *block,
-                                              int64_t rows) {
+DLXI_COMPACT DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task,
+                                                           const dlxi_block *block, int64_t rows) {
     const dlxi_isa *isa = task->writer.isa;
     if (task->plan.permutes && rows * block->size >= DLXI_LINE) return DLXI_KERNEL_PERMUTE;
     const dlxi_kernel kernel = dlxi_choose_kernel(block);
+    if (kernel != DLXI_KERNEL_ZIP && task->plan.shuffles && rows * block->size >= isa->vector)
+        return DLXI_KERNEL_SHUFFLE;
     const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
                        dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
     return lines ? DLXI_KERNEL_LINES : kernel;
 }
 
 /* Moves a tile. Without a kernel, the table's columns must all be in their slots. The copy engine
- * then moves it, since that has shuffles for narrow tiles. */
-DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
-                                       dlxi_block *block) {
+ * then moves it. */
+DLXI_COMPACT DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
+                                                    dlxi_block *block) {
     const bool joins = task->plan.table->joins;
-    if (kernel == DLXI_KERNEL_PERMUTE) {
-        memcpy(joins ? task->permutation.load_at : task->permutation.store_at, task->places,
-               sizeof task->permutation.load_at);
-        const dlxi_block row = {
-            block->out, block->in, NULL, 1, joins ? block->width : block->height, 0, 0, 0, 0, NULL};
-        dlxi_permute(task->writer.isa, &row, &task->permutation);
+    if (!dlxi_takes_a_block(kernel)) {
+        dlxi_move_narrow_tile(&task->narrow, &task->plan, task->writer.isa, block, task->places);
     } else if (kernel != DLXI_KERNEL_ELEMENTS) {
         dlxi_move_block(task->writer.isa, kernel, block);
     } else {
@@ -11088,6 +11146,7 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
                             size,        plan->slot,         0,          NULL};
         const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
         const bool direct = kernel == DLXI_KERNEL_PERMUTE ||
+                            (!plan->stream && kernel == DLXI_KERNEL_SHUFFLE) ||
                             (!plan->stream && task->writer.isa->scatters && size > 1 &&
                              rows * size >= DLXI_MAX_VECTOR &&
                              (kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES));
@@ -11145,10 +11204,11 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
-    memset(task->places, 0, DLXI_MAX_STORES * sizeof task->places[0]);
+    dlxi_list_evenly(task->places, DLXI_MAX_STORES,
+                     plan->slot); /* as a streamed split needs them */
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
-    if (plan->permutes) dlxi_start_permutation(task);
+    if (plan->permutes || plan->shuffles) dlxi_start_narrow_kernel(&task->narrow, plan);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
     task->spare = task->slots + plan->group * plan->slot;
     task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
@@ -11353,15 +11413,14 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_bitmap(const dlx_view *view, co
     return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "overlaps its bits; give each its own memory");
 }
 
-/* How many of `left` bools a vector kernel can take, from the bit `at` on. */
-DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, int64_t at, int64_t left) {
+/* How many of `left` bools a vector kernel can take, from this bit of a byte on. */
+DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, unsigned bit, int64_t left) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
-    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32
-                                                                                    : 0;
+    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && bit == 0 ? left & -128 : 0;
 }
 
-DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,
-                                    dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits,
+                                                 int64_t first_bit, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_TRY(dlxi_check_bitmap(dst, bits, first_bit, err));
     DLXI_TRY(dlxi_check_destination(dst, dst->shape[0] == 0, err));
@@ -11369,40 +11428,42 @@ DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64
     const int64_t total = dst->shape[0];
     for (int64_t done = 0, count = 0; done < total; done += count) {
         const int64_t at = first_bit + done;
-        const dlxi_byte *in = (const dlxi_byte *)bits + at / 8;
+        const unsigned bit = (unsigned)at & 7;
+        const dlxi_byte *in = (const dlxi_byte *)bits + (at >> 3);
         dlxi_byte *out = dlxi_pointer(dlxi_start(dst)) + done * stride;
-        count = dlxi_whole_words(dst, at, total - done);
+        count = dlxi_whole_words(dst, bit, total - done);
         if (count > 0) {
             dlxi_cast_kernels()->unpack(out, in, count);
             continue;
         }
-        const unsigned byte = (unsigned)*in >> at % 8;
-        count = dlxi_min(8 - at % 8, total - done);
+        const unsigned byte = (unsigned)*in >> bit;
+        count = dlxi_min(8 - bit, total - done);
         for (int64_t i = 0; i < count; i++) out[i * stride] = byte >> i & 1;
     }
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
-                                  dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
+                                               dlx_error *err) {
     DLXI_REQUIRE(src, err);
     DLXI_TRY(dlxi_check_bitmap(src, bits, first_bit, err));
     const int64_t stride = src->strides[0];
     const int64_t total = src->shape[0];
     for (int64_t done = 0, count = 0; done < total; done += count) {
         const int64_t at = first_bit + done;
+        const unsigned bit = (unsigned)at & 7;
         const dlxi_byte *in = dlxi_pointer(dlxi_start(src)) + done * stride;
-        dlxi_byte *out = (dlxi_byte *)bits + at / 8;
-        count = dlxi_whole_words(src, at, total - done);
+        dlxi_byte *out = (dlxi_byte *)bits + (at >> 3);
+        count = dlxi_whole_words(src, bit, total - done);
         if (count > 0) {
             dlxi_cast_kernels()->pack(out, in, count);
             continue;
         }
         unsigned byte = 0;
-        count = dlxi_min(8 - at % 8, total - done);
+        count = dlxi_min(8 - bit, total - done);
         for (int64_t i = 0; i < count; i++) byte |= (unsigned)(in[i * stride] != 0) << i;
-        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << at % 8) : 0;
-        *out = (dlxi_byte)(kept | byte << at % 8);
+        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << bit) : 0;
+        *out = (dlxi_byte)(kept | byte << bit);
     }
     return DLX_OK;
 }

@@ -133,7 +133,7 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
         DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(
+        DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
                              _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
@@ -202,11 +202,14 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
 }
 
 DLXI_F16C static void dlxi_avx2_pack(dlxi_byte *bits, const dlxi_byte *in, int64_t count) {
-    for (int64_t i = 0; i < count / 8; i += 4) {
-        /* The sum saturates, and has its top bit set unless the byte is 0. */
-        const int32_t word = _mm256_movemask_epi8(
-            _mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
-        memcpy(bits + i, &word, 4);
+    for (int64_t i = 0; i < count / 8; i += 16) {
+        DLXI_UNROLL
+        for (int64_t at = 0; at < 16; at += 4) {
+            /* The sum saturates, and has its top bit set unless the byte is 0. */
+            const int32_t word = _mm256_movemask_epi8(
+                _mm256_adds_epu8(dlxi_avx2_load(in + 8 * (i + at)), _mm256_set1_epi8(0x7f)));
+            memcpy(bits + i + at, &word, 4);
+        }
     }
 }
 

@@ -91,7 +91,7 @@ typedef struct dlxi_cast_isa {
     uint64_t (*set_mode)(uint64_t mode);
     /* As dlxi_merge_words, for a multiple of 64 bytes. */
     uint64_t (*merge)(const dlxi_byte *in, int64_t bytes, bool both_signed);
-    /* From bits to bytes and back, for a multiple of 32 bools. */
+    /* From bits to bytes and back, for a multiple of 128 bools. */
     void (*unpack)(dlxi_byte *out, const dlxi_byte *bits, int64_t count);
     void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
 } dlxi_cast_isa;

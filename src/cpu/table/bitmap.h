@@ -37,15 +37,14 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_bitmap(const dlx_view *view, co
     return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "overlaps its bits; give each its own memory");
 }
 
-/* How many of `left` bools a vector kernel can take, from the bit `at` on. */
-DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, int64_t at, int64_t left) {
+/* How many of `left` bools a vector kernel can take, from this bit of a byte on. */
+DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, unsigned bit, int64_t left) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
-    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32
-                                                                                    : 0;
+    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && bit == 0 ? left & -128 : 0;
 }
 
-DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,
-                                    dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits,
+                                                 int64_t first_bit, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_TRY(dlxi_check_bitmap(dst, bits, first_bit, err));
     DLXI_TRY(dlxi_check_destination(dst, dst->shape[0] == 0, err));
@@ -53,40 +52,42 @@ DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64
     const int64_t total = dst->shape[0];
     for (int64_t done = 0, count = 0; done < total; done += count) {
         const int64_t at = first_bit + done;
-        const dlxi_byte *in = (const dlxi_byte *)bits + at / 8;
+        const unsigned bit = (unsigned)at & 7;
+        const dlxi_byte *in = (const dlxi_byte *)bits + (at >> 3);
         dlxi_byte *out = dlxi_pointer(dlxi_start(dst)) + done * stride;
-        count = dlxi_whole_words(dst, at, total - done);
+        count = dlxi_whole_words(dst, bit, total - done);
         if (count > 0) {
             dlxi_cast_kernels()->unpack(out, in, count);
             continue;
         }
-        const unsigned byte = (unsigned)*in >> at % 8;
-        count = dlxi_min(8 - at % 8, total - done);
+        const unsigned byte = (unsigned)*in >> bit;
+        count = dlxi_min(8 - bit, total - done);
         for (int64_t i = 0; i < count; i++) out[i * stride] = byte >> i & 1;
     }
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
-                                  dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
+                                               dlx_error *err) {
     DLXI_REQUIRE(src, err);
     DLXI_TRY(dlxi_check_bitmap(src, bits, first_bit, err));
     const int64_t stride = src->strides[0];
     const int64_t total = src->shape[0];
     for (int64_t done = 0, count = 0; done < total; done += count) {
         const int64_t at = first_bit + done;
+        const unsigned bit = (unsigned)at & 7;
         const dlxi_byte *in = dlxi_pointer(dlxi_start(src)) + done * stride;
-        dlxi_byte *out = (dlxi_byte *)bits + at / 8;
-        count = dlxi_whole_words(src, at, total - done);
+        dlxi_byte *out = (dlxi_byte *)bits + (at >> 3);
+        count = dlxi_whole_words(src, bit, total - done);
         if (count > 0) {
             dlxi_cast_kernels()->pack(out, in, count);
             continue;
         }
         unsigned byte = 0;
-        count = dlxi_min(8 - at % 8, total - done);
+        count = dlxi_min(8 - bit, total - done);
         for (int64_t i = 0; i < count; i++) byte |= (unsigned)(in[i * stride] != 0) << i;
-        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << at % 8) : 0;
-        *out = (dlxi_byte)(kept | byte << at % 8);
+        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << bit) : 0;
+        *out = (dlxi_byte)(kept | byte << bit);
     }
     return DLX_OK;
 }

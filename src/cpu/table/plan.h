@@ -35,6 +35,7 @@ typedef struct dlxi_table_plan {
     int64_t group;
     int64_t rows;  /* in a stripe */
     bool permutes; /* a tile is so narrow that the permuting kernel moves it */
+    bool shuffles; /* the same for the shuffling kernel, where there is no permuting one */
     bool stream;   /* the writer streams; a permutation without casts does that itself */
     bool large;    /* the table does not stay in the cache */
     int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */
@@ -106,8 +107,12 @@ DLXI_COMPACT DLXI_NOINLINE bool dlxi_plan_table(dlxi_table_plan *plan, const dlx
     plan->large = dlxi_streams(table->bytes, env) &&
                   (!table->joins || (dense && plan->band == width)) &&
                   DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
-    plan->permutes = dlxi_best_isa()->permute != NULL && width <= DLXI_MAX_STORES && dense &&
-                     size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    const dlxi_isa *isa = dlxi_best_isa();
+    const bool narrow =
+        width <= DLXI_MAX_STORES && dense && size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    plan->permutes = narrow && isa->permute != NULL;
+    /* Four columns of larger elements make whole squares, which are faster to transpose. */
+    plan->shuffles = narrow && isa->shuffle != NULL && !plan->permutes && (width < 4 || size < 4);
     plan->stream = plan->large && (!plan->permutes || (table->joins && table->casts));
     const int64_t tile = plan->stream ? DLXI_STREAMED_TABLE_TILE_BYTES : DLXI_TABLE_TILE_BYTES;
     const int64_t run =

@@ -12,6 +12,7 @@
 #include "../tasks.h"
 #include "../tuning.h"
 #include "columns.h"
+#include "narrow.h"
 #include "plan.h"
 
 #include <string.h>
@@ -27,59 +28,32 @@ typedef struct dlxi_table_task {
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
     bool plain;        /* all columns of the band are */
-    dlxi_permutation permutation;
+    dlxi_narrow_kernel narrow;
     int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
     int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
     dlxi_column columns[DLXI_BAND_COLUMNS];
 } dlxi_table_task;
 
-/* Sets up all of the task's permutation but the side of its columns. */
-DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
-    const dlxi_table_plan *plan = &task->plan;
-    dlxi_permutation *permutation = &task->permutation;
-    const bool joins = plan->table->joins;
-    const int64_t size = plan->size;
-    memset(permutation, 0, sizeof *permutation);
-    memset(permutation->loaded, 0xff, (size_t)(plan->band * DLXI_LINE));
-    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
-    permutation->src_stride = joins ? size : plan->pitch;
-    permutation->dst_stride = joins ? plan->pitch : size;
-    permutation->loads = permutation->stores = plan->band;
-    permutation->store_bytes = DLXI_LINE;
-    permutation->stream = plan->large && !plan->table->casts;
-    dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
-    /* A repeat moves one line of each column. A byte that has the index `apart` in those lines has
-     * the index `wide` in the wide view's rows. */
-    for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
-        const int64_t byte = apart & (size - 1);
-        const int64_t wide =
-            ((apart & (DLXI_LINE - 1)) - byte) * plan->band + (apart >> 6) * size + byte;
-        permutation->picks[joins ? wide : apart] = (dlxi_byte)(joins ? apart : wide);
-    }
-}
-
 /* The kernel for a tile of so many rows, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
-DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task, const dlxi_block *block,
-                                              int64_t rows) {
+DLXI_COMPACT DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task,
+                                                           const dlxi_block *block, int64_t rows) {
     const dlxi_isa *isa = task->writer.isa;
     if (task->plan.permutes && rows * block->size >= DLXI_LINE) return DLXI_KERNEL_PERMUTE;
     const dlxi_kernel kernel = dlxi_choose_kernel(block);
+    if (kernel != DLXI_KERNEL_ZIP && task->plan.shuffles && rows * block->size >= isa->vector)
+        return DLXI_KERNEL_SHUFFLE;
     const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
                        dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
     return lines ? DLXI_KERNEL_LINES : kernel;
 }
 
 /* Moves a tile. Without a kernel, the table's columns must all be in their slots. The copy engine
- * then moves it, since that has shuffles for narrow tiles. */
-DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
-                                       dlxi_block *block) {
+ * then moves it. */
+DLXI_COMPACT DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
+                                                    dlxi_block *block) {
     const bool joins = task->plan.table->joins;
-    if (kernel == DLXI_KERNEL_PERMUTE) {
-        memcpy(joins ? task->permutation.load_at : task->permutation.store_at, task->places,
-               sizeof task->permutation.load_at);
-        const dlxi_block row = {
-            block->out, block->in, NULL, 1, joins ? block->width : block->height, 0, 0, 0, 0, NULL};
-        dlxi_permute(task->writer.isa, &row, &task->permutation);
+    if (!dlxi_takes_a_block(kernel)) {
+        dlxi_move_narrow_tile(&task->narrow, &task->plan, task->writer.isa, block, task->places);
     } else if (kernel != DLXI_KERNEL_ELEMENTS) {
         dlxi_move_block(task->writer.isa, kernel, block);
     } else {
@@ -178,6 +152,7 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
                             size,        plan->slot,         0,          NULL};
         const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
         const bool direct = kernel == DLXI_KERNEL_PERMUTE ||
+                            (!plan->stream && kernel == DLXI_KERNEL_SHUFFLE) ||
                             (!plan->stream && task->writer.isa->scatters && size > 1 &&
                              rows * size >= DLXI_MAX_VECTOR &&
                              (kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES));
@@ -235,10 +210,11 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
-    memset(task->places, 0, DLXI_MAX_STORES * sizeof task->places[0]);
+    dlxi_list_evenly(task->places, DLXI_MAX_STORES,
+                     plan->slot); /* as a streamed split needs them */
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
-    if (plan->permutes) dlxi_start_permutation(task);
+    if (plan->permutes || plan->shuffles) dlxi_start_narrow_kernel(&task->narrow, plan);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
     task->spare = task->slots + plan->group * plan->slot;
     task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
