@@ -1492,7 +1492,7 @@ DLXI_INLINE uint32_t dlxi_element_bytes(dlx_dtype dtype) {
 
 DLXI_INLINE bool dlxi_is_subbyte(dlx_dtype dtype) { return dlxi_element_bits(dtype) % 8 != 0; }
 
-static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
+DLXI_COMPACT static void dlxi_append_dtype(dlxi_text *text, dlx_dtype dtype) {
     const struct dlxi_dtype_kind *kind =
         dtype.code < DLXI_COUNT(dlxi_dtype_kinds) ? &dlxi_dtype_kinds[dtype.code] : NULL;
     if (kind != NULL && kind->bits == 0)
@@ -1940,7 +1940,7 @@ static void dlxi_ask_for_huge_pages(void *memory, size_t size) { (void)memory, (
 
 /* C99 has no aligned malloc. This allocates `alignment` extra bytes and returns an aligned address
  * inside the block. The pointer to free is stored just before that address. */
-static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
+DLXI_COMPACT static void *dlxi_malloc_aligned(size_t size, size_t alignment) {
     const bool huge = size >= 2 * DLXI_HUGE_PAGE;
     if (huge && alignment < DLXI_HUGE_PAGE) alignment = DLXI_HUGE_PAGE;
     void *block = size <= (size_t)PTRDIFF_MAX - alignment ? malloc(size + alignment) : NULL;
@@ -1996,8 +1996,8 @@ static void dlxi_release_storage(void *context) {
 DLXI_STATIC_ASSERT(storage_record_is_short, sizeof(dlxi_storage) < DLXI_STORAGE_ALIGNMENT);
 
 /* Returns `bytes` new bytes, and sets *owner to an owner that frees them. NULL on failure. */
-static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
-                              const dlx_env *env) {
+DLXI_COMPACT static void *dlxi_new_storage(dlx_owner *owner, uint64_t bytes, size_t alignment,
+                                           const dlx_env *env) {
     const uint64_t offset = bytes + (0 - bytes) % DLXI_STORAGE_ALIGNMENT;
     const uint64_t size = offset + sizeof(dlxi_storage);
     void *memory =
@@ -2043,7 +2043,8 @@ DLXI_OUTLINE uint32_t dlxi_stride_bits(const dlx_view *view) {
 }
 
 /* Sets *bytes to the size of `count` elements without gaps. Returns false above INT64_MAX. */
-DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view, uint64_t count) {
+DLXI_COMPACT DLXI_OUTLINE bool dlxi_dense_bytes(uint64_t *bytes, const dlx_view *view,
+                                                uint64_t count) {
     if (!dlxi_is_packed(view)) return dlxi_multiply(bytes, count, dlxi_element_bytes(view->dtype));
     const uint32_t bits = dlxi_element_bits(view->dtype);
     const bool fits = dlxi_multiply(bytes, count / 8, bits);
@@ -2327,7 +2328,7 @@ DLXI_COMPACT static uint64_t dlxi_apply_pitch(dlx_view *view, const dlxi_pitch *
 
 /* The last two axes of a view of rank 2 or more, in the order in which BLAS would read them:
  * as rows if they can be, and otherwise as columns. */
-static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
+DLXI_COMPACT static dlxi_pitch dlxi_matrix_pitch(const dlx_view *view, bool empty) {
     const dlxi_pitch rows = dlxi_pitch_of(view, 2, false);
     return empty || dlxi_has_pitch(view, &rows) ? rows : dlxi_pitch_of(view, 2, true);
 }
@@ -2484,7 +2485,8 @@ static dlx_status dlxi_check_has_byte_strides(const dlx_view *view, dlx_error *e
                      "in elements, or pad the elements");
 }
 
-DLX_API dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view, dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_byte_strides(int64_t *out, const dlx_view *view,
+                                                 dlx_error *err) {
     dlxi_span span;
     DLXI_TRY(dlxi_validate_metadata(&span, view, err));
     if (view->ndim > 0) DLXI_REQUIRE(out, err);
@@ -3294,7 +3296,7 @@ DLXI_INLINE bool dlxi_may_overlap(const dlx_view *a, const dlxi_span *a_span, co
            dlxi_elements_may_meet(a, b, distance);
 }
 
-DLX_API bool dlx_may_overlap(const dlx_view *a, const dlx_view *b) {
+DLX_API DLXI_COMPACT bool dlx_may_overlap(const dlx_view *a, const dlx_view *b) {
     dlxi_span a_span;
     dlxi_span b_span;
     if (dlxi_validate(&a_span, a, NULL) != DLX_OK || dlxi_validate(&b_span, b, NULL) != DLX_OK)
@@ -3375,7 +3377,8 @@ static void dlxi_reset_forward_strides(dlx_view *view, bool empty) {
 /* Rewrites the strides that are never used, those of axes of extent 1 and of empty views, to the
  * values that a consumer of the layout expects. The view must have that layout already, and it must
  * not be DLX_LAYOUT_ANY. */
-static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs, bool empty) {
+DLXI_COMPACT static void dlxi_reset_unused_strides(dlx_view *view, const dlx_needs *needs,
+                                                   bool empty) {
     if (needs->layout == DLX_LAYOUT_FORWARD) {
         dlxi_reset_forward_strides(view, empty);
     } else if (needs->layout < DLX_LAYOUT_PITCHED_ROWS) {
@@ -3834,8 +3837,8 @@ static dlx_status dlxi_require_bool_copy(dlx_plan *plan, const dlx_view *view,
 #define DLXI_COPY_ALIGNMENT 256
 
 /* Sets *out to the result's dtype. */
-static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view, const dlx_needs *needs,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_needed_dtype(dlx_dtype *out, const dlx_view *view,
+                                                 const dlx_needs *needs, dlx_error *err) {
     *out = needs->dtype;
     if (needs->dtype.bits != 0) return DLX_OK;
     *out = view->dtype;
@@ -4698,7 +4701,7 @@ DLXI_INLINE void dlxi_move_element(dlxi_byte *out, const dlxi_byte *in, int64_t 
 DLXI_INLINE void dlxi_move_each(dlxi_byte *out, int64_t out_stride, const dlxi_byte *in,
                                 int64_t in_stride, int64_t count, int64_t size, int part) {
     int64_t i = 0;
-    for (; part >= -2 && i + 4 <= count; i += 4) {
+    for (; part > -DLXI_SEGMENT && i + 4 <= count; i += 4) {
         const dlxi_byte *from = in + i * in_stride;
         dlxi_byte *to = out + i * out_stride;
         dlxi_move_element(to, from, size, part);
@@ -5795,8 +5798,9 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size)
 }
 
 /* The low segments hold one square, and the high segments the square below it. Each is transposed
- * in place, so no shuffle has to cross from one segment to the other. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
+ * in place, so no shuffle has to cross from one segment to the other. If `listed`, the block has
+ * a list of its columns. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool listed, int size) {
     const dlxi_block b = *block;
     const int side = DLXI_SEGMENT / size;
     for (int64_t row = 0; row < b.height; row += side + side) {
@@ -5808,12 +5812,19 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
             const dlxi_byte *in = b.in + column * size;
             dlxi_byte *out = b.out + column * b.pitch + row * size;
             __m256i v[16];
-            for (int i = 0; prefetch && i < side; i++) dlxi_prefetch(out, i * b.pitch + b.ahead);
+            if (prefetch && !listed) {
+                const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                if (size >= 4) {
+                    DLXI_UNROLL
+                    for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+                }
+                for (int i = 0; size < 4 && i < side; i++) dlxi_prefetch(soon, i * b.pitch);
+            }
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
                 v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
             dlxi_avx2_interleave(v, side, size);
-            if (size == 1 || b.columns == NULL) {
+            if (!listed) {
                 DLXI_UNROLL
                 for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
             } else {
@@ -5825,7 +5836,17 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) 
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block)
+    const bool listed = block->columns != NULL;
+    /* A small square takes so little time that a branch inside its loop would count. */
+    switch (listed && (block->size == 4 || block->size == 8) ? -block->size : block->size) {
+    case 1: dlxi_avx2_squares(block, false, 1); break;
+    case 2: dlxi_avx2_squares(block, listed, 2); break;
+    case 4: dlxi_avx2_squares(block, false, 4); break;
+    case -4: dlxi_avx2_squares(block, true, 4); break;
+    case 8: dlxi_avx2_squares(block, false, 8); break;
+    case -8: dlxi_avx2_squares(block, true, 8); break;
+    default: dlxi_avx2_squares(block, listed, 16); break;
+    }
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
@@ -8056,7 +8077,8 @@ static bool dlxi_kernel_pays(const dlxi_tiled_plan *plan, bool stream) {
 /* Choosing which lines of the source the tiled route prefetches, and how far ahead. */
 
 /* Lists the lines that a tile of `steps` steps reads, run by run. */
-static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile, int64_t steps) {
+DLXI_COMPACT static void dlxi_list_lines(dlxi_prefetch_plan *plan, const dlxi_tile *tile,
+                                         int64_t steps) {
     dlxi_source_runs runs;
     dlxi_find_runs(&runs, tile, steps, DLXI_PREFETCHED_GAP);
     for (int i = 0; i < tile->depth; i++)
@@ -8403,7 +8425,8 @@ typedef struct dlxi_panel {
 } dlxi_panel;
 
 /* Gives the panel `steps` steps of `columns`, the columns' outermost loop. */
-static void dlxi_set_panel_width(dlxi_panel *panel, const dlxi_loop *columns, int64_t steps) {
+DLXI_COMPACT static void dlxi_set_panel_width(dlxi_panel *panel, const dlxi_loop *columns,
+                                              int64_t steps) {
     const dlxi_banded_plan *plan = panel->plan;
     DLX_ASSERT(steps > 0 && steps <= plan->steps);
     panel->fill = plan->fill;
@@ -8497,7 +8520,7 @@ DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
  * has_next: another piece follows, and will write the line that the two share. */
 DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
-                             int64_t bytes, bool has_previous, bool has_next, dlxi_ahead ahead) {
+                             int64_t bytes, dlxi_ahead ahead, bool has_previous, bool has_next) {
     if (!writer->stream) {
         dlxi_write_cached(writer, out, in, bytes);
         return;
@@ -8601,11 +8624,11 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlx
             block.out = buffer + before;
             dlxi_join_cells(writer->isa, sweep->kernel, &block, bytes);
             if (adjacent)
-                dlxi_write(writer, out - before, buffer, block.width * bytes, false, false,
-                           nothing);
+                dlxi_write(writer, out - before, buffer, block.width * bytes, nothing, false,
+                           false);
             for (int64_t i = 0; i < block.width && !adjacent; i++)
                 dlxi_write(writer, out + i * inner.dst_stride, buffer + i * pitch + lead,
-                           bytes - lead, has_previous, has_next, nothing);
+                           bytes - lead, nothing, has_previous, has_next);
         }
     } while (dlxi_advance(&at, sweep->loops + 1, sweep->depth - 1));
 }
@@ -8774,8 +8797,8 @@ DLXI_COMPACT static void dlxi_copy_runs(dlxi_writer *writer, const dlxi_nest *ne
         more = dlxi_advance(&at, nest->loops + 1, nest->depth - 1);
         const dlxi_ahead further = {dlxi_address(in, DLXI_PREFETCH_DISTANCE), NULL};
         const dlxi_ahead next_run = {src + at.src, NULL};
-        if (head > 0) dlxi_write(writer, out, in, head, false, true, further);
-        dlxi_write(writer, out + head, in + head, bytes - head, head > 0, false, next_run);
+        if (head > 0) dlxi_write(writer, out, in, head, further, false, true);
+        dlxi_write(writer, out + head, in + head, bytes - head, next_run, head > 0, false);
     }
 }
 
@@ -8990,8 +9013,8 @@ static void dlxi_flush(dlxi_tile_buffer *buffer, const dlxi_tiled_plan *plan, dl
         dlxi_byte *out = buffer->dst + plan->strip_dst[strip];
         const int64_t lines = dlxi_min(per_strip, buffer->lines_due);
         buffer->lines_due -= lines;
-        dlxi_write(writer, out, in, bytes, buffer->has_previous, has_next,
-                   dlxi_prefetch_during_write(prefetcher, lines, in, bytes));
+        dlxi_write(writer, out, in, bytes, dlxi_prefetch_during_write(prefetcher, lines, in, bytes),
+                   buffer->has_previous, has_next);
         if (has_next) memcpy(in - DLXI_LINE, in + bytes - DLXI_LINE, DLXI_LINE);
     }
     buffer->has_previous = has_next;
@@ -9090,7 +9113,7 @@ DLXI_COMPACT static void dlxi_run_task(void *arg, size_t index) {
                    tasks->scratch != NULL ? tasks->scratch + task * plan->scratch_bytes : NULL);
 }
 
-DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
+DLXI_COMPACT DLXI_NOINLINE bool dlxi_run_tasks(const dlxi_copy_plan *plan, const dlx_env *env) {
     const size_t scratch_bytes = (size_t)(plan->split.tasks * plan->scratch_bytes);
     dlxi_tasks tasks = {plan, NULL};
     if (scratch_bytes > 0) {
@@ -9331,7 +9354,7 @@ DLXI_INLINE uint64_t dlxi_swap_words(dlxi_byte *memory, uint64_t bytes, uint32_t
 }
 
 /* Reverses each value of `size` bytes. `bytes` is a multiple of that. */
-static void dlxi_swap_bytes(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
+DLXI_COMPACT static void dlxi_swap_bytes(dlxi_byte *memory, uint64_t bytes, uint32_t size) {
     /* Three calls, so that each loop is compiled for its size. */
     uint64_t done = size == 2   ? dlxi_swap_words(memory, bytes, 2)
                     : size == 4 ? dlxi_swap_words(memory, bytes, 4)
@@ -9571,7 +9594,7 @@ typedef struct dlxi_cast_isa {
     uint64_t (*set_mode)(uint64_t mode);
     /* As dlxi_merge_words, for a multiple of 64 bytes. */
     uint64_t (*merge)(const dlxi_byte *in, int64_t bytes, bool both_signed);
-    /* From bits to bytes and back, for a multiple of 32 bools. */
+    /* From bits to bytes and back, for a multiple of 128 bools. */
     void (*unpack)(dlxi_byte *out, const dlxi_byte *bits, int64_t count);
     void (*pack)(dlxi_byte *bits, const dlxi_byte *in, int64_t count);
 } dlxi_cast_isa;
@@ -9729,7 +9752,7 @@ DLXI_F16C DLXI_NOINLINE void dlxi_avx2_step(dlxi_byte *out, const dlxi_byte *in,
         DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, _mm256_castps_si256(_mm256_cvtph_ps(dlxi_sse2_load(in + 2 * i)))));
     case DLXI_FROM_BFLOAT16:
-        DLXI_EACH_VECTOR(dlxi_avx2_store(
+        DLXI_EACH_PAIR(dlxi_avx2_store(
             out + 4 * i, dlxi_avx2_quieten(_mm256_slli_epi32(
                              _mm256_cvtepu16_epi32(dlxi_sse2_load(in + 2 * i)), 16))));
     case DLXI_FROM_FLOAT64:
@@ -9798,11 +9821,14 @@ DLXI_F16C static void dlxi_avx2_unpack(dlxi_byte *out, const dlxi_byte *bits, in
 }
 
 DLXI_F16C static void dlxi_avx2_pack(dlxi_byte *bits, const dlxi_byte *in, int64_t count) {
-    for (int64_t i = 0; i < count / 8; i += 4) {
-        /* The sum saturates, and has its top bit set unless the byte is 0. */
-        const int32_t word = _mm256_movemask_epi8(
-            _mm256_adds_epu8(dlxi_avx2_load(in + 8 * i), _mm256_set1_epi8(0x7f)));
-        memcpy(bits + i, &word, 4);
+    for (int64_t i = 0; i < count / 8; i += 16) {
+        DLXI_UNROLL
+        for (int64_t at = 0; at < 16; at += 4) {
+            /* The sum saturates, and has its top bit set unless the byte is 0. */
+            const int32_t word = _mm256_movemask_epi8(
+                _mm256_adds_epu8(dlxi_avx2_load(in + 8 * (i + at)), _mm256_set1_epi8(0x7f)));
+            memcpy(bits + i + at, &word, 4);
+        }
     }
 }
 
@@ -10288,7 +10314,7 @@ DLXI_COMPACT DLXI_OUTLINE int64_t dlxi_stage(dlxi_nest *copy, dlxi_nest *box, dl
 }
 
 /* Gives each sub-byte value a byte. The nest's source counts in bits from the job's base. */
-DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
+DLXI_COMPACT DLXI_NOINLINE void dlxi_gather_bits(const dlxi_cast_job *job, const dlxi_nest *nest) {
     const dlxi_loop inner = nest->loops[0];
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 1);
@@ -10723,6 +10749,7 @@ typedef struct dlxi_table_plan {
     int64_t group;
     int64_t rows;  /* in a stripe */
     bool permutes; /* a tile is so narrow that the permuting kernel moves it */
+    bool shuffles; /* the same for the shuffling kernel, where there is no permuting one */
     bool stream;   /* the writer streams; a permutation without casts does that itself */
     bool large;    /* the table does not stay in the cache */
     int64_t lead;  /* the rows before its own that a streamed split moves, to complete a line */
@@ -10794,8 +10821,12 @@ DLXI_COMPACT DLXI_NOINLINE bool dlxi_plan_table(dlxi_table_plan *plan, const dlx
     plan->large = dlxi_streams(table->bytes, env) &&
                   (!table->joins || (dense && plan->band == width)) &&
                   DLXI_AT_LEAST(plan->height * (table->joins ? plan->pitch : size), DLXI_WRITE_RUN);
-    plan->permutes = dlxi_best_isa()->permute != NULL && width <= DLXI_MAX_STORES && dense &&
-                     size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    const dlxi_isa *isa = dlxi_best_isa();
+    const bool narrow =
+        width <= DLXI_MAX_STORES && dense && size < DLXI_SEGMENT && dlxi_has_kernels_for(size);
+    plan->permutes = narrow && isa->permute != NULL;
+    /* Four columns of larger elements make whole squares, which are faster to transpose. */
+    plan->shuffles = narrow && isa->shuffle != NULL && !plan->permutes && (width < 4 || size < 4);
     plan->stream = plan->large && (!plan->permutes || (table->joins && table->casts));
     const int64_t tile = plan->stream ? DLXI_STREAMED_TABLE_TILE_BYTES : DLXI_TABLE_TILE_BYTES;
     const int64_t run =
@@ -10902,6 +10933,82 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *
         dlxi_move_strided(own, column->stride, dense, size, rows, size);
 }
 
+/* ---- src/cpu/table/narrow.h ------------------------------------------------------------------ */
+
+/* Tiles of up to four columns, which are too narrow to transpose well. The permuting and the
+ * shuffling kernel take a list of offsets for their loads and stores, so they reach separate
+ * columns. One repeat moves a line of each column with the first, and a segment with the second. */
+
+#include <string.h>
+
+/* The plan says which of the two is used. */
+typedef struct dlxi_narrow_kernel {
+    dlxi_permutation permutation;
+    dlxi_pattern pattern;
+} dlxi_narrow_kernel;
+
+/* Sets up all but the offsets of the columns. */
+DLXI_COMPACT DLXI_NOINLINE void dlxi_start_narrow_kernel(dlxi_narrow_kernel *kernel,
+                                                         const dlxi_table_plan *plan) {
+    dlxi_permutation *permutation = &kernel->permutation;
+    dlxi_pattern *pattern = &kernel->pattern;
+    const bool joins = plan->table->joins;
+    const int64_t size = plan->size;
+    const int64_t width = plan->band;
+    memset(permutation, 0, sizeof *permutation);
+    memset(permutation->loaded, 0xff, (size_t)(width * DLXI_LINE));
+    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
+    permutation->src_stride = joins ? size : plan->pitch;
+    permutation->dst_stride = joins ? plan->pitch : size;
+    permutation->loads = permutation->stores = width;
+    permutation->store_bytes = DLXI_LINE;
+    permutation->stream = plan->large && !plan->table->casts;
+    memset(pattern->picks, DLXI_NO_PICK, (size_t)(width * width * DLXI_SEGMENT));
+    pattern->segments = pattern->stores = pattern->loads = width;
+    pattern->src_stride = joins ? DLXI_SEGMENT : DLXI_SEGMENT * width;
+    pattern->dst_stride = joins ? DLXI_SEGMENT * width : DLXI_SEGMENT;
+    pattern->src_ahead = DLXI_REPEATS_AHEAD * pattern->src_stride;
+    pattern->dst_ahead = DLXI_STORES_AHEAD;
+    const int64_t piece = plan->permutes ? DLXI_LINE : DLXI_SEGMENT;
+    for (int64_t column = 0; column < width; column++) {
+        (joins ? permutation->store_at : permutation->load_at)[column] = column * DLXI_LINE;
+        (joins ? pattern->store_at : pattern->load_at)[column] = column * DLXI_SEGMENT;
+        /* A byte has the index `apart` among the columns' pieces, and `wide` in the wide view. */
+        for (int64_t at = 0; at < piece; at++) {
+            const int64_t apart = column * piece + at;
+            const int64_t wide = (at & -size) * width + column * size + (at & (size - 1));
+            const int64_t to = joins ? wide : apart;
+            const int64_t from = joins ? apart : wide;
+            if (plan->permutes)
+                permutation->picks[to] = (dlxi_byte)from;
+            else
+                pattern->picks[(to >> 4) * width + (from >> 4)][to & 15] = (dlxi_byte)(from & 15);
+        }
+    }
+}
+
+/* `places` has the columns' offsets from block->in for a join, and from block->out for a split. */
+DLXI_INLINE void dlxi_move_narrow_tile(dlxi_narrow_kernel *kernel, const dlxi_table_plan *plan,
+                                       const dlxi_isa *isa, const dlxi_block *block,
+                                       const int64_t *places) {
+    const bool joins = plan->table->joins;
+    const int64_t rows = joins ? block->width : block->height;
+    int64_t *loads = plan->permutes ? kernel->permutation.load_at : kernel->pattern.load_at;
+    int64_t *stores = plan->permutes ? kernel->permutation.store_at : kernel->pattern.store_at;
+    memcpy(joins ? loads : stores, places, DLXI_MAX_STORES * sizeof *places);
+    if (plan->permutes) {
+        const dlxi_block row = {block->out, block->in, NULL, 1, rows, 0, 0, 0, 0, NULL};
+        dlxi_permute(isa, &row, &kernel->permutation);
+        return;
+    }
+    const int64_t bytes = rows * block->size;
+    const int64_t last = bytes - isa->vector; /* the last vector is moved back to end with them */
+    dlxi_shuffle(isa, block->out, block->in, &kernel->pattern, (bytes & -isa->vector) >> 4);
+    dlxi_shuffle(isa, block->out + (joins ? last * plan->band : last),
+                 block->in + (joins ? last : last * plan->band), &kernel->pattern,
+                 isa->vector >> 4);
+}
+
 #include <string.h>
 
 /* The start of a task's scratch memory. */
@@ -10915,59 +11022,32 @@ typedef struct dlxi_table_task {
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
     bool plain;        /* all columns of the band are */
-    dlxi_permutation permutation;
+    dlxi_narrow_kernel narrow;
     int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
     int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
     dlxi_column columns[DLXI_BAND_COLUMNS];
 } dlxi_table_task;
 
-/* Sets up all of the task's permutation but the side of its columns. */
-DLXI_COMPACT DLXI_NOINLINE void dlxi_start_permutation(dlxi_table_task *task) {
-    const dlxi_table_plan *plan = &task->plan;
-    dlxi_permutation *permutation = &task->permutation;
-    const bool joins = plan->table->joins;
-    const int64_t size = plan->size;
-    memset(permutation, 0, sizeof *permutation);
-    memset(permutation->loaded, 0xff, (size_t)(plan->band * DLXI_LINE));
-    permutation->steps = dlxi_elements_in(DLXI_LINE, size);
-    permutation->src_stride = joins ? size : plan->pitch;
-    permutation->dst_stride = joins ? plan->pitch : size;
-    permutation->loads = permutation->stores = plan->band;
-    permutation->store_bytes = DLXI_LINE;
-    permutation->stream = plan->large && !plan->table->casts;
-    dlxi_list_evenly(joins ? permutation->store_at : permutation->load_at, plan->band, DLXI_LINE);
-    /* A repeat moves one line of each column. A byte that has the index `apart` in those lines has
-     * the index `wide` in the wide view's rows. */
-    for (int64_t apart = 0; apart < plan->band * DLXI_LINE; apart++) {
-        const int64_t byte = apart & (size - 1);
-        const int64_t wide =
-            ((apart & (DLXI_LINE - 1)) - byte) * plan->band + (apart >> 6) * size + byte;
-        permutation->picks[joins ? wide : apart] = (dlxi_byte)(joins ? apart : wide);
-    }
-}
-
 /* The kernel for a tile of so many rows, or DLXI_KERNEL_ELEMENTS if it is too narrow for any. */
-DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task, const dlxi_block *block,
-                                              int64_t rows) {
+DLXI_COMPACT DLXI_OUTLINE dlxi_kernel dlxi_kernel_for_tile(const dlxi_table_task *task,
+                                                           const dlxi_block *block, int64_t rows) {
     const dlxi_isa *isa = task->writer.isa;
     if (task->plan.permutes && rows * block->size >= DLXI_LINE) return DLXI_KERNEL_PERMUTE;
     const dlxi_kernel kernel = dlxi_choose_kernel(block);
+    if (kernel != DLXI_KERNEL_ZIP && task->plan.shuffles && rows * block->size >= isa->vector)
+        return DLXI_KERNEL_SHUFFLE;
     const bool lines = kernel == DLXI_KERNEL_TRANSPOSE && isa->transpose_lines != NULL &&
                        dlxi_can_transpose_lines(block) && block->height * block->size > isa->vector;
     return lines ? DLXI_KERNEL_LINES : kernel;
 }
 
 /* Moves a tile. Without a kernel, the table's columns must all be in their slots. The copy engine
- * then moves it, since that has shuffles for narrow tiles. */
-DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
-                                       dlxi_block *block) {
+ * then moves it. */
+DLXI_COMPACT DLXI_OUTLINE void dlxi_move_table_tile(dlxi_table_task *task, dlxi_kernel kernel,
+                                                    dlxi_block *block) {
     const bool joins = task->plan.table->joins;
-    if (kernel == DLXI_KERNEL_PERMUTE) {
-        memcpy(joins ? task->permutation.load_at : task->permutation.store_at, task->places,
-               sizeof task->permutation.load_at);
-        const dlxi_block row = {
-            block->out, block->in, NULL, 1, joins ? block->width : block->height, 0, 0, 0, 0, NULL};
-        dlxi_permute(task->writer.isa, &row, &task->permutation);
+    if (!dlxi_takes_a_block(kernel)) {
+        dlxi_move_narrow_tile(&task->narrow, &task->plan, task->writer.isa, block, task->places);
     } else if (kernel != DLXI_KERNEL_ELEMENTS) {
         dlxi_move_block(task->writer.isa, kernel, block);
     } else {
@@ -11046,8 +11126,8 @@ DLXI_INLINE void dlxi_join_stripe(dlxi_table_task *task, int64_t first, int64_t 
         /* The writer prefetches as many bytes as it writes. A column of a wider dtype has more. */
         for (int64_t at = share; at < rows * column->size; at += DLXI_LINE)
             dlxi_prefetch(ahead.base, at);
-        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, first + i > 0,
-                   has_next, ahead);
+        dlxi_write(&task->writer, wide + i * share, task->buffer + i * share, share, ahead,
+                   first + i > 0, has_next);
     }
     if (has_next)
         memcpy(task->buffer - DLXI_LINE, task->buffer + count * share - DLXI_LINE, DLXI_LINE);
@@ -11066,6 +11146,7 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
                             size,        plan->slot,         0,          NULL};
         const dlxi_kernel kernel = dlxi_kernel_for_tile(task, &block, rows);
         const bool direct = kernel == DLXI_KERNEL_PERMUTE ||
+                            (!plan->stream && kernel == DLXI_KERNEL_SHUFFLE) ||
                             (!plan->stream && task->writer.isa->scatters && size > 1 &&
                              rows * size >= DLXI_MAX_VECTOR &&
                              (kernel == DLXI_KERNEL_TRANSPOSE || kernel == DLXI_KERNEL_LINES));
@@ -11082,7 +11163,7 @@ DLXI_INLINE void dlxi_split_stripe(dlxi_table_task *task, int64_t first, int64_t
                                    (uint64_t)((done + i) * rows * size);
             if (plan->stream && columns[i].plain)
                 dlxi_write(&task->writer, columns[i].first + first * size, slot, rows * size,
-                           first > 0, first + rows < task->height, dlxi_lines_from(wide, ahead));
+                           dlxi_lines_from(wide, ahead), first > 0, first + rows < task->height);
             else if (!direct || !columns[i].plain)
                 dlxi_move_column(plan->table, &columns[i], first, rows, slot, task->spare);
         }
@@ -11123,10 +11204,11 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
-    memset(task->places, 0, DLXI_MAX_STORES * sizeof task->places[0]);
+    dlxi_list_evenly(task->places, DLXI_MAX_STORES,
+                     plan->slot); /* as a streamed split needs them */
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
-    if (plan->permutes) dlxi_start_permutation(task);
+    if (plan->permutes || plan->shuffles) dlxi_start_narrow_kernel(&task->narrow, plan);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));
     task->spare = task->slots + plan->group * plan->slot;
     task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
@@ -11331,15 +11413,14 @@ DLXI_COMPACT DLXI_NOINLINE dlx_status dlxi_check_bitmap(const dlx_view *view, co
     return DLXI_FAIL(DLX_ERROR_ARGUMENT, err, view, "overlaps its bits; give each its own memory");
 }
 
-/* How many of `left` bools a vector kernel can take, from the bit `at` on. */
-DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, int64_t at, int64_t left) {
+/* How many of `left` bools a vector kernel can take, from this bit of a byte on. */
+DLXI_INLINE int64_t dlxi_whole_words(const dlx_view *view, unsigned bit, int64_t left) {
     const dlxi_cast_isa *isa = dlxi_cast_kernels();
-    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && at % 8 == 0 ? left & -32
-                                                                                    : 0;
+    return isa != NULL && isa->pack != NULL && view->strides[0] == 1 && bit == 0 ? left & -128 : 0;
 }
 
-DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64_t first_bit,
-                                    dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits,
+                                                 int64_t first_bit, dlx_error *err) {
     DLXI_REQUIRE(dst, err);
     DLXI_TRY(dlxi_check_bitmap(dst, bits, first_bit, err));
     DLXI_TRY(dlxi_check_destination(dst, dst->shape[0] == 0, err));
@@ -11347,40 +11428,42 @@ DLX_API dlx_status dlx_unpack_bools(const dlx_view *dst, const void *bits, int64
     const int64_t total = dst->shape[0];
     for (int64_t done = 0, count = 0; done < total; done += count) {
         const int64_t at = first_bit + done;
-        const dlxi_byte *in = (const dlxi_byte *)bits + at / 8;
+        const unsigned bit = (unsigned)at & 7;
+        const dlxi_byte *in = (const dlxi_byte *)bits + (at >> 3);
         dlxi_byte *out = dlxi_pointer(dlxi_start(dst)) + done * stride;
-        count = dlxi_whole_words(dst, at, total - done);
+        count = dlxi_whole_words(dst, bit, total - done);
         if (count > 0) {
             dlxi_cast_kernels()->unpack(out, in, count);
             continue;
         }
-        const unsigned byte = (unsigned)*in >> at % 8;
-        count = dlxi_min(8 - at % 8, total - done);
+        const unsigned byte = (unsigned)*in >> bit;
+        count = dlxi_min(8 - bit, total - done);
         for (int64_t i = 0; i < count; i++) out[i * stride] = byte >> i & 1;
     }
     return DLX_OK;
 }
 
-DLX_API dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
-                                  dlx_error *err) {
+DLX_API DLXI_COMPACT dlx_status dlx_pack_bools(void *bits, int64_t first_bit, const dlx_view *src,
+                                               dlx_error *err) {
     DLXI_REQUIRE(src, err);
     DLXI_TRY(dlxi_check_bitmap(src, bits, first_bit, err));
     const int64_t stride = src->strides[0];
     const int64_t total = src->shape[0];
     for (int64_t done = 0, count = 0; done < total; done += count) {
         const int64_t at = first_bit + done;
+        const unsigned bit = (unsigned)at & 7;
         const dlxi_byte *in = dlxi_pointer(dlxi_start(src)) + done * stride;
-        dlxi_byte *out = (dlxi_byte *)bits + at / 8;
-        count = dlxi_whole_words(src, at, total - done);
+        dlxi_byte *out = (dlxi_byte *)bits + (at >> 3);
+        count = dlxi_whole_words(src, bit, total - done);
         if (count > 0) {
             dlxi_cast_kernels()->pack(out, in, count);
             continue;
         }
         unsigned byte = 0;
-        count = dlxi_min(8 - at % 8, total - done);
+        count = dlxi_min(8 - bit, total - done);
         for (int64_t i = 0; i < count; i++) byte |= (unsigned)(in[i * stride] != 0) << i;
-        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << at % 8) : 0;
-        *out = (dlxi_byte)(kept | byte << at % 8);
+        const unsigned kept = count < 8 ? *out & ~(((1U << count) - 1) << bit) : 0;
+        *out = (dlxi_byte)(kept | byte << bit);
     }
     return DLX_OK;
 }
@@ -12224,8 +12307,8 @@ static dlx_status dlxi_export_tensor(void **out, dlx_owner *to_release, dlx_tens
 
 /* Sets *out to `given` plus the needs of a legacy struct. That has no flags, so its consumer
  * assumes writable memory and packed elements. */
-static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given, const dlx_view *view,
-                                    dlx_error *err) {
+DLXI_COMPACT static dlx_status dlxi_legacy_needs(dlx_needs *out, const dlx_needs *given,
+                                                 const dlx_view *view, dlx_error *err) {
     *out = given != NULL ? *given : dlxi_no_needs;
     out->writable = true;
     if (!out->padded) out->packed = true;
