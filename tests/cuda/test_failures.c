@@ -130,7 +130,7 @@ TEST(test_a_load_that_fails_at_any_call_can_be_tried_again) {
 
 TEST(test_a_release_lets_go_whichever_of_its_calls_fails) {
     const dlx_needs needs = {.copy = DLX_COPY_ALWAYS};
-    for (long nth = 2; nth < 2 * 20; nth++) {
+    for (long nth = 2; nth < 40; nth++) {
         buffer b = buffer_new(nth % 2 == 0 ? gpu0 : gpu1, row_major(float32, 5, 2));
         dlx_tensor tensor = {.view = b.view};
         dlx_owner source;
