@@ -10937,7 +10937,8 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *
 
 /* Tiles of up to four columns, which are too narrow to transpose well. The permuting and the
  * shuffling kernel take a list of offsets for their loads and stores, so they reach separate
- * columns. One repeat moves a line of each column with the first, and a segment with the second. */
+ * columns. One repeat of the permuting kernel moves 64 bytes of each column, and one of the
+ * shuffling kernel 16. */
 
 #include <string.h>
 
@@ -11021,7 +11022,7 @@ typedef struct dlxi_table_task {
     dlxi_byte *buffer; /* the stripe of a streamed join, after the last line of the stripe before */
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
-    bool plain;        /* all columns of the band are */
+    bool plain;        /* every column of the band is plain */
     dlxi_narrow_kernel narrow;
     int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
     int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
@@ -11204,8 +11205,8 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
-    dlxi_list_evenly(task->places, DLXI_MAX_STORES,
-                     plan->slot); /* as a streamed split needs them */
+    /* A streamed split never lists its places. Its columns go to their slots. */
+    dlxi_list_evenly(task->places, DLXI_MAX_STORES, plan->slot);
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
     if (plan->permutes || plan->shuffles) dlxi_start_narrow_kernel(&task->narrow, plan);

@@ -98,8 +98,8 @@ extern "C" {
  * kernels stay loaded until the process ends.
  *
  * Fails with DLX_ERROR_ARGUMENT if `device_id` is negative, DLX_ERROR_UNSUPPORTED if built with
- * CUDA 11, DLX_ERROR_NO_MEMORY if malloc fails, and DLX_ERROR_DEVICE if CUDA fails or there is no
- * such GPU. */
+ * CUDA 11 or while a blocking stream of that GPU is capturing, DLX_ERROR_NO_MEMORY if malloc fails,
+ * and DLX_ERROR_DEVICE if CUDA fails or there is no such GPU. */
 DLX_API dlx_status dlx_cuda_init(int32_t device_id, dlx_error *err);
 
 /* Converts the `stream=` argument of the array API's __dlpack__ to a stream. It makes no CUDA call,
@@ -124,7 +124,8 @@ DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_
  * Fails with DLX_ERROR_ARGUMENT if `producer` is -1 or `device_id` is negative, and with
  * DLX_ERROR_DEVICE if CUDA fails. Fails with DLX_ERROR_UNSUPPORTED if the wait would invalidate a
  * graph capture: `consumer` is capturing and `producer` is not in the same capture, or one of
- * them is the legacy default stream while the other, or any blocking stream, is capturing. */
+ * them is the legacy default stream while the other, or a blocking stream of that GPU, is
+ * capturing. */
 DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
                                  dlx_error *err);
 
@@ -142,7 +143,8 @@ DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, i
  *
  * Fails with DLX_ERROR_UNSUPPORTED if a GPU would have to move sub-byte elements within their
  * bytes, if env->stream is capturing a graph and the copy cannot be captured, or if the copy needs
- * a kernel and the header was built with CUDA 11.
+ * a kernel and the header was built with CUDA 11. So does a copy between GPUs while a capture
+ * involves the source GPU's default stream.
  *
  * Fails with DLX_ERROR_DEVICE if a view is on any other kind of device, or if CUDA fails, which
  * includes running out of GPU memory. After a failure of CUDA, the elements of `dst` are
@@ -167,7 +169,9 @@ DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const
  * bools, and for a result on DLX_DEVICE_CPU.
  *
  * Some systems have no concurrent access to managed memory. There, the call waits for all work on
- * the current device before managed memory is read by the CPU or labelled as the CPU's.
+ * the current device before managed memory is read by the CPU or labelled as the CPU's. CUDA
+ * forbids that wait while any stream of the device is capturing: the call then fails with
+ * DLX_ERROR_DEVICE, and the capture is invalidated.
  *
  * Both owners call CUDA when they are released. Release them on any thread, but never in a stream
  * callback.
@@ -1796,7 +1800,7 @@ static void dlxi_cuda_set_lengths(dlxi_cuda_box *box, int64_t bytes) {
     const int64_t good_run = size == 1 ? DLXI_CUDA_CACHE_LINE : 2 * DLXI_CUDA_CACHE_LINE;
     box->across.length = 1;
     if (across != 0 && (along == 0 || across < along)) {
-        const bool is_short = box->across.count <= 2 * good_run / across;
+        const bool is_short = box->across.count < 2 * good_run / across;
         const int64_t wanted = is_short ? box->across.count : good_run / across;
         const int64_t least = DLXI_CUDA_WARP;
         dlxi_cuda_fit(&box->across, dlxi_min(wanted > least ? wanted : least, room), size);
@@ -2137,7 +2141,7 @@ static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char 
     if (error == cudaErrorStreamCaptureImplicit)
         return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
                               "the legacy stream cannot be used while a blocking stream captures a "
-                              "graph; use a non-blocking one");
+                              "graph; capture on a non-blocking stream");
     const char *cause = cudaGetErrorString(error);
     if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
         cause = "there is no CUDA driver, or it is older than the runtime";
@@ -2253,12 +2257,14 @@ static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name)
                                                     "the CUDA driver has no %s; update it", name));
 }
 
-/* Sets *can to whether dlxi_cuda_entry works. Before 12.5, a runtime can look up functions only in
- * a driver that is at least as new as itself. */
+/* Sets *can to whether dlxi_cuda_entry works. Built before 12.5, it needs a driver that is at least
+ * as new as the runtime that is loaded, which may be newer than the headers. */
 static bool dlxi_cuda_can_look_up(dlxi_cuda_call *call, bool *can) {
-    int version = CUDART_VERSION;
-    const bool ok = CUDART_VERSION >= 12050 || DLXI_CUDA_DO(call, cudaDriverGetVersion, &version);
-    *can = version >= CUDART_VERSION;
+    int driver = 0, runtime = 0;
+    const bool ok =
+        CUDART_VERSION >= 12050 || (DLXI_CUDA_DO(call, cudaDriverGetVersion, &driver) &&
+                                    DLXI_CUDA_DO(call, cudaRuntimeGetVersion, &runtime));
+    *can = driver >= runtime;
     return ok;
 }
 
@@ -2334,10 +2340,20 @@ static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
     return call->relaxed;
 }
 
+/* While a thread has no context, its device is the one that cudaSetDevice last chose. The caller's
+ * allocator may have called that, and only another such call undoes it. */
+static void dlxi_cuda_undo_choice(dlxi_cuda_call *call) {
+    int device = call->home;
+    if (call->env.allocator.allocate != NULL && DLXI_CUDA_DO(call, cudaGetDevice, &device) &&
+        device != call->home)
+        (void)DLXI_CUDA_DO(call, cudaSetDevice, call->home);
+}
+
 /* Restores the caller's context and capture mode. Returns whether the whole call has succeeded. */
 static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
     if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
     if (call->entered) (void)dlxi_cuda_switch(call, call->home);
+    if (call->entered && call->set_context != NULL) dlxi_cuda_undo_choice(call);
     call->entered = call->relaxed = false;
     return call->status == DLX_OK;
 }
@@ -4596,6 +4612,7 @@ static void dlxi_cuda_free_result(const dlxi_cuda_hold *hold) {
 static void dlxi_cuda_release(void *context) {
     const dlxi_cuda_hold hold = *(const dlxi_cuda_hold *)context;
     dlxi_cuda_call call = dlxi_cuda_new_call(NULL, NULL);
+    call.env.allocator = hold.allocator;
     (void)dlxi_cuda_enter(&call, hold.gpu);
     if (hold.event != NULL) {
         if (cudaEventSynchronize(hold.event) != cudaSuccess) (void)cudaDeviceSynchronize();

@@ -51,8 +51,8 @@ extern "C" {
  * kernels stay loaded until the process ends.
  *
  * Fails with DLX_ERROR_ARGUMENT if `device_id` is negative, DLX_ERROR_UNSUPPORTED if built with
- * CUDA 11, DLX_ERROR_NO_MEMORY if malloc fails, and DLX_ERROR_DEVICE if CUDA fails or there is no
- * such GPU. */
+ * CUDA 11 or while a blocking stream of that GPU is capturing, DLX_ERROR_NO_MEMORY if malloc fails,
+ * and DLX_ERROR_DEVICE if CUDA fails or there is no such GPU. */
 DLX_API dlx_status dlx_cuda_init(int32_t device_id, dlx_error *err);
 
 /* Converts the `stream=` argument of the array API's __dlpack__ to a stream. It makes no CUDA call,
@@ -77,7 +77,8 @@ DLX_API dlx_status dlx_cuda_parse_stream(cudaStream_t *out, int64_t number, dlx_
  * Fails with DLX_ERROR_ARGUMENT if `producer` is -1 or `device_id` is negative, and with
  * DLX_ERROR_DEVICE if CUDA fails. Fails with DLX_ERROR_UNSUPPORTED if the wait would invalidate a
  * graph capture: `consumer` is capturing and `producer` is not in the same capture, or one of
- * them is the legacy default stream while the other, or any blocking stream, is capturing. */
+ * them is the legacy default stream while the other, or a blocking stream of that GPU, is
+ * capturing. */
 DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, int32_t device_id,
                                  dlx_error *err);
 
@@ -95,7 +96,8 @@ DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, i
  *
  * Fails with DLX_ERROR_UNSUPPORTED if a GPU would have to move sub-byte elements within their
  * bytes, if env->stream is capturing a graph and the copy cannot be captured, or if the copy needs
- * a kernel and the header was built with CUDA 11.
+ * a kernel and the header was built with CUDA 11. So does a copy between GPUs while a capture
+ * involves the source GPU's default stream.
  *
  * Fails with DLX_ERROR_DEVICE if a view is on any other kind of device, or if CUDA fails, which
  * includes running out of GPU memory. After a failure of CUDA, the elements of `dst` are
@@ -120,7 +122,9 @@ DLX_API dlx_status dlx_cuda_copy(const dlx_view *dst, const dlx_view *src, const
  * bools, and for a result on DLX_DEVICE_CPU.
  *
  * Some systems have no concurrent access to managed memory. There, the call waits for all work on
- * the current device before managed memory is read by the CPU or labelled as the CPU's.
+ * the current device before managed memory is read by the CPU or labelled as the CPU's. CUDA
+ * forbids that wait while any stream of the device is capturing: the call then fails with
+ * DLX_ERROR_DEVICE, and the capture is invalidated.
  *
  * Both owners call CUDA when they are released. Release them on any thread, but never in a stream
  * callback.

@@ -89,11 +89,48 @@ TEST(test_the_callers_own_context_is_used_and_restored) {
     buffer_free(&src);
 }
 
-/* CUDA allows that within one major version. */
+/* CUDA allows that within one major version, and also a runtime that is newer than the headers. */
 TEST(test_another_gpu_can_be_used_with_a_driver_that_is_older_than_the_runtime) {
-    standin_set_driver_version(CUDART_VERSION / 1000 * 1000);
-    check_copy(gpu1, row_major(float32, 5, 2), gpu0, row_major(float32, 5, 2));
-    check_copy(gpu0, row_major(float32, 5, 2), gpu1, row_major(float32, 5, 2));
+    const int drivers[] = {CUDART_VERSION / 1000 * 1000, CUDART_VERSION};
+    for (int at = 0; at < LENGTH(drivers); at++) {
+        standin_set_versions(drivers[at], CUDART_VERSION + 10 * at);
+        check_copy(gpu1, row_major(float32, 5, 2), gpu0, row_major(float32, 5, 2));
+        check_copy(gpu0, row_major(float32, 5, 2), gpu1, row_major(float32, 5, 2));
+    }
     CUDA(cudaGetLastError());
+}
+
+static void *set_and_allocate(void *context, size_t size, size_t alignment, dlx_device device,
+                              cudaStream_t stream) {
+    void *memory = NULL;
+    (void)context, (void)alignment, (void)stream;
+    CUDA(cudaSetDevice(device.id));
+    CUDA(cudaMalloc(&memory, size));
+    return memory;
+}
+
+static void set_and_free(void *context, void *memory, size_t size, dlx_device device) {
+    (void)context, (void)size;
+    CUDA(cudaSetDevice(device.id));
+    CUDA(cudaFree(memory));
+}
+
+static void *conform_or_release(void *argument) {
+    dlx_tensor *tensor = argument;
+    const dlx_cuda_env env = {.allocator = {set_and_allocate, set_and_free, NULL}};
+    if (tensor->copy_reasons == 0)
+        OK(dlx_cuda_conform(tensor, &copy, &env, NULL, &err));
+    else
+        dlx_release(tensor);
+    CHECK(current_gpu() == 0);
+    return NULL;
+}
+
+TEST(test_a_new_thread_keeps_its_device_even_if_the_allocator_sets_another) {
+    buffer b = buffer_new(gpu1, row_major(float32, 5, 2));
+    dlx_tensor tensor = {.view = b.view};
+    on_a_new_thread(conform_or_release, &tensor);
+    on_a_new_thread(conform_or_release, &tensor);
+    buffer_free(&b);
 }
 #endif

@@ -1,6 +1,7 @@
 /* Tiles of up to four columns, which are too narrow to transpose well. The permuting and the
  * shuffling kernel take a list of offsets for their loads and stores, so they reach separate
- * columns. One repeat moves a line of each column with the first, and a segment with the second. */
+ * columns. One repeat of the permuting kernel moves 64 bytes of each column, and one of the
+ * shuffling kernel 16. */
 #pragma once
 #include "../../base/compiler.h"
 #include "../kernels/calls.h"

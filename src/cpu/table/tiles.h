@@ -27,7 +27,7 @@ typedef struct dlxi_table_task {
     dlxi_byte *buffer; /* the stripe of a streamed join, after the last line of the stripe before */
     dlxi_byte *wide;   /* the band's first element in the wide view */
     int64_t height;    /* the rows of the band that this task takes */
-    bool plain;        /* all columns of the band are */
+    bool plain;        /* every column of the band is plain */
     dlxi_narrow_kernel narrow;
     int64_t places[DLXI_GROUP_COLUMNS]; /* the offsets of a tile's columns */
     int64_t rows[DLXI_TILE_OFFSETS];    /* those of its rows, in a split */
@@ -210,8 +210,8 @@ DLXI_COMPACT DLXI_NOINLINE void dlxi_move_stripes(const void *work, int64_t firs
     const dlx_view *wide = plan->table->wide;
     dlxi_table_task *task = (dlxi_table_task *)scratch;
     task->plan = *plan;
-    dlxi_list_evenly(task->places, DLXI_MAX_STORES,
-                     plan->slot); /* as a streamed split needs them */
+    /* A streamed split never lists its places. Its columns go to their slots. */
+    dlxi_list_evenly(task->places, DLXI_MAX_STORES, plan->slot);
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
     if (plan->permutes || plan->shuffles) dlxi_start_narrow_kernel(&task->narrow, plan);

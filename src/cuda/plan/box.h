@@ -68,7 +68,7 @@ static void dlxi_cuda_set_lengths(dlxi_cuda_box *box, int64_t bytes) {
     const int64_t good_run = size == 1 ? DLXI_CUDA_CACHE_LINE : 2 * DLXI_CUDA_CACHE_LINE;
     box->across.length = 1;
     if (across != 0 && (along == 0 || across < along)) {
-        const bool is_short = box->across.count <= 2 * good_run / across;
+        const bool is_short = box->across.count < 2 * good_run / across;
         const int64_t wanted = is_short ? box->across.count : good_run / across;
         const int64_t least = DLXI_CUDA_WARP;
         dlxi_cuda_fit(&box->across, dlxi_min(wanted > least ? wanted : least, room), size);

@@ -81,7 +81,7 @@ static bool dlxi_cuda_check(dlxi_cuda_call *call, cudaError_t error, const char 
     if (error == cudaErrorStreamCaptureImplicit)
         return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
                               "the legacy stream cannot be used while a blocking stream captures a "
-                              "graph; use a non-blocking one");
+                              "graph; capture on a non-blocking stream");
     const char *cause = cudaGetErrorString(error);
     if (error == cudaErrorInsufficientDriver || error == cudaErrorStubLibrary)
         cause = "there is no CUDA driver, or it is older than the runtime";

@@ -68,10 +68,20 @@ static bool dlxi_cuda_enter(dlxi_cuda_call *call, int device) {
     return call->relaxed;
 }
 
+/* While a thread has no context, its device is the one that cudaSetDevice last chose. The caller's
+ * allocator may have called that, and only another such call undoes it. */
+static void dlxi_cuda_undo_choice(dlxi_cuda_call *call) {
+    int device = call->home;
+    if (call->env.allocator.allocate != NULL && DLXI_CUDA_DO(call, cudaGetDevice, &device) &&
+        device != call->home)
+        (void)DLXI_CUDA_DO(call, cudaSetDevice, call->home);
+}
+
 /* Restores the caller's context and capture mode. Returns whether the whole call has succeeded. */
 static bool dlxi_cuda_leave(dlxi_cuda_call *call) {
     if (call->relaxed) (void)DLXI_CUDA_DO(call, cudaThreadExchangeStreamCaptureMode, &call->mode);
     if (call->entered) (void)dlxi_cuda_switch(call, call->home);
+    if (call->entered && call->set_context != NULL) dlxi_cuda_undo_choice(call);
     call->entered = call->relaxed = false;
     return call->status == DLX_OK;
 }

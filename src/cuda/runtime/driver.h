@@ -25,12 +25,14 @@ static bool dlxi_cuda_entry(dlxi_cuda_call *call, void *field, const char *name)
                                                     "the CUDA driver has no %s; update it", name));
 }
 
-/* Sets *can to whether dlxi_cuda_entry works. Before 12.5, a runtime can look up functions only in
- * a driver that is at least as new as itself. */
+/* Sets *can to whether dlxi_cuda_entry works. Built before 12.5, it needs a driver that is at least
+ * as new as the runtime that is loaded, which may be newer than the headers. */
 static bool dlxi_cuda_can_look_up(dlxi_cuda_call *call, bool *can) {
-    int version = CUDART_VERSION;
-    const bool ok = CUDART_VERSION >= 12050 || DLXI_CUDA_DO(call, cudaDriverGetVersion, &version);
-    *can = version >= CUDART_VERSION;
+    int driver = 0, runtime = 0;
+    const bool ok =
+        CUDART_VERSION >= 12050 || (DLXI_CUDA_DO(call, cudaDriverGetVersion, &driver) &&
+                                    DLXI_CUDA_DO(call, cudaRuntimeGetVersion, &runtime));
+    *can = driver >= runtime;
     return ok;
 }
 

@@ -82,6 +82,7 @@ def more_cases() -> Iterator[Case]:
     yield Case("seven odd axes reversed float64", "float64", (13, 11) * 3 + (13,), np.transpose)
     yield Case("column-major uint8, odd", "uint8", (16383, 16387), np.transpose)
     yield Case("column-major int8 to bool, odd", "int8", (16383, 16387), np.transpose, "bool")
+    yield Case("256 columns of uint8, odd", "uint8", (1000001, 256), np.transpose)
     yield Case("column-major float16, odd", "float16", (8191, 16387), np.transpose)
     yield Case(
         "HWC to CHW uint8, odd", "uint8", (44, 1081, 1921, 3), lambda m: m.transpose(0, 3, 1, 2)

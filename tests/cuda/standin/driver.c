@@ -3,9 +3,18 @@
 
 #include <cuda.h>
 
-static int driver_version = CUDART_VERSION;
+static int driver_version = CUDART_VERSION, runtime_version = CUDART_VERSION;
 
-void standin_set_driver_version(int version) { driver_version = version; }
+void standin_set_versions(int driver, int runtime) {
+    driver_version = driver;
+    runtime_version = runtime;
+}
+
+cudaError_t cudaRuntimeGetVersion(int *runtimeVersion) {
+    ENTER_AS(NO_CONTEXT);
+    *runtimeVersion = runtime_version;
+    return cudaSuccess;
+}
 
 cudaError_t cudaDriverGetVersion(int *driverVersion) {
     ENTER_AS(NO_CONTEXT);
@@ -46,11 +55,11 @@ cudaGetDriverEntryPointByVersion(const char *symbol, void **funcPtr, unsigned in
 cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr,
                                     UNUSED unsigned long long flags,
                                     UNUSED enum cudaDriverEntryPointQueryResult *driverStatus) {
-    return look_up(symbol, funcPtr, CUDART_VERSION);
+    return look_up(symbol, funcPtr, runtime_version);
 }
 #else
 cudaError_t cudaGetDriverEntryPoint(const char *symbol, void **funcPtr,
                                     UNUSED unsigned long long flags) {
-    return look_up(symbol, funcPtr, CUDART_VERSION);
+    return look_up(symbol, funcPtr, runtime_version);
 }
 #endif

@@ -49,7 +49,7 @@ void standin_fail_all(cudaError_t error);
 /* Without cudaDevAttrConcurrentManagedAccess, the CPU crashes if it touches managed memory while a
  * kernel is queued on any stream. */
 void standin_set_attribute(enum cudaDeviceAttr attribute, int value);
-void standin_set_driver_version(int version);
+void standin_set_versions(int driver, int runtime);
 
 /* This thread's current context. A new thread has none, and reports GPU 0 as its device. */
 const void *standin_context(void);
