@@ -23,6 +23,8 @@ SUITES = {
     "unit": 'exec "$0"',
     "copy": 'DLX_TEST_THINNING=4 exec "$0" plans large threads edges conversions',
 }
+# The files whose breaks the copy tests notice sooner than the unit tests.
+ENGINE = re.compile(r"cpu/(?!cast/|convert|table/(parts|join|bitmap))")
 SETUP = f"ulimit -c 0 -t {CPU_SECONDS}; export CMOCKA_TEST_ABORT=1"
 # What the code in a file needs from the CPU, as Linux names it.
 CPU_FLAGS = {
@@ -41,14 +43,14 @@ class Break:
     before: str
     after: str
 
-    def apply(self, sources: Path) -> None:
+    def broken_text(self) -> str:
         """Spacing and line breaks do not count, so that formatting src/ changes nothing here."""
-        path = sources / self.file
+        path = ROOT / "src" / self.file
         pattern = r"\s*".join(map(re.escape, self.before.split()))
         text, count = re.subn(pattern, lambda _: self.after, path.read_text())
         if count != 1:
             sys.exit(f"error: src/{self.file} has `{self.before}` {count} times; update breaks.txt")
-        path.write_text(text)
+        return text
 
     def can_run(self) -> bool:
         """A kernel runs only on a CPU that has its instructions."""
@@ -90,13 +92,13 @@ def first_failure(change: Break | None, tests: dict[str, list[Path]]) -> str | N
         sources, library = Path(folder, "src"), Path(folder, "library.o")
         shutil.copytree(ROOT / "src", sources)
         if change is not None:
-            change.apply(sources)
+            (sources / change.file).write_text(change.broken_text())
         inputs = [f"-I{sources}", "-c", f"{ROOT}/tests/support/library.c", "-o", str(library)]
         build = subprocess.run([*COMPILER, *FLAGS, *inputs], capture_output=True, text=True)
         if build.returncode != 0:
             assertion = re.search(r"dlxi_assert_\w+", build.stderr)
             return assertion[0] if assertion else sys.exit(build.stderr)
-        in_engine = change is not None and change.file.startswith("cpu/")
+        in_engine = change is not None and bool(ENGINE.match(change.file))
         for suite in ["copy", "unit"] if in_engine else ["unit", "copy"]:
             if failure := run_suite(suite, [library, *tests[suite]], Path(folder, suite)):
                 return failure
@@ -107,6 +109,8 @@ def main() -> None:
     chosen = [each for each in read_breaks() if all(word in each.name for word in sys.argv[1:])]
     if not chosen:
         sys.exit("error: no break has those words in its name")
+    for each in chosen:
+        each.broken_text()  # one that is out of date stops the run before the long builds
     breaks = [each for each in chosen if each.can_run()]
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(os.cpu_count()) as pool:
         build = partial(compile_test, folder=Path(folder))
