@@ -76,6 +76,15 @@ need_venv() {
     touch "$stamp"
 }
 
+# need_wheel NAME VERSION: installs one wheel, without its dependencies, in $TOOLS/NAME-VERSION.
+need_wheel() {
+    local folder=$TOOLS/$1-$2
+    [ ! -e "$folder/installed" ] || return 0
+    say "installing $1 $2"
+    python -m pip install -q --no-deps --upgrade --target "$folder" "$1==$2"
+    touch "$folder/installed"
+}
+
 # need_conda FOLDER PACKAGE...: an environment with those packages of conda-forge in it.
 need_conda() {
     local folder=$1 stamp
