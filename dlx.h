@@ -5814,6 +5814,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool liste
             __m256i v[16];
             if (prefetch && !listed) {
                 const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                /* Only the short loops are unrolled, to keep the code small. */
                 if (size >= 4) {
                     DLXI_UNROLL
                     for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
@@ -5837,7 +5838,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool liste
 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
     const bool listed = block->columns != NULL;
-    /* A small square takes so little time that a branch inside its loop would count. */
+    /* Squares of 4 and 8-byte elements take so little time that a branch in their loop would count.
+     * So they get a second loop for listed columns, and a negative size selects that. */
     switch (listed && (block->size == 4 || block->size == 8) ? -block->size : block->size) {
     case 1: dlxi_avx2_squares(block, false, 1); break;
     case 2: dlxi_avx2_squares(block, listed, 2); break;
@@ -8518,7 +8520,10 @@ DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
  * the second.
  *
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
- * has_next: another piece follows, and will write the line that the two share. */
+ * has_next: another piece follows, and will write the line that the two share.
+ *
+ * `ahead` comes before those two so that it is passed in registers. On the stack, it slowed
+ * streamed copies. */
 DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
                              int64_t bytes, dlxi_ahead ahead, bool has_previous, bool has_next) {
     if (!writer->stream) {
@@ -10938,7 +10943,9 @@ DLXI_NOINLINE void dlxi_move_column(const dlxi_table *table, const dlxi_column *
 /* Tiles of up to four columns, which are too narrow to transpose well. The permuting and the
  * shuffling kernel take a list of offsets for their loads and stores, so they reach separate
  * columns. One repeat of the permuting kernel moves 64 bytes of each column, and one of the
- * shuffling kernel 16. */
+ * shuffling kernel 16.
+ *
+ * This code shifts instead of dividing by 16, because with DLXI_COMPACT gcc would really divide. */
 
 #include <string.h>
 
@@ -11003,7 +11010,8 @@ DLXI_INLINE void dlxi_move_narrow_tile(dlxi_narrow_kernel *kernel, const dlxi_ta
         return;
     }
     const int64_t bytes = rows * block->size;
-    const int64_t last = bytes - isa->vector; /* the last vector is moved back to end with them */
+    /* The second call moves one more vector of each column, which ends at the last row. */
+    const int64_t last = bytes - isa->vector;
     dlxi_shuffle(isa, block->out, block->in, &kernel->pattern, (bytes & -isa->vector) >> 4);
     dlxi_shuffle(isa, block->out + (joins ? last * plan->band : last),
                  block->in + (joins ? last : last * plan->band), &kernel->pattern,

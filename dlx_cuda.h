@@ -143,8 +143,8 @@ DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, i
  *
  * Fails with DLX_ERROR_UNSUPPORTED if a GPU would have to move sub-byte elements within their
  * bytes, if env->stream is capturing a graph and the copy cannot be captured, or if the copy needs
- * a kernel and the header was built with CUDA 11. So does a copy between GPUs while a capture
- * involves the source GPU's default stream.
+ * a kernel and the header was built with CUDA 11. A copy between GPUs also fails so if the default
+ * stream that it needs on the source GPU is capturing, or is blocked by a capture.
  *
  * Fails with DLX_ERROR_DEVICE if a view is on any other kind of device, or if CUDA fails, which
  * includes running out of GPU memory. After a failure of CUDA, the elements of `dst` are
@@ -2431,16 +2431,18 @@ static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
  * stream is queried first, and if that is capturing, the legacy one is left alone. */
 static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
     cudaStream_t legacy = DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
-    dlxi_cuda_capture first = {cudaStreamCaptureStatusNone, 0};
-    dlxi_cuda_capture second = first;
-    if (!dlxi_cuda_get_capture(call, &first, consumer != legacy ? consumer : producer))
-        return false;
-    if (first.status == cudaStreamCaptureStatusNone)
-        return dlxi_cuda_get_capture(call, &second, consumer != legacy ? producer : legacy);
-    if (consumer != legacy && producer != legacy) {
-        if (!dlxi_cuda_get_capture(call, &second, producer)) return false;
-        if (second.status != cudaStreamCaptureStatusNone && second.id == first.id) return true;
+    if (consumer == legacy) { /* with the legacy stream, the rule is the same both ways */
+        consumer = producer;
+        producer = legacy;
     }
+    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
+    dlxi_cuda_capture awaited = waiting;
+    if (!dlxi_cuda_get_capture(call, &waiting, consumer)) return false;
+    const bool captures = waiting.status != cudaStreamCaptureStatusNone;
+    if (!(captures && producer == legacy) && !dlxi_cuda_get_capture(call, &awaited, producer))
+        return false;
+    if (!captures || (awaited.status != cudaStreamCaptureStatusNone && awaited.id == waiting.id))
+        return true;
     return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
                           "the wait would cross the edge of a graph capture and spoil it; wait "
                           "before the capture begins, or after it ends");
@@ -4612,7 +4614,7 @@ static void dlxi_cuda_free_result(const dlxi_cuda_hold *hold) {
 static void dlxi_cuda_release(void *context) {
     const dlxi_cuda_hold hold = *(const dlxi_cuda_hold *)context;
     dlxi_cuda_call call = dlxi_cuda_new_call(NULL, NULL);
-    call.env.allocator = hold.allocator;
+    call.env.allocator = hold.allocator; /* dlxi_cuda_leave asks whether there is one */
     (void)dlxi_cuda_enter(&call, hold.gpu);
     if (hold.event != NULL) {
         if (cudaEventSynchronize(hold.event) != cudaSuccess) (void)cudaDeviceSynchronize();

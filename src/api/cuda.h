@@ -96,8 +96,8 @@ DLX_API dlx_status dlx_cuda_wait(cudaStream_t consumer, cudaStream_t producer, i
  *
  * Fails with DLX_ERROR_UNSUPPORTED if a GPU would have to move sub-byte elements within their
  * bytes, if env->stream is capturing a graph and the copy cannot be captured, or if the copy needs
- * a kernel and the header was built with CUDA 11. So does a copy between GPUs while a capture
- * involves the source GPU's default stream.
+ * a kernel and the header was built with CUDA 11. A copy between GPUs also fails so if the default
+ * stream that it needs on the source GPU is capturing, or is blocked by a capture.
  *
  * Fails with DLX_ERROR_DEVICE if a view is on any other kind of device, or if CUDA fails, which
  * includes running out of GPU memory. After a failure of CUDA, the elements of `dst` are

@@ -70,6 +70,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool liste
             __m256i v[16];
             if (prefetch && !listed) {
                 const void *soon = dlxi_address(out, (uint64_t)b.ahead);
+                /* Only the short loops are unrolled, to keep the code small. */
                 if (size >= 4) {
                     DLXI_UNROLL
                     for (int i = 0; i < side; i++) dlxi_prefetch(soon, i * b.pitch);
@@ -93,7 +94,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, bool liste
 
 DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
     const bool listed = block->columns != NULL;
-    /* A small square takes so little time that a branch inside its loop would count. */
+    /* Squares of 4 and 8-byte elements take so little time that a branch in their loop would count.
+     * So they get a second loop for listed columns, and a negative size selects that. */
     switch (listed && (block->size == 4 || block->size == 8) ? -block->size : block->size) {
     case 1: dlxi_avx2_squares(block, false, 1); break;
     case 2: dlxi_avx2_squares(block, listed, 2); break;

@@ -78,7 +78,10 @@ DLXI_OUTLINE void dlxi_finish_writer(dlxi_writer *writer) {
  * the second.
  *
  * has_previous: the previous piece's last 64 bytes are stored just before `in`.
- * has_next: another piece follows, and will write the line that the two share. */
+ * has_next: another piece follows, and will write the line that the two share.
+ *
+ * `ahead` comes before those two so that it is passed in registers. On the stack, it slowed
+ * streamed copies. */
 DLXI_OUTLINE void dlxi_write(dlxi_writer *writer, dlxi_byte *out, const dlxi_byte *in,
                              int64_t bytes, dlxi_ahead ahead, bool has_previous, bool has_next) {
     if (!writer->stream) {

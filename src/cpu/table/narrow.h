@@ -1,7 +1,9 @@
 /* Tiles of up to four columns, which are too narrow to transpose well. The permuting and the
  * shuffling kernel take a list of offsets for their loads and stores, so they reach separate
  * columns. One repeat of the permuting kernel moves 64 bytes of each column, and one of the
- * shuffling kernel 16. */
+ * shuffling kernel 16.
+ *
+ * This code shifts instead of dividing by 16, because with DLXI_COMPACT gcc would really divide. */
 #pragma once
 #include "../../base/compiler.h"
 #include "../kernels/calls.h"
@@ -73,7 +75,8 @@ DLXI_INLINE void dlxi_move_narrow_tile(dlxi_narrow_kernel *kernel, const dlxi_ta
         return;
     }
     const int64_t bytes = rows * block->size;
-    const int64_t last = bytes - isa->vector; /* the last vector is moved back to end with them */
+    /* The second call moves one more vector of each column, which ends at the last row. */
+    const int64_t last = bytes - isa->vector;
     dlxi_shuffle(isa, block->out, block->in, &kernel->pattern, (bytes & -isa->vector) >> 4);
     dlxi_shuffle(isa, block->out + (joins ? last * plan->band : last),
                  block->in + (joins ? last : last * plan->band), &kernel->pattern,

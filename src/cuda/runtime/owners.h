@@ -35,7 +35,7 @@ static void dlxi_cuda_free_result(const dlxi_cuda_hold *hold) {
 static void dlxi_cuda_release(void *context) {
     const dlxi_cuda_hold hold = *(const dlxi_cuda_hold *)context;
     dlxi_cuda_call call = dlxi_cuda_new_call(NULL, NULL);
-    call.env.allocator = hold.allocator;
+    call.env.allocator = hold.allocator; /* dlxi_cuda_leave asks whether there is one */
     (void)dlxi_cuda_enter(&call, hold.gpu);
     if (hold.event != NULL) {
         if (cudaEventSynchronize(hold.event) != cudaSuccess) (void)cudaDeviceSynchronize();

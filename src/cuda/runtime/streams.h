@@ -65,16 +65,18 @@ static bool dlxi_cuda_get_capture(dlxi_cuda_call *call, dlxi_cuda_capture *out,
  * stream is queried first, and if that is capturing, the legacy one is left alone. */
 static bool dlxi_cuda_may_wait(dlxi_cuda_call *call, cudaStream_t consumer, cudaStream_t producer) {
     cudaStream_t legacy = DLXI_CUDA_STREAM(DLXI_CUDA_LEGACY);
-    dlxi_cuda_capture first = {cudaStreamCaptureStatusNone, 0};
-    dlxi_cuda_capture second = first;
-    if (!dlxi_cuda_get_capture(call, &first, consumer != legacy ? consumer : producer))
-        return false;
-    if (first.status == cudaStreamCaptureStatusNone)
-        return dlxi_cuda_get_capture(call, &second, consumer != legacy ? producer : legacy);
-    if (consumer != legacy && producer != legacy) {
-        if (!dlxi_cuda_get_capture(call, &second, producer)) return false;
-        if (second.status != cudaStreamCaptureStatusNone && second.id == first.id) return true;
+    if (consumer == legacy) { /* with the legacy stream, the rule is the same both ways */
+        consumer = producer;
+        producer = legacy;
     }
+    dlxi_cuda_capture waiting = {cudaStreamCaptureStatusNone, 0};
+    dlxi_cuda_capture awaited = waiting;
+    if (!dlxi_cuda_get_capture(call, &waiting, consumer)) return false;
+    const bool captures = waiting.status != cudaStreamCaptureStatusNone;
+    if (!(captures && producer == legacy) && !dlxi_cuda_get_capture(call, &awaited, producer))
+        return false;
+    if (!captures || (awaited.status != cudaStreamCaptureStatusNone && awaited.id == waiting.id))
+        return true;
     return DLXI_CUDA_FAIL(call, DLX_ERROR_UNSUPPORTED,
                           "the wait would cross the edge of a graph capture and spoil it; wait "
                           "before the capture begins, or after it ends");
