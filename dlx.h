@@ -1429,6 +1429,14 @@ DLX_API dlx_dtype dlx_dtype_of(uint8_t code, uint8_t bits);
 #define DLXI_COLD static
 #endif
 
+/* Hides how a variable got its value. A kernel uses it on the base of many addresses. Otherwise
+ * compilers keep each address in a variable of its own, and run out of registers. */
+#if DLXI_GNU
+#define DLXI_OPAQUE(variable) __asm__("" : "+r"(variable))
+#else
+#define DLXI_OPAQUE(variable) ((void)0)
+#endif
+
 /* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
  * versions only add to the time. */
 #ifdef __clang__
@@ -4692,7 +4700,8 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 #define DLXI_SHUFFLE_COST INT64_C(2)
 #define DLXI_STORE_COST INT64_C(4)
 
-/* A call, with the start of its loops. */
+/* Starting a loop; and a call, with the start of its loops. */
+#define DLXI_LOOP_COST INT64_C(24)
 #define DLXI_CALL_COST INT64_C(80)
 
 /* Planning a tile. Making a pattern takes about as long again. */
@@ -5431,6 +5440,8 @@ DLXI_INLINE int64_t dlxi_cache_bytes(void) { return DLXI_ASSUMED_CACHE; }
 
 /* What an instruction set (an ISA) provides: a table of kernels, and their arguments. */
 
+#include <string.h>
+
 #define DLXI_MAX_VECTOR 32
 
 DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
@@ -5472,57 +5483,219 @@ typedef struct dlxi_pattern {
     dlxi_byte loaded[DLXI_MAX_MASKED_LOADS * DLXI_LINE]; /* the masks: 0xff for each byte to load */
 } dlxi_pattern;
 
-/* What one call of a kernel moves: a matrix to transpose. Its rows may lie anywhere in the source,
- * and each column becomes a run:
+/* What one call of a kernel moves: a matrix to transpose. Each of its columns becomes a run.
  *
- *     in + rows[0]:  a0 a1 a2            out:              a0 b0
- *     in + rows[1]:  b0 b1 b2     =>     out + pitch:      a1 b1
- *                                        out + 2 * pitch:  a2 b2
+ *     in:                   a0 a1 a2            out:              a0 b0
+ *     in + row_stride:      b0 b1 b2     =>     out + pitch:      a1 b1
+ *                                               out + 2 * pitch:  a2 b2
  */
 typedef struct dlxi_block {
     dlxi_byte *out;
     const dlxi_byte *in;
+    int64_t height;     /* the number of rows */
+    int64_t width;      /* the number of columns */
+    int64_t size;       /* of an element */
+    int64_t row_stride; /* from one row to the next in the source */
+    int64_t stride;     /* from one column to the next in the source */
+    int64_t pitch;      /* and in the destination */
+    /* Each is NULL, or lists the offsets of rows from `in`, or of columns from `out`, that are not
+     * evenly spaced. Then row_stride or pitch is only their usual distance. */
     const int64_t *rows;
-    int64_t height; /* the number of rows */
-    int64_t width;  /* the number of columns */
-    int64_t size;   /* of an element */
-    int64_t stride; /* from one column to the next in the source */
-    int64_t pitch;  /* and in the destination */
-    int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
-    int64_t row_stride; /* from one row to the next if they are evenly spaced, or else 0 */
-    /* If such rows are shorter than a segment: how many of the first ones may be read with a load
-     * of a whole segment. It is -1 if they have gaps between them that must not be read. */
+    const int64_t *columns;
+    dlxi_loop layers; /* repeats the matrix, so that small ones share a call */
+    /* If the rows are shorter than a segment: how many of the first ones may be read with a load of
+     * a whole segment. It is -1 if they have gaps between them that must not be read. */
     int64_t open_rows;
-    bool broadcast;         /* all rows are the one at `in` */
-    bool rows_collide;      /* they compete for the same sets of the first-level cache */
-    const int64_t *columns; /* NULL, or the offset of each column from `out`, in place of `pitch` */
+    int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
     /* If this is not NULL, nothing is transposed. The block is `height` rows that each have `width`
      * steps of the pattern, and `stride` and `pitch` lead from one row to the next. */
     const dlxi_pattern *pattern;
 } dlxi_block;
 
-/* A block that has no addresses yet, and a column for each step of a loop. */
-DLXI_INLINE dlxi_block dlxi_block_of(int64_t height, dlxi_loop columns, int64_t size) {
+/* A block of one layer that has no addresses yet, and a column for each step of a loop. */
+DLXI_INLINE dlxi_block dlxi_block_of(int64_t height, int64_t row_stride, dlxi_loop columns,
+                                     int64_t size) {
+    const dlxi_loop once = {1, 0, 0};
     const dlxi_block block = {DLXI_SET(out, NULL),
                               DLXI_SET(in, NULL),
-                              DLXI_SET(rows, NULL),
                               DLXI_SET(height, height),
                               DLXI_SET(width, columns.count),
                               DLXI_SET(size, size),
+                              DLXI_SET(row_stride, row_stride),
                               DLXI_SET(stride, columns.src_stride),
                               DLXI_SET(pitch, columns.dst_stride),
-                              DLXI_SET(ahead, 0),
-                              DLXI_SET(row_stride, 0),
-                              DLXI_SET(open_rows, -1),
-                              DLXI_SET(broadcast, false),
-                              DLXI_SET(rows_collide, false),
+                              DLXI_SET(rows, NULL),
                               DLXI_SET(columns, NULL),
+                              DLXI_SET(layers, once),
+                              DLXI_SET(open_rows, -1),
+                              DLXI_SET(ahead, 0),
                               DLXI_SET(pattern, NULL)};
     return block;
 }
 
+/* What a planner puts in a block's `rows` or `columns`, for a list that is made later. */
+static const int64_t dlxi_some_list[1] = {0};
+
+/* The offset of a row from `in`, and that of a column from `out`. */
+DLXI_INLINE int64_t dlxi_row_at(const dlxi_block *block, int64_t row) {
+    return block->rows != NULL ? block->rows[row] : row * block->row_stride;
+}
+DLXI_INLINE int64_t dlxi_column_at(const dlxi_block *block, int64_t column) {
+    return block->columns != NULL ? block->columns[column] : column * block->pitch;
+}
+
+/* `count` rows of a block, from row `first` on. */
+DLXI_INLINE dlxi_block dlxi_rows_of(dlxi_block block, int64_t first, int64_t count) {
+    DLX_ASSERT(first >= 0 && count > 0 && first + count <= block.height);
+    block.out += first * block.size;
+    if (block.rows != NULL)
+        block.rows += first;
+    else
+        block.in += first * block.row_stride;
+    block.height = count;
+    return block;
+}
+
+/* The same for columns. */
+DLXI_INLINE dlxi_block dlxi_columns_of(dlxi_block block, int64_t first, int64_t count) {
+    DLX_ASSERT(first >= 0 && count > 0 && first + count <= block.width);
+    block.in += first * block.stride;
+    if (block.columns != NULL)
+        block.columns += first;
+    else
+        block.out += first * block.pitch;
+    block.width = count;
+    return block;
+}
+
+/* One layer of a block. */
+DLXI_INLINE dlxi_block dlxi_layer_of(dlxi_block block, int64_t layer) {
+    block.in += layer * block.layers.src_stride;
+    block.out += layer * block.layers.dst_stride;
+    block.layers.count = 1;
+    return block;
+}
+
+/* Lists the offsets of `count` rows. If the block has fewer, its first stands in for the rest. */
+DLXI_INLINE void dlxi_list_rows(int64_t *offsets, const dlxi_block *block, int count) {
+    if (block->rows != NULL && block->height >= count) {
+        memcpy(offsets, block->rows, (size_t)count * sizeof *offsets);
+        return;
+    }
+    DLXI_FEW_STEPS
+    for (int i = 0; i < count; i++) offsets[i] = dlxi_row_at(block, i < block->height ? i : 0);
+}
+
+/* Steps through the addresses of a block's columns, in the destination. */
+typedef struct dlxi_targets {
+    uintptr_t out; /* an integer, since it ends beyond the memory */
+    const int64_t *columns;
+    int64_t pitch;
+    bool listed;
+} dlxi_targets;
+
+/* `out` is where the rows at hand start. `listed` says whether the block lists its columns. As a
+ * constant, it saves a test at each step. */
+DLXI_INLINE dlxi_targets dlxi_targets_from(const dlxi_block *block, uintptr_t out, int64_t column,
+                                           bool listed) {
+    const dlxi_targets targets = {out + (uintptr_t)(listed ? 0 : column * block->pitch),
+                                  listed ? block->columns + column : NULL, block->pitch, listed};
+    return targets;
+}
+
+DLXI_INLINE dlxi_byte *dlxi_next_target(dlxi_targets *targets) {
+    DLXI_OPAQUE(targets->out);
+    const uintptr_t out = targets->out;
+    if (targets->listed) return dlxi_pointer(out + (uintptr_t)*targets->columns++);
+    targets->out += (uintptr_t)targets->pitch;
+    return dlxi_pointer(out);
+}
+
+/* Prefetches beyond the next `count` targets. */
+DLXI_INLINE void dlxi_prefetch_targets(dlxi_targets targets, int64_t ahead, int64_t count) {
+    DLXI_FEW_STEPS
+    for (int64_t i = 0; i < count; i++) dlxi_prefetch(dlxi_next_target(&targets), ahead);
+}
+
+/* Calls an inline function with a block, and with `listed` and `size` for it as constants. */
+#define DLXI_FOR_TARGETS(function, block)                                                          \
+    do {                                                                                           \
+        if ((block)->columns != NULL)                                                              \
+            DLXI_FOR_SIZE((block)->size, function, *(block), true);                                \
+        else                                                                                       \
+            DLXI_FOR_SIZE((block)->size, function, *(block), false);                               \
+    } while (0)
+
+/* Whether a loop over single elements is better run along the rows. Running it along the columns
+ * writes in order, but each takes a while to start. */
+DLXI_INLINE bool dlxi_goes_by_rows(const dlxi_block *block) {
+    return block->columns == NULL && block->width >= block->height && block->height < DLXI_WAYS;
+}
+
+/* What is left of `count` after whole groups of `side`, a power of two. It is from 1 to `side`. */
+DLXI_INLINE int64_t dlxi_odd_part(int64_t count, int64_t side) {
+    return ((count - 1) & (side - 1)) + 1;
+}
+
+/* Steps along a loop, some steps at a time: along a row of a pattern, or down the rows of a matrix.
+ * The addresses are integers, since they end beyond the memory. */
+typedef struct dlxi_stepper {
+    uintptr_t out;
+    uintptr_t in;
+    dlxi_loop left; /* the steps that remain */
+    int64_t at_once;
+} dlxi_stepper;
+
+DLXI_INLINE dlxi_stepper dlxi_along_pattern(const dlxi_block *block, int64_t row, dlxi_loop steps,
+                                            int64_t at_once) {
+    const dlxi_stepper at = {(uintptr_t)(block->out + row * block->pitch),
+                             (uintptr_t)(block->in + row * block->stride), steps, at_once};
+    return at;
+}
+
+/* If the rows are listed, `in` stays where it is. */
+DLXI_INLINE dlxi_stepper dlxi_down_rows(const dlxi_block *block, int64_t layer, int64_t at_once,
+                                        int size) {
+    const dlxi_block b = dlxi_layer_of(*block, layer);
+    const dlxi_stepper at = {(uintptr_t)b.out,
+                             (uintptr_t)b.in,
+                             {b.height, b.rows != NULL ? 0 : b.row_stride, size},
+                             at_once};
+    return at;
+}
+
+/* The offsets of the rows at hand, from at->in. `first` lists those of the block's first. */
+DLXI_INLINE const int64_t *dlxi_rows_at_hand(const dlxi_block *block, const dlxi_stepper *at,
+                                             const int64_t *first) {
+    return block->rows != NULL && at->left.count < block->height
+               ? block->rows + (block->height - at->left.count)
+               : first;
+}
+
+DLXI_INLINE void dlxi_step(dlxi_stepper *at, int64_t steps) {
+    at->out += (uintptr_t)steps * (uintptr_t)at->left.dst_stride;
+    at->in += (uintptr_t)steps * (uintptr_t)at->left.src_stride;
+    at->left.count -= steps;
+    DLXI_OPAQUE(at->out);
+    DLXI_OPAQUE(at->in);
+}
+
+/* Runs a statement at each place of a stepper. The last place is moved back to end with the loop.
+ */
+#define DLXI_AT_EACH_PLACE(at, statement)                                                          \
+    for (;; dlxi_step(&(at), (at).left.count - (at).at_once)) {                                    \
+        do {                                                                                       \
+            statement;                                                                             \
+            dlxi_step(&(at), (at).at_once);                                                        \
+        } while ((at).left.count >= (at).at_once);                                                 \
+        if ((at).left.count == 0) break;                                                           \
+    }
+
 /* Every kernel that moves a block has this signature. */
 typedef void (*dlxi_block_kernel)(const dlxi_block *block);
+
+/* The columns that `transpose_lines` takes at a time: a segment, or two of larger elements. */
+DLXI_INLINE int dlxi_line_columns(int size) { return (size < 4 ? 1 : 2) * DLXI_SEGMENT / size; }
 
 /* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
  * third more room, which makes a segment of elements whose size is a power of two. These two give
@@ -5564,29 +5737,29 @@ typedef struct dlxi_isa {
     int64_t vector;                  /* bytes that the kernels take at a time: one segment or two */
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
 
-    /* The columns are whole vectors, and the rows whole segments. */
+    /* The columns are at least a vector long. The rows are whole segments, or else less than one.
+     * In that case they may be loaded as a whole one, and the columns are listed. */
     dlxi_block_kernel transpose;
-    /* The columns are at most a segment, and the rows whole vectors. `rows` lists a segment's worth
-     * even so. Each column may be padded to a segment, and they are stored in their order. */
+    /* The columns are at most a segment, and the rows whole vectors. Each column may be padded to a
+     * segment, and they are stored in their order. */
     dlxi_block_kernel transpose_flat;
-    /* The rows are evenly spaced, and the columns are listed and at least a vector long. Either a
-     * row has at most a segment, which may be loaded whole. Or it is several whole segments, of at
-     * most DLXI_WAYS elements in all. */
-    dlxi_block_kernel transpose_tall;
+    /* It stores a line at a time, and covers its own edges. NULL where the ISA has no masks. */
+    dlxi_block_kernel transpose_lines;
     /* The rows are whole vectors. */
     dlxi_block_kernel zip;
+
+    /* Those four take all layers of a block, and the others one. */
+
     /* The one row is whole segments of elements of 4 or 8 bytes. Nothing between those is read. */
     dlxi_block_kernel gather;
     /* The columns are at least a vector long. */
     dlxi_block_kernel splat;
-    /* The next five cover their edges themselves. */
+    /* The next four cover their edges themselves. */
     dlxi_block_kernel transpose_wide;
     dlxi_block_kernel transpose_triples;
     /* Each segment of a vector does one repeat. NULL where the ISA cannot shuffle bytes. */
     dlxi_block_kernel shuffle;
-    /* These two are NULL where the ISA has no masks. */
-    dlxi_block_kernel permute;
-    dlxi_block_kernel transpose_lines;
+    dlxi_block_kernel permute; /* NULL where the ISA has no masks */
 
     /* Copies bytes, and writes 1 for each that is not 0. `out` may be `in`. */
     void (*normalise)(dlxi_byte *out, const dlxi_byte *in, int64_t bytes);
@@ -5647,26 +5820,37 @@ typedef struct dlxi_isa {
 
 #include <string.h>
 
-/* Takes a block of any shape and element size. */
+DLXI_INLINE void dlxi_scalar_listed_rows(dlxi_block b, int64_t bytes, bool whole, int part) {
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + dlxi_column_at(&b, column);
+        const dlxi_byte *in = b.in + column * b.stride;
+        for (int64_t row = 0; row < b.height; row++, out += b.size)
+            dlxi_move_element(out, in + b.rows[row], bytes, whole, part);
+    }
+}
+
+/* Takes any block, and moves `bytes` from the start of each element on. Within a column, it goes in
+ * the order of the rows. */
+static void dlxi_scalar_elements(const dlxi_block *block, int64_t bytes) {
+    const bool by_rows = dlxi_goes_by_rows(block);
+    for (int64_t layer = 0; layer < block->layers.count; layer++) {
+        const dlxi_block b = dlxi_layer_of(*block, layer);
+        if (by_rows) {
+            for (int64_t row = 0; row < b.height; row++)
+                dlxi_move_strided(b.out + row * b.size, b.pitch, b.in + dlxi_row_at(&b, row),
+                                  b.stride, b.width, bytes);
+        } else if (b.rows == NULL) {
+            for (int64_t column = 0; column < b.width; column++)
+                dlxi_move_strided(b.out + dlxi_column_at(&b, column), b.size,
+                                  b.in + column * b.stride, b.row_stride, b.height, bytes);
+        } else {
+            DLXI_FOR_PART(bytes, dlxi_scalar_listed_rows, b, bytes);
+        }
+    }
+}
+
 static void dlxi_scalar_transpose(const dlxi_block *block) {
-    for (int64_t row = 0; row < block->height; row++)
-        dlxi_move_strided(block->out + row * block->size, block->pitch,
-                          block->in + block->rows[row], block->stride, block->width, block->size);
-}
-
-/* Takes a block of any shape, and loads only its elements. */
-static void dlxi_scalar_transpose_tall(const dlxi_block *block) {
-    for (int64_t column = 0; column < block->width; column++)
-        dlxi_move_strided(block->out + block->columns[column], block->size,
-                          block->in + column * block->size, block->row_stride, block->height,
-                          block->size);
-}
-
-/* Takes a block of any shape and element size. */
-static void dlxi_scalar_splat(const dlxi_block *block) {
-    for (int64_t column = 0; column < block->width; column++)
-        dlxi_move_strided(block->out + column * block->pitch, block->size,
-                          block->in + column * block->stride, 0, block->height, block->size);
+    dlxi_scalar_elements(block, block->size);
 }
 
 static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
@@ -5688,15 +5872,14 @@ static const dlxi_isa dlxi_scalar = {
     DLXI_SET(narrower, NULL),
     DLXI_SET(transpose, dlxi_scalar_transpose),
     DLXI_SET(transpose_flat, dlxi_scalar_transpose),
-    DLXI_SET(transpose_tall, dlxi_scalar_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_scalar_transpose),
     DLXI_SET(gather, dlxi_scalar_transpose),
-    DLXI_SET(splat, dlxi_scalar_splat),
+    DLXI_SET(splat, dlxi_scalar_transpose),
     DLXI_SET(transpose_wide, dlxi_scalar_transpose),
     DLXI_SET(transpose_triples, dlxi_scalar_transpose),
     DLXI_SET(shuffle, NULL),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_scalar_normalise),
     DLXI_SET(scan, dlxi_scalar_scan),
     DLXI_SET(stream, dlxi_scalar_stream),
@@ -5720,7 +5903,7 @@ typedef struct dlxi_work {
     int64_t loads;
     int64_t shuffles;
     int64_t stores;
-    int64_t calls;
+    int64_t loops; /* that are started */
 } dlxi_work;
 
 DLXI_INLINE dlxi_granule dlxi_granule_of(int64_t rows, int64_t columns) {
@@ -5766,6 +5949,11 @@ DLXI_INLINE bool dlxi_has_dense_rows(const dlxi_block *block) {
     return block->stride == block->size && dlxi_has_kernels_for(block->size);
 }
 
+/* Whether the columns follow each other in the destination. */
+DLXI_INLINE bool dlxi_is_one_run(const dlxi_block *block) {
+    return block->columns == NULL && block->pitch == dlxi_column_bytes(block);
+}
+
 /* How many runs that lie `pitch` apart can be written at once. Lines whose addresses differ by a
  * multiple of DLXI_WAY_BYTES compete for the same set of the first-level cache, and the
  * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. */
@@ -5800,7 +5988,24 @@ DLXI_INLINE int64_t dlxi_parts_of(int64_t size) {
 static void dlxi_count_elements(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
     dlxi_add_work(work, block->height * block->width * dlxi_parts_of(block->size), 1, 0, 1);
-    work->calls += block->height;
+    work->loops += dlxi_goes_by_rows(block) ? block->height : block->width;
+}
+
+/* The power of two that an element of an odd size is padded to. */
+DLXI_INLINE int64_t dlxi_padded_size(int64_t size) {
+    return size < 4 ? 4 : size < 8 ? 8 : DLXI_SEGMENT;
+}
+
+static bool dlxi_can_pad(const dlxi_block *block, const dlxi_isa *isa) {
+    (void)isa;
+    return block->size < DLXI_SEGMENT && !dlxi_has_kernels_for(block->size) &&
+           block->stride == block->size && block->height > 1 && block->width > 1;
+}
+
+static void dlxi_count_padded(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    dlxi_count_elements(work, block, isa);
+    dlxi_add_work(work, (block->height - 1) * (block->width - 1), -1, 0, -1);
+    work->loops += block->width + 2;
 }
 
 static bool dlxi_has_wide_elements(const dlxi_block *block, const dlxi_isa *isa) {
@@ -5819,7 +6024,7 @@ static void dlxi_count_wide(dlxi_work *work, const dlxi_block *block, const dlxi
 
 static bool dlxi_can_gather(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return block->height == 1 && block->pitch == block->size &&
+    return block->height == 1 && dlxi_is_one_run(block) && block->layers.count == 1 &&
            (block->size == 4 || block->size == 8) && dlxi_row_bytes(block) >= DLXI_SEGMENT;
 }
 
@@ -5831,12 +6036,13 @@ static void dlxi_count_gather(dlxi_work *work, const dlxi_block *block, const dl
 
 static bool dlxi_can_splat(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return block->broadcast && dlxi_has_kernels_for(block->size);
+    return block->row_stride == 0 && block->rows == NULL && block->columns == NULL &&
+           block->layers.count == 1 && dlxi_has_kernels_for(block->size);
 }
 
 static void dlxi_count_splat(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     isa = dlxi_isa_within(isa, dlxi_column_bytes(block));
-    if (isa == NULL) work->calls += block->width;
+    if (isa == NULL) work->loops += block->width;
     dlxi_add_work(work, block->width, 1, 3,
                   isa == NULL ? block->height
                               : dlxi_vectors_for(dlxi_column_bytes(block), isa->vector) + 1);
@@ -5846,9 +6052,8 @@ static void dlxi_count_splat(dlxi_work *work, const dlxi_block *block, const dlx
 
 static bool dlxi_can_zip(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return dlxi_has_dense_rows(block) && block->pitch == dlxi_column_bytes(block) &&
-           block->height > 1 && dlxi_has_kernels_for(block->pitch) &&
-           dlxi_row_bytes(block) >= DLXI_SEGMENT;
+    return dlxi_has_dense_rows(block) && dlxi_is_one_run(block) && block->height > 1 &&
+           dlxi_has_kernels_for(block->pitch) && dlxi_row_bytes(block) >= DLXI_SEGMENT;
 }
 
 /* A vector of each row, for the kernels whose columns are at most a segment. */
@@ -5860,38 +6065,7 @@ static void dlxi_count_zip(dlxi_work *work, const dlxi_block *block, const dlxi_
     const int64_t rows = block->height;
     dlxi_add_work(work, dlxi_vectors_for(dlxi_row_bytes(block), isa->vector), rows,
                   dlxi_interleaving(rows) + (isa->vector > DLXI_SEGMENT ? rows : 0), rows);
-}
-
-static bool dlxi_can_transpose(const dlxi_block *block, const dlxi_isa *isa) {
-    (void)isa;
-    return dlxi_has_dense_rows(block) && dlxi_column_bytes(block) >= DLXI_SEGMENT &&
-           dlxi_row_bytes(block) >= DLXI_SEGMENT;
-}
-
-static dlxi_granule dlxi_square_granule(const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t side = dlxi_elements_in(isa->vector, block->size);
-    return dlxi_granule_of(side, side);
-}
-
-/* A vector holds one square or two, which lie above each other or, in the last rows, side by side.
- */
-static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    const int64_t squares = isa->vector / DLXI_SEGMENT;
-    const int64_t down = dlxi_vectors_for(block->height, side);
-    const int64_t across = dlxi_vectors_for(block->width, side);
-    dlxi_add_work(work, dlxi_elements_in(down, squares) * across, squares * side,
-                  dlxi_interleaving(side), side * dlxi_store_weight(block, block->width));
-    dlxi_add_work(work, block->height, 1, 0, side > 4); /* the list of rows */
-    if ((down & (squares - 1)) != 0)
-        dlxi_add_work(work, dlxi_vectors_for(across, squares), side, dlxi_interleaving(side),
-                      squares * side);
-    work->calls += 1;
-}
-
-/* What is left of `count` after whole groups of `side`, a power of two. It is from 1 to `side`. */
-DLXI_INLINE int64_t dlxi_odd_part(int64_t count, int64_t side) {
-    return ((count - 1) & (side - 1)) + 1;
+    work->loops += 1;
 }
 
 /* The last columns of a block, whose padded stores would reach beyond its end. */
@@ -5904,7 +6078,7 @@ DLXI_INLINE int64_t dlxi_unpadded_columns(const dlxi_block *block) {
 static bool dlxi_suits_few_rows(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
     return dlxi_has_dense_rows(block) && block->height > 1 &&
-           (block->pitch == dlxi_column_bytes(block) || dlxi_column_bytes(block) >= DLXI_SEGMENT) &&
+           (dlxi_is_one_run(block) || dlxi_column_bytes(block) >= DLXI_SEGMENT) &&
            (block->width - dlxi_unpadded_columns(block)) * block->size >= DLXI_SEGMENT;
 }
 
@@ -5922,49 +6096,83 @@ static void dlxi_count_few_rows(dlxi_work *work, const dlxi_block *block, const 
                   dlxi_shuffles_across(block->height, block->size, isa),
                   groups * dlxi_elements_in(isa->vector, block->size) *
                       dlxi_store_weight(block, block->width));
-    work->calls += dlxi_unpadded_columns(block) > 0 ? block->height : groups;
+    dlxi_add_work(work, dlxi_unpadded_columns(block) * block->height, 2, 0, 2);
+    work->loops += groups + (dlxi_unpadded_columns(block) > 0 ? block->height : 0);
 }
 
-static bool dlxi_suits_few_columns(const dlxi_block *block, const dlxi_isa *isa) {
+/* Both sides are shorter than a segment. The layers have to follow each other in the destination,
+ * and run forward in a source without gaps. */
+static bool dlxi_has_tiny_layers(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return dlxi_has_dense_rows(block) && block->row_stride != 0 &&
+    return block->layers.count > 1 && dlxi_has_dense_rows(block) && dlxi_is_one_run(block) &&
+           block->open_rows >= 0 && dlxi_row_bytes(block) < DLXI_SEGMENT &&
+           block->pitch < DLXI_SEGMENT && block->layers.dst_stride == block->width * block->pitch &&
+           dlxi_min(block->layers.dst_stride, block->layers.src_stride) >= DLXI_SEGMENT;
+}
+
+static void dlxi_count_tiny(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
+    (void)isa;
+    dlxi_add_work(work, 1, 2 * side + block->width, dlxi_interleaving(side), block->width + 1);
+}
+
+static bool dlxi_can_transpose(const dlxi_block *block, const dlxi_isa *isa) {
+    (void)isa;
+    return dlxi_has_dense_rows(block) && dlxi_column_bytes(block) >= DLXI_SEGMENT &&
            (dlxi_row_bytes(block) >= DLXI_SEGMENT || block->open_rows >= 0);
 }
 
-/* The columns that are written at once: a segment's worth, or more if they fit in the cache. */
+static dlxi_granule dlxi_square_granule(const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t side = dlxi_elements_in(isa->vector, block->size);
+    return dlxi_granule_of(side, side);
+}
+
+/* Whether the rows compete for the same sets of the first-level cache. */
+DLXI_INLINE bool dlxi_rows_collide(const dlxi_block *block) {
+    return dlxi_runs_that_fit(block->row_stride) < DLXI_WAYS;
+}
+
+/* Whether the block has long columns, and short rows that stay in the first-level cache. */
+DLXI_INLINE bool dlxi_is_tall(const dlxi_block *block) {
+    return dlxi_column_bytes(block) >= DLXI_FAIR_RUN && dlxi_row_bytes(block) <= DLXI_LINE &&
+           dlxi_magnitude(block->row_stride) <= DLXI_FAIR_RUN;
+}
+
+/* A tall block is written in a few long runs at a time: a segment's worth, or more if they fit in
+ * the cache. Any other is read in long runs. */
 DLXI_INLINE int64_t dlxi_columns_at_once(const dlxi_block *block) {
+    if (!dlxi_is_tall(block)) return block->width;
     return dlxi_max(dlxi_elements_in(DLXI_SEGMENT, block->size),
                     dlxi_min(dlxi_runs_that_fit(block->pitch), DLXI_WAYS));
 }
 
-static dlxi_granule dlxi_tall_granule(const dlxi_block *block, const dlxi_isa *isa) {
-    return dlxi_granule_of(dlxi_elements_in(isa->vector, block->size), 1);
+/* The loads that take a part of each of `rows` rows. A list of rows adds one for each offset. */
+DLXI_INLINE int64_t dlxi_row_loads(int64_t rows, bool listed) {
+    return listed ? rows + rows / 2 : rows;
 }
 
-/* Each store also loads its column's offset. If the rows lie far apart, each pass over them waits
- * for the cache again. */
-static void dlxi_count_few_columns(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t vector = dlxi_column_bytes(block) < isa->vector ? DLXI_SEGMENT : isa->vector;
     const int64_t groups = dlxi_vectors_for(dlxi_row_bytes(block), DLXI_SEGMENT);
     const int64_t at_once = dlxi_min(block->width, dlxi_columns_at_once(block));
-    const bool loads_again =
-        at_once < block->width && dlxi_magnitude(block->row_stride) > DLXI_FAIR_RUN;
-    const int64_t loads =
-        groups * dlxi_elements_in(isa->vector, block->size) * (loads_again ? 4 : 1);
-    dlxi_add_work(work, dlxi_vectors_for(dlxi_column_bytes(block), isa->vector),
-                  loads + block->width, dlxi_shuffles_across(block->width, block->size, isa),
+    dlxi_add_work(work, dlxi_vectors_for(dlxi_column_bytes(block), vector),
+                  groups *
+                      dlxi_row_loads(dlxi_elements_in(vector, block->size), block->rows != NULL),
+                  dlxi_shuffles_across(block->width, block->size, isa),
                   block->width * dlxi_store_weight(block, at_once));
-    work->calls += groups;
-}
-
-static bool dlxi_can_transpose_lines(const dlxi_block *block, const dlxi_isa *isa) {
-    return isa->transpose_lines != NULL && dlxi_can_transpose(block, isa) && block->size >= 4 &&
-           dlxi_row_bytes(block) >= DLXI_LINE / 2;
+    work->loops += dlxi_vectors_for(dlxi_column_bytes(block), vector) / 4 + 2;
 }
 
 static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    const int64_t rows = dlxi_elements_in(DLXI_LINE, block->size);
-    return dlxi_granule_of(rows, rows / 2);
+    return dlxi_granule_of(
+        dlxi_elements_in(DLXI_LINE, block->size),
+        dlxi_elements_in(block->size < 4 ? DLXI_SEGMENT : 2 * DLXI_SEGMENT, block->size));
+}
+
+static bool dlxi_can_transpose_lines(const dlxi_block *block, const dlxi_isa *isa) {
+    return isa->transpose_lines != NULL && dlxi_has_dense_rows(block) &&
+           block->width >= dlxi_line_granule(block, isa).columns;
 }
 
 /* Its stores count once, because no other comes back to their lines. It reads more rows at once
@@ -5972,14 +6180,15 @@ static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *i
  * if the columns collide too. */
 static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     const dlxi_granule granule = dlxi_line_granule(block, isa);
-    const bool loads_again = block->rows_collide &&
+    const int64_t down = dlxi_vectors_for(block->height, granule.rows);
+    const bool loads_again = dlxi_rows_collide(block) &&
                              dlxi_min(granule.rows, block->height) > DLXI_WAYS &&
                              dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS;
-    dlxi_add_work(work,
-                  dlxi_vectors_for(block->height, granule.rows) *
-                      dlxi_vectors_for(block->width, granule.columns),
-                  granule.rows * (loads_again ? 4 : 1), 2 * dlxi_interleaving(granule.columns),
-                  granule.columns);
+    dlxi_add_work(work, down * dlxi_vectors_for(block->width, granule.columns),
+                  dlxi_row_loads(granule.rows, true) * (loads_again ? 4 : 1),
+                  dlxi_interleaving(granule.columns), 0);
+    work->stores += down * block->width;
+    work->loops += down / 4 + 1;
 }
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6000,6 +6209,7 @@ static void dlxi_count_triples(dlxi_work *work, const dlxi_block *block, const d
     dlxi_add_work(work,
                   dlxi_vectors_for(block->height, 2 * side) * dlxi_vectors_for(block->width, side),
                   2 * side, dlxi_interleaving(side) + 3 * side, 2 * side);
+    work->loops += 3 + dlxi_vectors_for(block->height, 2 * side);
 }
 
 /* ---- Patterns */
@@ -6022,7 +6232,7 @@ static void dlxi_count_shuffle(dlxi_work *work, const dlxi_block *block, const d
     dlxi_add_work(work, block->height * dlxi_divide_up(block->width, repeats * pattern->steps),
                   repeats * pattern->loads, pattern->stores * (3 * pattern->loads - 1) / 2,
                   pattern->stores * (whole_vectors ? 1 : repeats));
-    work->shuffles += block->height * 4; /* starting a row */
+    work->loops += block->height / 2;
 }
 
 static dlxi_granule dlxi_permute_granule(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6043,34 +6253,46 @@ static void dlxi_count_permute(dlxi_work *work, const dlxi_block *block, const d
     dlxi_add_work(work, block->height * dlxi_divide_up(block->width, pattern->steps),
                   3 * pattern->loads, 2 * pattern->stores * pattern->loads,
                   pattern->stores * (pattern->store_bytes < DLXI_LINE ? 3 : 1));
-    work->shuffles += block->height * 12; /* starting a row */
-    work->calls += 1;
+    work->loops += block->height + 3;
+}
+
+/* Runs a kernel that takes one layer on each. */
+static void dlxi_each_layer(dlxi_block_kernel kernel, const dlxi_block *block) {
+    dlxi_block layer = dlxi_layer_of(*block, 0);
+    for (int64_t i = 0; i < block->layers.count; i++) {
+        layer.in = dlxi_layer_of(*block, i).in;
+        layer.out = dlxi_layer_of(*block, i).out;
+        kernel(&layer);
+    }
 }
 
 /* Runs a kernel that takes a multiple of `bytes` of each row over the whole width of a block. */
-static void dlxi_cover_width(dlxi_block_kernel kernel, dlxi_block *block, int64_t bytes) {
+static void dlxi_cover_width(dlxi_block_kernel kernel, const dlxi_block *block, int64_t bytes) {
     const int64_t columns = dlxi_elements_in(bytes, block->size);
-    const int64_t last = block->width - columns;
-    if (last <= 0 || (last & (columns - 1)) == 0) {
+    if ((block->width & (columns - 1)) == 0) {
         kernel(block);
         return;
     }
-    block->width &= -columns;
-    kernel(block);
-    block->out += last * block->pitch;
-    block->in += last * block->stride;
-    block->width = columns;
-    kernel(block);
+    const dlxi_block most = dlxi_columns_of(*block, 0, block->width & -columns);
+    const dlxi_block last = dlxi_columns_of(*block, block->width - columns, columns);
+    kernel(&most);
+    kernel(&last);
 }
 
-/* `count` rows of a block, from row `first` on. */
-DLXI_INLINE dlxi_block dlxi_rows_of(const dlxi_block *block, int64_t first, int64_t count) {
-    DLX_ASSERT(first >= 0 && first + count <= block->height);
-    dlxi_block part = *block;
-    part.out += first * block->size;
-    part.rows += first;
-    part.height = count;
-    return part;
+/* Runs a kernel that stores `vector` bytes of each column at a time. If all columns start equally
+ * far into a vector, and are long, the first rows get a call of their own, to align the others. */
+static void dlxi_call_aligned(dlxi_block_kernel kernel, const dlxi_block *block, int64_t vector) {
+    const int64_t skew = -dlxi_line_offset(block->out + dlxi_column_at(block, 0)) & (vector - 1);
+    const int64_t first = dlxi_elements_in(skew, block->size);
+    if (first == 0 || (block->pitch & (vector - 1)) != 0 ||
+        dlxi_column_bytes(block) < DLXI_ALIGNED_VECTORS * vector) {
+        kernel(block);
+        return;
+    }
+    const dlxi_block head = dlxi_rows_of(*block, 0, dlxi_elements_in(vector, block->size));
+    const dlxi_block rest = dlxi_rows_of(*block, first, block->height - first);
+    kernel(&head);
+    kernel(&rest);
 }
 
 static void dlxi_move_elements(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6078,61 +6300,73 @@ static void dlxi_move_elements(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_scalar_transpose(block);
 }
 
+/* A load reaches into the next column, and a store into the next row, which is written later. The
+ * last row and the last column are moved exactly. */
+static void dlxi_move_padded(const dlxi_block *block, const dlxi_isa *isa) {
+    const dlxi_block left = dlxi_columns_of(*block, 0, block->width - 1);
+    const dlxi_block parts[] = {dlxi_rows_of(left, 0, left.height - 1),
+                                dlxi_rows_of(left, left.height - 1, 1),
+                                dlxi_columns_of(*block, left.width, 1)};
+    (void)isa;
+    dlxi_scalar_elements(&parts[0], dlxi_padded_size(block->size));
+    dlxi_scalar_transpose(&parts[1]);
+    dlxi_scalar_transpose(&parts[2]);
+}
+
 static void dlxi_move_wide(const dlxi_block *block, const dlxi_isa *isa) {
-    isa->transpose_wide(block);
+    dlxi_each_layer(isa->transpose_wide, block);
 }
 static void dlxi_move_lines(const dlxi_block *block, const dlxi_isa *isa) {
-    isa->transpose_lines(block);
+    dlxi_call_aligned(isa->transpose_lines, block, DLXI_LINE);
 }
 static void dlxi_move_triples(const dlxi_block *block, const dlxi_isa *isa) {
-    isa->transpose_triples(block);
+    dlxi_each_layer(isa->transpose_triples, block);
 }
 static void dlxi_shuffle(const dlxi_block *block, const dlxi_isa *isa) { isa->shuffle(block); }
 static void dlxi_permute(const dlxi_block *block, const dlxi_isa *isa) { isa->permute(block); }
 
 static void dlxi_gather(const dlxi_block *block, const dlxi_isa *isa) {
-    dlxi_block all = *block;
-    dlxi_cover_width(isa->gather, &all, DLXI_SEGMENT);
+    dlxi_cover_width(isa->gather, block, DLXI_SEGMENT);
 }
 
 static void dlxi_splat(const dlxi_block *block, const dlxi_isa *isa) {
     isa = dlxi_isa_within(isa, dlxi_column_bytes(block));
-    (isa != NULL ? isa->splat : dlxi_scalar_splat)(block);
+    (isa != NULL ? isa->splat : dlxi_scalar_transpose)(block);
 }
 
 static void dlxi_zip(const dlxi_block *block, const dlxi_isa *isa) {
-    dlxi_block all = *block;
     isa = dlxi_isa_within(isa, dlxi_row_bytes(block));
-    dlxi_cover_width(isa->zip, &all, isa->vector);
+    dlxi_cover_width(isa->zip, block, isa->vector);
 }
 
-/* Transposes `count` rows, from row `first` on. They make whole vectors, or one segment. */
-static void dlxi_transpose_rows(const dlxi_block *block, const dlxi_isa *isa, int64_t first,
-                                int64_t count) {
-    dlxi_block part = dlxi_rows_of(block, first, count);
-    if (count * block->size >= isa->vector)
-        dlxi_cover_width(isa->transpose, &part, DLXI_SEGMENT);
-    else if (dlxi_row_bytes(block) >= isa->vector)
-        dlxi_cover_width(isa->transpose_flat, &part, isa->vector);
-    else
-        dlxi_cover_width(isa->narrower->transpose, &part, DLXI_SEGMENT);
+/* Gives a block of up to DLXI_SEGMENT evenly spaced columns a list of them. */
+DLXI_INLINE void dlxi_add_column_list(dlxi_block *block, int64_t *offsets) {
+    DLX_ASSERT(block->columns == NULL && block->width <= DLXI_SEGMENT);
+    DLXI_FEW_STEPS
+    for (int64_t i = 0; i < block->width; i++) offsets[i] = i * block->pitch;
+    block->columns = offsets;
 }
 
+/* The odd columns come first, so that their loads reach into the next columns, or else into the
+ * next row. The rows that allow no padded load go element by element. */
 static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t rows = dlxi_elements_in(isa->vector, block->size);
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    /* If all columns start equally far into a vector, the rows from `first` on are aligned. */
-    const bool aligns =
-        (block->pitch & (isa->vector - 1)) == 0 && block->height >= DLXI_ALIGNED_VECTORS * rows;
-    const int64_t skew = -dlxi_line_offset(block->out) & (isa->vector - 1);
-    const int64_t first = aligns ? dlxi_elements_in(skew, block->size) : 0;
-    const int64_t count = (block->height - first) & -rows;
-    const int64_t rest = block->height - first - count;
-    if (first > 0) dlxi_transpose_rows(block, isa, 0, rows);
-    if (count > 0) dlxi_transpose_rows(block, isa, first, count);
-    if (count == 0 && rest > side) dlxi_transpose_rows(block, isa, 0, side);
-    const int64_t last = count > 0 && rest > side ? rows : side;
-    if (rest > 0) dlxi_transpose_rows(block, isa, block->height - last, last);
+    const int64_t at_once = dlxi_columns_at_once(block);
+    int64_t open = dlxi_row_bytes(block) < DLXI_SEGMENT ? block->open_rows : block->height;
+    isa = dlxi_isa_within(isa, open * block->size);
+    if (isa == NULL) open = 0;
+    for (int64_t first = 0, count; open > 0 && first < block->width; first += count) {
+        const int64_t odd = (block->width - first) & (side - 1);
+        count = odd != 0 ? odd : dlxi_min(block->width - first, at_once);
+        dlxi_block part = dlxi_columns_of(dlxi_rows_of(*block, 0, open), first, count);
+        int64_t columns[DLXI_SEGMENT];
+        if (part.columns == NULL && (odd != 0 || dlxi_is_tall(block)))
+            dlxi_add_column_list(&part, columns);
+        dlxi_call_aligned(isa->transpose, &part, isa->vector);
+    }
+    if (open == block->height) return;
+    const dlxi_block rest = dlxi_rows_of(*block, open, block->height - open);
+    dlxi_scalar_transpose(&rest);
 }
 
 /* Takes a segment's worth of rows at a time, along the whole width. The odd rows come first, and
@@ -6144,51 +6378,28 @@ static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
 static void dlxi_move_few_rows(const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     const int64_t width = block->width - dlxi_unpadded_columns(block);
-    int64_t count = dlxi_odd_part(block->height, side);
-    int64_t padded[DLXI_SEGMENT];
-    for (int64_t i = 0; i < side; i++) padded[i] = block->rows[i < count ? i : 0];
     isa = dlxi_isa_within(isa, width * block->size);
-    for (int64_t first = 0; first < block->height; first += count, count = side) {
-        dlxi_block part = dlxi_rows_of(block, first, count);
-        part.width = width;
-        if (first == 0) part.rows = padded;
+    for (int64_t first = 0, count = dlxi_odd_part(block->height, side); first < block->height;
+         first += count, count = side) {
+        dlxi_block part = dlxi_columns_of(dlxi_rows_of(*block, first, count), 0, width);
         if (first * block->size % DLXI_LINE >= DLXI_SEGMENT || (first > 0 && first < side))
             part.ahead = 0; /* an earlier part has prefetched these lines */
         dlxi_cover_width(isa->transpose_flat, &part, isa->vector);
     }
     if (width == block->width) return;
-    dlxi_block rest = *block;
-    rest.out += width * block->pitch;
-    rest.in += width * block->stride;
-    rest.width -= width;
+    const dlxi_block rest = dlxi_columns_of(*block, width, block->width - width);
     dlxi_scalar_transpose(&rest);
 }
 
-/* Takes a few columns at a time, down the whole height. The odd columns come first,
- * so that their loads reach into the next columns, or else into the next row. */
-static void dlxi_move_few_columns(const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    const int64_t open = dlxi_row_bytes(block) < DLXI_SEGMENT ? block->open_rows : block->height;
+/* Pads both loads and stores. They reach into the next layer, so the last one is moved exactly. */
+static void dlxi_move_tiny(const dlxi_block *block, const dlxi_isa *isa) {
+    const dlxi_block last = dlxi_layer_of(*block, block->layers.count - 1);
+    dlxi_block others = *block;
     int64_t columns[DLXI_SEGMENT];
-    isa = dlxi_isa_within(isa, open * block->size);
-    dlxi_block part = *block;
-    part.columns = columns;
-    part.height = isa != NULL ? open : 0;
-    for (int64_t first = 0; first < block->width; first += part.width) {
-        const int64_t odd = (block->width - first) & (side - 1);
-        part.width = odd != 0 ? odd : dlxi_min(block->width - first, dlxi_columns_at_once(block));
-        part.in = block->in + first * block->size;
-        for (int64_t i = 0; i < part.width; i++)
-            columns[i] =
-                block->columns != NULL ? block->columns[first + i] : (first + i) * block->pitch;
-        if (isa != NULL) isa->transpose_tall(&part);
-        if (part.height == block->height) continue;
-        dlxi_block rest = part;
-        rest.out += part.height * block->size;
-        rest.in += part.height * block->row_stride;
-        rest.height = block->height - part.height;
-        dlxi_scalar_transpose_tall(&rest);
-    }
+    dlxi_add_column_list(&others, columns);
+    others.layers.count--;
+    dlxi_isa_within(isa, DLXI_SEGMENT)->transpose(&others);
+    dlxi_scalar_transpose(&last);
 }
 
 DLXI_INLINE void dlxi_stream(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,
@@ -6285,75 +6496,77 @@ DLXI_INLINE dlxi_segment dlxi_pair_segments(dlxi_segment a, dlxi_segment b, bool
 #endif
 
 #ifdef DLXI_SEGMENTS
-/* Interleaves `count` vectors, in log2(count) rounds. With four elements in each, that transposes:
+/* Defines a function that interleaves `count` vectors of a type, within each segment. It takes
+ * log2(count) rounds of `pair`. With four elements in each vector, that transposes:
  *
  *     a0 a1 a2 a3        a0 c0 a1 c1        a0 b0 c0 d0
  *     b0 b1 b2 b3   =>   a2 c2 a3 c3   =>   a1 b1 c1 d1
  *     c0 c1 c2 c3        b0 d0 b1 d1        a2 b2 c2 d2
  *     d0 d1 d2 d3        b2 d2 b3 d3        a3 b3 c3 d3
  */
-DLXI_SEGMENTS DLXI_INLINE void dlxi_interleave(dlxi_segment *v, int count, int size) {
-    DLXI_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-        dlxi_segment next[16];
+#define DLXI_DEFINE_INTERLEAVE(target, name, type, pair)                                           \
+    target DLXI_INLINE void name(type v[], int count, int size) {                                  \
+        DLXI_UNROLL                                                                                \
+        for (int round = 1; round < count; round *= 2) {                                           \
+            type next[16];                                                                         \
+            DLXI_UNROLL                                                                            \
+            for (int i = 0; i < count; i++)                                                        \
+                next[i] = pair(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);                    \
+            DLXI_UNROLL                                                                            \
+            for (int i = 0; i < count; i++) v[i] = next[i];                                        \
+        }                                                                                          \
+    }
+
+DLXI_DEFINE_INTERLEAVE(DLXI_SEGMENTS, dlxi_interleave, dlxi_segment, dlxi_pair_segments)
+
+/* Moves the rows at hand. */
+DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_across(const dlxi_block *b, dlxi_stepper at,
+                                                   const int64_t *rows, bool listed, int size) {
+    const int side = DLXI_SEGMENT / size;
+    dlxi_targets to = dlxi_targets_from(b, at.out, 0, listed);
+    for (int64_t column = 0; column < b->width; column += side) {
+        const dlxi_byte *in = dlxi_pointer(at.in) + column * size;
+        dlxi_segment v[16];
+        DLXI_OPAQUE(in);
         DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            next[i] = dlxi_pair_segments(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
+        for (int i = 0; i < side; i++) v[i] = dlxi_load_segment(in + rows[i]);
+        dlxi_interleave(v, side, size);
         DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = next[i];
+        for (int i = 0; i < side; i++)
+            if (!listed || i < b->width) dlxi_store_segment(dlxi_next_target(&to), v[i]);
     }
 }
 
-/* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
-DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_rows(dlxi_block b, int count, int64_t spacing,
-                                                 int size) {
-    for (int64_t row = 0; row < b.height; row += count) {
-        for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
-            dlxi_byte *out = b.out + column * b.pitch + row * size;
-            dlxi_segment v[16];
-            DLXI_UNROLL
-            for (int i = 0; i < count; i++)
-                v[i] = dlxi_load_segment(b.in + (b.rows[row + i] + column * size));
-            dlxi_interleave(v, count, size);
-            DLXI_UNROLL
-            for (int i = 0; i < count; i++) dlxi_store_segment(out + i * spacing, v[i]);
-        }
+DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_squares(dlxi_block b, bool listed, int size) {
+    int64_t first[16];
+    dlxi_list_rows(first, &b, DLXI_SEGMENT / size);
+    for (int64_t layer = 0; layer < b.layers.count; layer++) {
+        dlxi_stepper at = dlxi_down_rows(&b, layer, dlxi_min(b.height, DLXI_SEGMENT / size), size);
+        DLXI_AT_EACH_PLACE(
+            at, dlxi_segment_across(&b, at, dlxi_rows_at_hand(&b, &at, first), listed, size));
     }
-}
-
-DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_squares(const dlxi_block *block, int size) {
-    dlxi_segment_rows(*block, DLXI_SEGMENT / size, block->pitch, size);
 }
 
 DLXI_SEGMENTS static void dlxi_segment_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_segment_squares, block);
-}
-
-DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_tall(dlxi_block b, int size) {
-    const int side = DLXI_SEGMENT / size;
-    for (int64_t next = 0; next < b.height; next += side) {
-        const int64_t row = dlxi_min(next, b.height - side);
-        for (int64_t column = 0; column < b.width; column += side) {
-            dlxi_segment v[16];
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++)
-                v[i] = dlxi_load_segment(b.in + ((row + i) * b.row_stride + column * size));
-            dlxi_interleave(v, side, size);
-            for (int i = 0; i < dlxi_min(b.width, side); i++)
-                dlxi_store_segment(b.out + (b.columns[column + i] + row * size), v[i]);
-        }
-    }
-}
-
-DLXI_SEGMENTS static void dlxi_segment_transpose_tall(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_segment_tall, *block);
+    DLXI_FOR_TARGETS(dlxi_segment_squares, block);
 }
 
 DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_dense(const dlxi_block *block, int height, int size) {
-    if (height * size == DLXI_SEGMENT)
-        dlxi_segment_transpose(block);
-    else
-        dlxi_segment_rows(*block, height, DLXI_SEGMENT, size);
+    const dlxi_block b = *block;
+    int64_t rows[16];
+    dlxi_list_rows(rows, &b, height);
+    for (int64_t j = 0; j < b.layers.count; j++) {
+        const dlxi_block layer = dlxi_layer_of(b, j);
+        for (int64_t at = 0; at < b.width * size; at += DLXI_SEGMENT) {
+            dlxi_segment v[16];
+            DLXI_UNROLL
+            for (int i = 0; i < height; i++) v[i] = dlxi_load_segment(layer.in + (rows[i] + at));
+            dlxi_interleave(v, height, size);
+            DLXI_UNROLL
+            for (int64_t i = 0; i < height; i++)
+                dlxi_store_segment(layer.out + at * height + i * DLXI_SEGMENT, v[i]);
+        }
+    }
 }
 
 DLXI_SEGMENTS static void dlxi_segment_zip(const dlxi_block *block) {
@@ -6408,7 +6621,7 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_elements(dlxi_block b, int size) {
 
 DLXI_SSE2 static void dlxi_sse2_gather(const dlxi_block *block) {
     dlxi_block row = *block;
-    row.in += row.rows[0];
+    row.in += dlxi_row_at(&row, 0);
     if (row.size == 4)
         dlxi_sse2_elements(row, 4);
     else
@@ -6476,7 +6689,7 @@ static const dlxi_isa dlxi_sse2 = {
     DLXI_SET(narrower, NULL),
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
-    DLXI_SET(transpose_tall, dlxi_segment_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_segment_splat),
@@ -6484,7 +6697,6 @@ static const dlxi_isa dlxi_sse2 = {
     DLXI_SET(transpose_triples, dlxi_scalar_transpose),
     DLXI_SET(shuffle, NULL),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_sse2_normalise),
     DLXI_SET(scan, dlxi_sse2_scan),
     DLXI_SET(stream, dlxi_sse2_stream),
@@ -6525,181 +6737,183 @@ DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_pair(__m256i a, __m256i b, bool high, in
     return high ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);
 }
 
-/* dlxi_interleave, in each segment. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size) {
-    DLXI_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-        __m256i next[16];
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            next[i] = dlxi_avx2_pair(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = next[i];
-    }
-}
+DLXI_DEFINE_INTERLEAVE(DLXI_AVX2, dlxi_avx2_interleave, __m256i, dlxi_avx2_pair)
 
-/* The low segments hold one square, and the high segments the square below it. Each is transposed
- * in place, so no shuffle has to cross from one segment to the other. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
-    const dlxi_block b = *block;
+/* Transposes a vector's worth of rows, and a segment's worth of columns. The low segments hold one
+ * square, and the high segments the square below it. Each is transposed in place, so no shuffle has
+ * to cross from one segment to the other. If only the left `half` is wanted, two rows are first
+ * interleaved into one, whose elements are twice as large. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_square(__m256i *v, const dlxi_byte *in, const int64_t *rows,
+                                            int64_t row_stride, bool even, bool half, int size) {
     const int side = DLXI_SEGMENT / size;
-    for (int64_t row = 0; row < b.height; row += side + side) {
-        const bool prefetch = b.ahead != 0 && row * size % DLXI_LINE == 0;
-        int64_t rows[32];
+    DLXI_UNROLL
+    for (int i = 0; i < side; i++) {
+        if (even && i > 0) in += row_stride;
+        DLXI_OPAQUE(in);
+        const __m256i two = even ? dlxi_avx2_load_segments(in, in + side * row_stride)
+                                 : dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
+        if (half)
+            v[i / 2] = i % 2 == 0 ? two : dlxi_avx2_pair(v[i / 2], two, false, size);
+        else
+            v[i] = two;
+    }
+    dlxi_avx2_interleave(v, half ? side / 2 : side, half ? 2 * size : size);
+}
+
+/* Moves the rows at hand. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_across(const dlxi_block *b, dlxi_stepper at,
+                                            const int64_t *first, bool listed, bool even, bool half,
+                                            int size) {
+    const int side = DLXI_SEGMENT / size;
+    const int vectors = half ? side / 2 : side;
+    const bool prefetch = b->ahead != 0 && at.out % DLXI_LINE < 32; /* once for each line */
+    const int64_t *rows = dlxi_rows_at_hand(b, &at, first);
+    int64_t in_registers[8]; /* so few can stay there along a row */
+    if (!listed && size >= 4)
+        rows = (const int64_t *)memcpy(in_registers, rows, (size_t)side * 2 * sizeof *rows);
+    dlxi_targets to = dlxi_targets_from(b, at.out, 0, listed);
+    int64_t column = 0;
+    do {
+        __m256i v[16];
+        if (prefetch) dlxi_prefetch_targets(to, b->ahead, listed ? dlxi_min(b->width, side) : side);
+        dlxi_avx2_square(v, dlxi_pointer(at.in) + column * size, rows, b->row_stride, even, half,
+                         size);
         DLXI_UNROLL
-        for (int i = 0; i < side + side; i++) rows[i] = b.rows[row + i];
-        for (int64_t column = 0; column < b.width; column += side) {
-            const dlxi_byte *in = b.in + column * size;
-            dlxi_byte *out = b.out + column * b.pitch + row * size;
-            __m256i v[16];
-            if (prefetch) {
-                DLXI_UNROLL
-                for (int i = 0; i < side; i++) dlxi_prefetch(out, b.ahead + i * b.pitch);
-            }
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++)
-                v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
-            dlxi_avx2_interleave(v, side, size);
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
-        }
+        for (int i = 0; i < vectors; i++)
+            if (!listed || i == 0 || i < b->width) dlxi_avx2_store(dlxi_next_target(&to), v[i]);
+    } while (!half && (column += side) < b->width);
+}
+
+/* With `even`, it steps from row to row, and needs no list of them. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(dlxi_block b, bool listed, bool even, bool half,
+                                             int size) {
+    int64_t first[32];
+    if (even) b.rows = NULL;
+    if (!listed) dlxi_list_rows(first, &b, 32 / size);
+    for (int64_t layer = 0; layer < b.layers.count; layer++) {
+        dlxi_stepper at = dlxi_down_rows(&b, layer, 32 / size, size);
+        DLXI_AT_EACH_PLACE(
+            at, dlxi_avx2_across(&b, at, listed ? b.rows : first, listed, even, half, size));
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block);
-}
-
-/* Calls an inline function for a block whose short side has `count` elements. Its second argument
- * says, as a constant, whether those take at most half of a segment, which is half the work. */
-#define DLXI_FOR_SIDE(count, function, block)                                                      \
+/* Calls an inline function with `half` and `size` as its last two arguments, and as constants. A
+ * short side of `count` elements that takes at most half of a segment is half the work. */
+#define DLXI_FOR_SIDE(count, size, function, ...)                                                  \
     do {                                                                                           \
-        if ((count) * (block)->size > DLXI_SEGMENT / 2) {                                          \
-            DLXI_FOR_SIZE((block)->size, function, *(block), false);                               \
+        if ((count) * (size) > DLXI_SEGMENT / 2) {                                                 \
+            DLXI_FOR_SIZE(size, function, __VA_ARGS__, false);                                     \
+        } else if ((size) == 1) {                                                                  \
+            function(__VA_ARGS__, true, 1);                                                        \
+        } else if ((size) == 2) {                                                                  \
+            function(__VA_ARGS__, true, 2);                                                        \
+        } else if ((size) == 4) {                                                                  \
+            function(__VA_ARGS__, true, 4);                                                        \
         } else {                                                                                   \
-            DLXI_FOR_SIZE((block)->size, function, *(block), true);                                \
+            function(__VA_ARGS__, true, 8);                                                        \
         }                                                                                          \
     } while (0)
 
-/* Stores a segment that is one column, or else two. Returns where the next one goes. */
-DLXI_AVX2 DLXI_INLINE uintptr_t dlxi_avx2_store_columns(uintptr_t out, int64_t pitch,
-                                                        __m128i columns, bool two) {
-    memcpy(dlxi_pointer(out), &columns, two ? 8 : DLXI_SEGMENT);
-    if (!two) return out + (uintptr_t)pitch;
-    _mm_storeh_pi((__m64 *)(void *)dlxi_pointer(out + (uintptr_t)pitch), _mm_castsi128_ps(columns));
-    return out + 2 * (uintptr_t)pitch;
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
+    if (block->columns == NULL)
+        DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, *block, false, false, false);
+    else if (block->rows != NULL)
+        DLXI_FOR_SIDE(block->width, block->size, dlxi_avx2_squares, *block, true, false);
+    else
+        DLXI_FOR_SIDE(block->width, block->size, dlxi_avx2_squares, *block, true, true);
+}
+
+/* Stores a segment that is one column, or else two. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_columns(dlxi_targets *to, __m128i columns, bool two) {
+    memcpy(dlxi_next_target(to), &columns, two ? 8 : DLXI_SEGMENT);
+    if (two) _mm_storeh_pi((__m64 *)(void *)dlxi_next_target(to), _mm_castsi128_ps(columns));
 }
 
 /* Here the high segments hold the square to the right of the low ones. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_flat(dlxi_block b, bool half, int size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_flat(dlxi_block b, bool listed, bool half, int size) {
     const int side = DLXI_SEGMENT / size;
     const int count = half ? side / 2 : side;
-    const int64_t spacing = dlxi_max(b.pitch, DLXI_LINE);
-    const int64_t prefetched = b.ahead != 0 ? b.pitch * 2 * side : 0;
-    uintptr_t out = (uintptr_t)b.out; /* an integer, since it ends beyond the memory */
+    /* Columns that share lines get a prefetch for each line. */
+    const bool close = !listed && b.pitch > 0 && b.pitch < DLXI_LINE;
+    const int64_t lines = close ? (b.pitch * 2 * side + DLXI_LINE - 1) / DLXI_LINE : side + side;
     int64_t rows[16];
-    DLXI_UNROLL
-    for (int i = 0; i < count; i++) rows[i] = b.rows[i];
-    for (const dlxi_byte *in = b.in; in < b.in + b.width * size; in += 32) {
-        __m256i v[16];
-        for (int64_t at = 0; at < prefetched; at += spacing)
-            dlxi_prefetch(dlxi_pointer(out), b.ahead + at);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = dlxi_avx2_load_once(in + rows[i]);
-        dlxi_avx2_interleave(v, count, size);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            out = dlxi_avx2_store_columns(out, b.pitch, _mm256_castsi256_si128(v[i]), half);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            out = dlxi_avx2_store_columns(out, b.pitch, _mm256_extracti128_si256(v[i], 1), half);
+    dlxi_list_rows(rows, &b, count);
+    for (int64_t i = 0; i < b.layers.count; i++) {
+        const dlxi_block layer = dlxi_layer_of(b, i);
+        dlxi_targets to = dlxi_targets_from(&b, (uintptr_t)layer.out, 0, listed);
+        for (int64_t at = 0; at < b.width * size; at += 32) {
+            const dlxi_byte *in = layer.in + at;
+            __m256i v[16];
+            DLXI_OPAQUE(in);
+            if (b.ahead != 0) {
+                dlxi_targets spaced = to;
+                if (close) spaced.pitch = DLXI_LINE;
+                dlxi_prefetch_targets(spaced, b.ahead, lines);
+            }
+            DLXI_UNROLL
+            for (int j = 0; j < count; j++) v[j] = dlxi_avx2_load_once(in + rows[j]);
+            dlxi_avx2_interleave(v, count, size);
+            DLXI_UNROLL
+            for (int j = 0; j < count; j++)
+                dlxi_avx2_store_columns(&to, _mm256_castsi256_si128(v[j]), half);
+            DLXI_UNROLL
+            for (int j = 0; j < count; j++)
+                dlxi_avx2_store_columns(&to, _mm256_extracti128_si256(v[j], 1), half);
+        }
     }
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose_flat(const dlxi_block *block) {
-    DLXI_FOR_SIDE(block->height, dlxi_avx2_flat, block);
-}
-
-/* As dlxi_avx2_squares, for even rows and listed columns. If only the left half of a square is
- * wanted, two rows are first interleaved into one, whose elements are twice as large. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_tall(dlxi_block b, bool half, int size) {
-    const int side = DLXI_SEGMENT / size;
-    const int count = half ? side / 2 : side;
-    const int64_t below = side * b.row_stride;
-    const int64_t across = half || size < 4 ? 1 : b.width; /* only then can there be more squares */
-    const int64_t last = b.height - side - side;
-    /* In a long column, the second vector overlaps the first, so that the others are aligned. */
-    const bool aligns = b.height >= DLXI_ALIGNED_VECTORS * 2 * side;
-    int64_t next = side + side - (aligns ? dlxi_line_offset(b.out + b.columns[0]) % 32 / size : 0);
-    for (int64_t row = 0;; row = dlxi_min(next, last), next += side + side) {
-        for (int64_t column = 0; column < across; column += side) {
-            const dlxi_byte *in = b.in + (row * b.row_stride + column * size);
-            __m256i v[16];
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++) {
-                if (i > 0) in += b.row_stride;
-                const __m256i rows = dlxi_avx2_load_segments(in, in + below);
-                if (half)
-                    v[i / 2] = i % 2 == 0 ? rows : dlxi_avx2_pair(v[i / 2], rows, false, size);
-                else
-                    v[i] = rows;
-            }
-            dlxi_avx2_interleave(v, count, half ? 2 * size : size);
-            DLXI_UNROLL
-            for (int i = 0; i < count; i++) {
-                dlxi_byte *out = b.out + (b.columns[column + i] + row * size);
-                dlxi_prefetch(out, b.ahead);
-                dlxi_avx2_store(out, v[i]);
-                if (i + 1 == b.width) break;
-            }
-        }
-        if (row == last) break;
-    }
-}
-
-DLXI_AVX2 static void dlxi_avx2_transpose_tall(const dlxi_block *block) {
-    DLXI_FOR_SIDE(block->width, dlxi_avx2_tall, block);
+    if (block->columns != NULL)
+        DLXI_FOR_SIZE(block->size, dlxi_avx2_flat, *block, true, false);
+    else
+        DLXI_FOR_SIDE(block->height, block->size, dlxi_avx2_flat, *block, false);
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
     const dlxi_block b = *block;
-    for (int64_t at = 0; at < b.width * size; at += 32) {
-        dlxi_byte *low = b.out + at * height;
-        dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
-        __m256i v[16];
-        DLXI_UNROLL
-        for (int64_t i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
-        DLXI_UNROLL
-        for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load_once(b.in + (b.rows[i] + at));
-        dlxi_avx2_interleave(v, height, size);
-        DLXI_UNROLL
-        for (int64_t i = 0; i < height; i += 2) {
-            dlxi_avx2_store(low + i * DLXI_SEGMENT,
-                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
-            dlxi_avx2_store(high + i * DLXI_SEGMENT,
-                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+    int64_t rows[16];
+    dlxi_list_rows(rows, &b, height);
+    for (int64_t layer = 0; layer < b.layers.count; layer++)
+        for (int64_t at = 0; at < b.width * size; at += 32) {
+            const dlxi_byte *in = dlxi_layer_of(b, layer).in + at;
+            DLXI_OPAQUE(in);
+            dlxi_byte *low = dlxi_layer_of(b, layer).out + at * height;
+            dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
+            __m256i v[16];
+            for (int64_t i = 0; (b.ahead != 0) && i < height; i += 2)
+                dlxi_prefetch(low, b.ahead + i * 32);
+            DLXI_UNROLL
+            for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load_once(in + rows[i]);
+            dlxi_avx2_interleave(v, height, size);
+            DLXI_UNROLL
+            for (int64_t i = 0; i < height; i += 2) {
+                dlxi_avx2_store(low + i * DLXI_SEGMENT,
+                                _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+                dlxi_avx2_store(high + i * DLXI_SEGMENT,
+                                _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+            }
         }
-    }
 }
 
 DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block) {
     DLXI_FOR_ZIP(block->height, block->size, dlxi_avx2_dense, block);
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, bool distant, int64_t size) {
     for (int64_t column = 0; column < b.width; column++) {
-        dlxi_byte *out = b.out + column * b.pitch;
+        dlxi_byte *out = b.out + dlxi_column_at(&b, column);
         for (int64_t row = 0; row < b.height; row++, out += size) {
-            const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
+            const dlxi_byte *in = b.in + (dlxi_row_at(&b, row) + column * b.stride);
             int64_t i = 0;
             for (; i + 64 <= size; i += 64) {
-                dlxi_prefetch(out, i + b.ahead);
-                dlxi_prefetch(in, i + DLXI_ELEMENTS_AHEAD * b.stride);
+                if (distant) dlxi_prefetch(out, i + b.ahead);
+                if (distant) dlxi_prefetch(in, i + DLXI_ELEMENTS_AHEAD * b.stride);
                 dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
                 dlxi_avx2_store(out + i + 32, dlxi_avx2_load(in + i + 32));
             }
             if (i == size) continue;
-            dlxi_prefetch(out, i + b.ahead);
+            if (distant) dlxi_prefetch(out, i + b.ahead);
             if (i + 32 < size) dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
             dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
         }
@@ -6708,12 +6922,14 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
 
 DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
     const int64_t size = block->size;
-    if (size == 32)
-        dlxi_avx2_elements(*block, 32);
+    if (block->ahead != 0)
+        dlxi_avx2_elements(*block, true, size);
+    else if (size == 32)
+        dlxi_avx2_elements(*block, false, 32);
     else if (size == 64)
-        dlxi_avx2_elements(*block, 64);
+        dlxi_avx2_elements(*block, false, 64);
     else
-        dlxi_avx2_elements(*block, size);
+        dlxi_avx2_elements(*block, false, size);
 }
 
 /* As dlxi_avx2_squares, between widening and narrowing. A load takes 16 bytes for 12, so the last
@@ -6724,7 +6940,10 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
     const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_load_segment(dlxi_narrowing(size)));
     const __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 2, 4, 5, 6);
     for (int64_t next_row = 0; next_row < b.height; next_row += side + side) {
-        const int64_t row = dlxi_min(next_row, b.height - side - side);
+        const dlxi_block part =
+            dlxi_rows_of(b, dlxi_min(next_row, b.height - side - side), side + side);
+        int64_t rows[8];
+        dlxi_list_rows(rows, &part, side + side);
         for (int64_t next = 0; next < b.width; next += side) {
             const int64_t column = dlxi_min(next, b.width - side);
             const int64_t at = dlxi_min(column * size, b.width * size - DLXI_SEGMENT);
@@ -6733,15 +6952,14 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
             __m256i v[4];
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
-                v[i] = _mm256_shuffle_epi8(
-                    dlxi_avx2_load_segments(b.in + (b.rows[row + i] + at),
-                                            b.in + (b.rows[row + side + i] + at)),
-                    picks);
+                v[i] = _mm256_shuffle_epi8(dlxi_avx2_load_segments(part.in + (rows[i] + at),
+                                                                   part.in + (rows[side + i] + at)),
+                                           picks);
             dlxi_avx2_interleave(v, side, size / 3 * 4);
             DLXI_UNROLL
             for (int i = 0; i < side; i++) {
-                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
-                dlxi_prefetch(out, b.ahead);
+                dlxi_byte *out = part.out + dlxi_column_at(&b, column + i);
+                if (b.ahead != 0) dlxi_prefetch(out, b.ahead);
                 const __m256i run =
                     _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(v[i], narrow), join);
                 dlxi_store_segment(out, _mm256_castsi256_si128(run));
@@ -6775,22 +6993,6 @@ DLXI_AVX2 static void dlxi_avx2_splat(const dlxi_block *block) {
     }
 }
 
-/* Stores the low segments of `v` at to[i] + at, and the high ones `stride` further on. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t stride,
-                                                   const __m256i *v, int stores) {
-    if (stores == 3 && stride == INT64_C(3) * DLXI_SEGMENT) { /* they lie side by side */
-        dlxi_avx2_store(to[0] + at, _mm256_permute2x128_si256(v[0], v[1], 0x20));
-        dlxi_avx2_store(to[0] + at + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
-        dlxi_avx2_store(to[0] + at + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
-        return;
-    }
-    DLXI_UNROLL
-    for (int i = 0; i < stores; i++) dlxi_store_segment(to[i] + at, _mm256_castsi256_si128(v[i]));
-    DLXI_UNROLL
-    for (int i = 0; i < stores; i++)
-        dlxi_store_segment(to[i] + (at + stride), _mm256_extracti128_si256(v[i], 1));
-}
-
 /* The shuffle that gives a store its bytes from a load. A pick that the load lacks is 16 or more
  * after the subtraction. The addition then sets its top bit, which makes that byte 0. */
 DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_picks(const dlxi_pattern *pattern, int store, int load) {
@@ -6800,71 +7002,106 @@ DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_picks(const dlxi_pattern *pattern, int s
     return _mm256_adds_epu8(_mm256_sub_epi8(picks, first), _mm256_set1_epi8(0x70));
 }
 
-/* A pattern in the form that the instructions take, for one block. */
+/* A pattern in the form that the instructions take. */
 typedef struct dlxi_avx2_pattern {
     __m256i picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
-    const dlxi_byte *from[DLXI_MAX_LOADS];
-    dlxi_byte *to[DLXI_MAX_STORES];
-    int64_t src_stride; /* of a repeat */
-    int64_t dst_stride;
+    uintptr_t load_at[DLXI_MAX_LOADS];
+    uintptr_t store_at[DLXI_MAX_STORES];
+    uintptr_t src_stride; /* of a repeat */
+    uintptr_t dst_stride;
     int64_t src_ahead;
     int64_t dst_ahead;
 } dlxi_avx2_pattern;
 
-/* Does the two repeats that start at the offsets `src` and `dst`. If `whole`, a repeat stores one
- * segment to each strip, so the two make one store. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_two_repeats(const dlxi_avx2_pattern *p, int64_t src,
-                                                 int64_t dst, bool whole, int stores, int loads) {
-    __m256i v[DLXI_MAX_STORES];
-    DLXI_UNROLL
-    for (int i = 0; i < loads; i++) {
-        const __m256i loaded =
-            dlxi_avx2_load_segments(p->from[i] + src, p->from[i] + (src + p->src_stride));
-        if (i % 4 == 0) dlxi_prefetch(p->from[i], src + p->src_ahead);
-        DLXI_UNROLL
-        for (int j = 0; j < stores; j++) {
-            const __m256i picked = _mm256_shuffle_epi8(loaded, p->picks[j * loads + i]);
-            v[j] = i == 0 ? picked : _mm256_or_si256(v[j], picked);
-        }
+/* Stores two repeats, of which the first is in the low segments. If `whole`, a repeat has one
+ * segment for each strip, so the two make one store. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(const dlxi_avx2_pattern *p, uintptr_t out,
+                                                   const __m256i *v, bool whole, int stores) {
+    if (!whole && stores == 3 && p->dst_stride == UINT64_C(3) * DLXI_SEGMENT) { /* side by side */
+        dlxi_byte *to = dlxi_pointer(out + p->store_at[0]);
+        dlxi_avx2_store(to, _mm256_permute2x128_si256(v[0], v[1], 0x20));
+        dlxi_avx2_store(to + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
+        dlxi_avx2_store(to + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
+        return;
     }
     DLXI_UNROLL
-    for (int i = 0; i < stores; i++) {
-        if (whole || i % 2 == 0) dlxi_prefetch(p->to[i], dst + p->dst_ahead);
-        if (whole) dlxi_avx2_store(p->to[i] + dst, v[i]);
-    }
-    if (!whole) dlxi_avx2_store_repeats(p->to, dst, p->dst_stride, v, stores);
+    for (int i = 0; i < stores; i++)
+        memcpy(dlxi_pointer(out + p->store_at[i]), &v[i], whole ? 32 : DLXI_SEGMENT);
+    DLXI_UNROLL
+    for (int i = 0; i < stores; i++)
+        if (!whole)
+            dlxi_store_segment(dlxi_pointer(out + p->dst_stride + p->store_at[i]),
+                               _mm256_extracti128_si256(v[i], 1));
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_repeats(dlxi_block b, bool whole, int stores, int loads) {
+/* If `sparse`, each store takes its bytes from the load of the same number and the next. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_two_repeats(const dlxi_avx2_pattern *p, uintptr_t out,
+                                                 uintptr_t in, bool distant, bool whole,
+                                                 bool sparse, int stores, int loads) {
+    uintptr_t second = in + p->src_stride;
+    __m256i v[DLXI_MAX_STORES];
+    DLXI_OPAQUE(second);
+    if (distant) {
+        DLXI_UNROLL
+        for (int i = 0; i < loads; i += 4)
+            dlxi_prefetch(dlxi_pointer(in + p->load_at[i]), p->src_ahead);
+        DLXI_UNROLL
+        for (int i = 0; i < stores; i += whole ? 1 : 2)
+            dlxi_prefetch(dlxi_pointer(out + p->store_at[i]), p->dst_ahead);
+    }
+    DLXI_UNROLL
+    for (int i = 0; i < loads; i++) {
+        const __m256i loaded = dlxi_avx2_load_segments(dlxi_pointer(in + p->load_at[i]),
+                                                       dlxi_pointer(second + p->load_at[i]));
+        DLXI_UNROLL
+        for (int j = 0; j < stores; j++) {
+            if (sparse && j != i && j != i - 1) continue;
+            const __m256i picked = _mm256_shuffle_epi8(loaded, p->picks[j * loads + i]);
+            v[j] = i == (sparse ? j : 0) ? picked : _mm256_or_si256(v[j], picked);
+        }
+    }
+    dlxi_avx2_store_repeats(p, out, v, whole, stores);
+}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_repeats(dlxi_block b, bool whole, bool sparse, int stores,
+                                             int loads) {
     const dlxi_pattern *pattern = b.pattern;
+    const dlxi_loop steps = {b.width, pattern->src_stride, pattern->dst_stride};
+    const int64_t at_once = 2 * pattern->steps;
+    const bool distant = pattern->src_ahead != 0 || b.ahead != 0; /* only then does it prefetch */
+    const bool is_short =
+        stores * loads <= 3; /* so that testing `distant` in the loop would slow it */
     dlxi_avx2_pattern p;
-    p.src_stride = pattern->steps * pattern->src_stride;
-    p.dst_stride = whole ? DLXI_SEGMENT : pattern->steps * pattern->dst_stride;
+    p.src_stride = (uintptr_t)(pattern->steps * pattern->src_stride);
+    p.dst_stride = (uintptr_t)(pattern->steps * pattern->dst_stride);
     p.src_ahead = pattern->src_ahead;
     p.dst_ahead = b.ahead;
     DLXI_UNROLL
     for (int i = 0; i < stores * loads; i++) {
         p.picks[i] = dlxi_avx2_picks(pattern, i / loads, i % loads);
-        p.from[i % loads] = b.in + pattern->load_at[i % loads];
-        p.to[i / loads] = b.out + pattern->store_at[i / loads];
+        p.load_at[i % loads] = (uintptr_t)pattern->load_at[i % loads];
+        p.store_at[i / loads] = (uintptr_t)pattern->store_at[i / loads];
     }
-    /* The last vector of a row is moved back to end with it. */
-    const int64_t last_src = b.width * pattern->src_stride - 2 * p.src_stride;
-    const int64_t last_dst = b.width * pattern->dst_stride - 2 * p.dst_stride;
     for (int64_t row = 0; row < b.height; row++) {
-        const int64_t last = row * b.pitch + last_dst;
-        for (int64_t src = row * b.stride, dst = row * b.pitch; dst < last + 2 * p.dst_stride;) {
-            if (dst > last) {
-                src = row * b.stride + last_src;
-                dst = last;
-            }
-            do {
-                dlxi_avx2_two_repeats(&p, src, dst, whole, stores, loads);
-                src += 2 * p.src_stride;
-                dst += 2 * p.dst_stride;
-            } while (dst <= last);
+        dlxi_stepper at = dlxi_along_pattern(&b, row, steps, at_once);
+        if (is_short && !distant) {
+            DLXI_AT_EACH_PLACE(
+                at, dlxi_avx2_two_repeats(&p, at.out, at.in, false, whole, sparse, stores, loads));
+        } else {
+            DLXI_AT_EACH_PLACE(at, dlxi_avx2_two_repeats(&p, at.out, at.in, is_short || distant,
+                                                         whole, sparse, stores, loads));
         }
     }
+}
+
+/* Whether a pattern of 3 stores and 4 loads is sparse, as that for RGBA to RGB is. */
+DLXI_AVX2 DLXI_INLINE bool dlxi_avx2_is_sparse(const dlxi_pattern *pattern) {
+    int unused = -1;
+    DLXI_UNROLL
+    for (int store = 0; store < 3; store++)
+        unused &= _mm256_movemask_epi8(dlxi_avx2_picks(pattern, store, (store + 2) % 4)) &
+                  _mm256_movemask_epi8(dlxi_avx2_picks(pattern, store, (store + 3) % 4));
+    return unused == -1;
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(const dlxi_block *block) {
@@ -6873,9 +7110,11 @@ DLXI_AVX2 static void dlxi_avx2_shuffle(const dlxi_block *block) {
 #define DLXI_CASE(stores, loads)                                                                   \
     case DLXI_SHUFFLE(stores, loads):                                                              \
         if (whole || (stores) == 1)                                                                \
-            dlxi_avx2_repeats(*block, true, stores, loads);                                        \
+            dlxi_avx2_repeats(*block, true, false, stores, loads);                                 \
+        else if ((stores) == 3 && (loads) == 4 && dlxi_avx2_is_sparse(pattern))                    \
+            dlxi_avx2_repeats(*block, false, true, 3, 4);                                          \
         else                                                                                       \
-            dlxi_avx2_repeats(*block, false, stores, loads);                                       \
+            dlxi_avx2_repeats(*block, false, false, stores, loads);                                \
         break;
     switch (DLXI_SHUFFLE(pattern->stores, pattern->loads)) {
         DLXI_EACH_SHUFFLE(DLXI_CASE)
@@ -6940,7 +7179,7 @@ static const dlxi_isa dlxi_avx2 = {
     DLXI_SET(narrower, &dlxi_sse2),
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
-    DLXI_SET(transpose_tall, dlxi_avx2_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx2_splat),
@@ -6948,7 +7187,6 @@ static const dlxi_isa dlxi_avx2 = {
     DLXI_SET(transpose_triples, dlxi_avx2_transpose_triples),
     DLXI_SET(shuffle, dlxi_avx2_shuffle),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_avx2_normalise),
     DLXI_SET(scan, dlxi_avx2_scan),
     DLXI_SET(stream, dlxi_avx2_stream),
@@ -6978,30 +7216,34 @@ static const dlxi_isa dlxi_avx2 = {
 
 #define DLXI_AVX512 DLXI_TARGET("avx2,avx512f,avx512bw,avx512vbmi")
 
-/* dlxi_interleave, in each segment, for elements of 4 bytes or more. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_interleave(__m512i *v, int size) {
-    const int count = DLXI_SEGMENT / size;
-    DLXI_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-        __m512i next[4];
-        DLXI_UNROLL
-        for (int i = 0; i < count; i += 2) {
-            const __m512i a = v[i / 2];
-            const __m512i b = v[(i + count) / 2];
-            next[i] = size == 4 ? _mm512_unpacklo_epi32(a, b) : _mm512_unpacklo_epi64(a, b);
-            next[i + 1] = size == 4 ? _mm512_unpackhi_epi32(a, b) : _mm512_unpackhi_epi64(a, b);
-        }
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = next[i];
-    }
+/* Interleaves the low halves of each segment of `a` and `b`, or the high ones. */
+DLXI_AVX512 DLXI_INLINE __m512i dlxi_avx512_pair(__m512i a, __m512i b, bool high, int size) {
+    if (size == 1) return high ? _mm512_unpackhi_epi8(a, b) : _mm512_unpacklo_epi8(a, b);
+    if (size == 2) return high ? _mm512_unpackhi_epi16(a, b) : _mm512_unpacklo_epi16(a, b);
+    if (size == 4) return high ? _mm512_unpackhi_epi32(a, b) : _mm512_unpacklo_epi32(a, b);
+    return high ? _mm512_unpackhi_epi64(a, b) : _mm512_unpacklo_epi64(a, b);
 }
 
-/* Takes half a line from each of a line's worth of rows, and gives a line for each column: 16 rows
- * and 8 columns of float32. Each half of a vector holds two squares, which are transposed in place
- * and then sorted by column. */
+DLXI_DEFINE_INTERLEAVE(DLXI_AVX512, dlxi_avx512_interleave, __m512i, dlxi_avx512_pair)
+
+/* Transposes a line's worth of rows, which gives a line for each of dlxi_line_columns(size). With
+ * small elements, a vector holds four squares that lie above each other. With larger ones, each
+ * half holds two that lie side by side, so they have to be sorted by column afterwards. */
 DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte *in,
                                                  const int64_t *rows, int size) {
     const int side = DLXI_SEGMENT / size;
+    if (size < 4) {
+        DLXI_UNROLL
+        for (int i = 0; i < side; i++) {
+            __m512i v =
+                _mm512_castsi256_si512(dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]));
+            v = _mm512_mask_broadcast_i32x4(v, 0x0f00, dlxi_load_segment(in + rows[2 * side + i]));
+            lines[i] =
+                _mm512_mask_broadcast_i32x4(v, 0xf000, dlxi_load_segment(in + rows[3 * side + i]));
+        }
+        dlxi_avx512_interleave(lines, side, size);
+        return;
+    }
     const __m512i left = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
     const __m512i right = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
     __m512i v[8];
@@ -7009,8 +7251,8 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte
     for (int i = 0; i < 2 * side; i++)
         v[i] = _mm512_inserti64x4(_mm512_castsi256_si512(dlxi_avx2_load(in + rows[i])),
                                   dlxi_avx2_load(in + rows[2 * side + i]), 1);
-    dlxi_avx512_interleave(v, size);
-    dlxi_avx512_interleave(v + side, size);
+    dlxi_avx512_interleave(v, side, size);
+    dlxi_avx512_interleave(v + side, side, size);
     DLXI_UNROLL
     for (int i = 0; i < side; i++) {
         lines[i] = _mm512_permutex2var_epi64(v[i], left, v[side + i]);
@@ -7018,49 +7260,38 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte
     }
 }
 
-/* Moves a line's worth of rows, from `rows` on, and stores the `stored` bytes of each column. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, const int64_t *rows, __mmask64 stored,
-                                               int64_t second, int size) {
-    const int64_t columns = DLXI_LINE / 2 / size;
-    const int64_t last = b.width - columns;
-    for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
-        dlxi_byte *out = b.out + column * b.pitch;
-        for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
-            dlxi_prefetch(out, i * b.pitch + b.ahead);
-        __m512i lines[8];
-        dlxi_avx512_squares(lines, b.in + column * size, rows, size);
+/* Moves the rows at hand. The last columns overlap those before. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_across(const dlxi_block *b, dlxi_stepper at,
+                                                const int64_t *rows, bool listed, int size) {
+    const int count = dlxi_line_columns(size);
+    const int64_t last = b->width - count;
+    const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - at.at_once * size);
+    for (int64_t column = 0;; column = dlxi_min(column + count, last)) {
+        dlxi_targets to = dlxi_targets_from(b, at.out, column, listed);
+        const dlxi_byte *in = dlxi_pointer(at.in) + column * size;
+        __m512i lines[16];
+        DLXI_OPAQUE(in);
+        if (b->ahead != 0) dlxi_prefetch_targets(to, b->ahead, count);
+        dlxi_avx512_squares(lines, in, rows, size);
         DLXI_UNROLL
-        for (int i = 0; i < columns; i++)
-            _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        for (int i = 0; i < count; i++)
+            _mm512_mask_storeu_epi8(dlxi_next_target(&to), stored, lines[i]);
         if (column == last) break;
     }
 }
 
-DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
-    dlxi_block b = *block;
-    const int shift = b.size == 4 ? 2 : b.size == 8 ? 3 : 4; /* from elements to bytes */
-    const int64_t most = DLXI_LINE >> shift;
-    /* In a large block, the first step each way is shorter, so that the others are aligned. */
-    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
-    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
-    const int64_t second = most / 2 - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 >> shift : 0);
-    int64_t count = most - (tall ? dlxi_line_offset(b.out) >> shift : 0);
-    for (int64_t row = 0; row < b.height; row += count, count = most) {
-        count = dlxi_min(count, b.height - row);
-        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - (count << shift));
-        const int64_t *rows = b.rows + row;
-        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
-        if (count < most) {
-            for (int64_t i = 0; i < 16; i++) padded[i] = rows[i < count ? i : 0];
-            rows = padded;
-        }
-        b.out = block->out + (row << shift);
-        switch (shift) {
-        case 2: dlxi_avx512_lines(b, rows, stored, second, 4); break;
-        case 3: dlxi_avx512_lines(b, rows, stored, second, 8); break;
-        default: dlxi_avx512_lines(b, rows, stored, second, 16); break;
-        }
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, bool listed, int size) {
+    int64_t first[64];
+    dlxi_list_rows(first, &b, 64 / size);
+    for (int64_t layer = 0; layer < b.layers.count; layer++) {
+        dlxi_stepper at = dlxi_down_rows(&b, layer, dlxi_min(b.height, 64 / size), size);
+        DLXI_AT_EACH_PLACE(
+            at, dlxi_avx512_across(&b, at, dlxi_rows_at_hand(&b, &at, first), listed, size));
     }
+}
+
+DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
+    DLXI_FOR_TARGETS(dlxi_avx512_lines, block);
 }
 
 /* It does not prefetch the destination, and leaves that case to AVX2. */
@@ -7118,73 +7349,72 @@ typedef struct dlxi_avx512_pattern {
     __mmask64 stored;
     int64_t load_at[DLXI_MAX_MASKED_LOADS];
     int64_t store_at[DLXI_MAX_STORES];
-    int64_t steps; /* the rest is as in dlxi_pattern */
-    int64_t src_stride;
-    int64_t dst_stride;
     int64_t stores;
     int64_t src_ahead;
+    int64_t dst_ahead;
     bool stream;
 } dlxi_avx512_pattern;
 
-/* Permutes one row, whose steps are b.stride and b.pitch apart. Its second repeat starts at the
- * step `next`, and the last is moved back to end with the row. Only if `distant` does it prefetch,
- * and stream where that is asked. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_avx512_pattern *p,
-                                                 int64_t next, bool distant, int loads) {
-    const int64_t last = b.width - p->steps;
-    for (int64_t step = 0;; step = dlxi_min(next, last), next += p->steps) {
-        __m512i v[DLXI_MAX_MASKED_LOADS];
-        DLXI_UNROLL
-        for (int i = 0; i < loads; i++) {
-            const dlxi_byte *from = b.in + (step * b.stride + p->load_at[i]);
-            if (distant) dlxi_prefetch(from, p->src_ahead);
-            v[i] = _mm512_maskz_loadu_epi8(p->loaded[i], from);
+/* Does one repeat. Only if `distant` does it prefetch, and stream where that is asked. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeat(const dlxi_avx512_pattern *p, uintptr_t out,
+                                                uintptr_t in, bool distant, int most_stores,
+                                                int loads) {
+    __m512i v[DLXI_MAX_MASKED_LOADS];
+    DLXI_UNROLL
+    for (int i = 0; i < loads; i++) {
+        const dlxi_byte *from = dlxi_pointer(in + (uintptr_t)p->load_at[i]);
+        if (distant) dlxi_prefetch(from, p->src_ahead);
+        v[i] = _mm512_maskz_loadu_epi8(p->loaded[i], from);
+    }
+    DLXI_UNROLL
+    for (int i = 0; i < most_stores; i++) {
+        if (i > 0 && i >= p->stores) continue;
+        dlxi_byte *to = dlxi_pointer(out + (uintptr_t)p->store_at[i]);
+        const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
+        if (distant && p->stream && dlxi_line_offset(to) == 0) {
+            _mm512_stream_si512((__m512i *)(void *)to, line);
+        } else {
+            if (distant) dlxi_prefetch(to, p->dst_ahead);
+            _mm512_mask_storeu_epi8(to, p->stored, line);
         }
-        DLXI_UNROLL
-        for (int i = 0; i < DLXI_MAX_STORES; i++) {
-            dlxi_byte *to = b.out + (step * b.pitch + p->store_at[i]);
-            const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
-            if (distant && p->stream && dlxi_line_offset(to) == 0) {
-                _mm512_stream_si512((__m512i *)(void *)to, line);
-            } else {
-                if (distant) dlxi_prefetch(to, b.ahead);
-                _mm512_mask_storeu_epi8(to, p->stored, line);
-            }
-            if (i + 1 == p->stores) break;
-        }
-        if (step == last) break;
     }
 }
 
 /* Whether each load of a row would come just after a store whose address has the same low bits. The
  * CPU takes those for the same address, and waits. */
-DLXI_INLINE bool dlxi_loads_follow_stores(const dlxi_block *row) {
-    const uintptr_t lead = ((uintptr_t)row->out - (uintptr_t)row->in) % DLXI_WAY_BYTES;
-    return row->stride == row->pitch && lead > DLXI_SEGMENT && lead <= DLXI_FAIR_RUN;
+DLXI_INLINE bool dlxi_loads_follow_stores(const dlxi_stepper *row) {
+    const uintptr_t lead = (row->out - row->in) % DLXI_WAY_BYTES;
+    return row->left.src_stride == row->left.dst_stride && lead > DLXI_SEGMENT &&
+           lead <= DLXI_FAIR_RUN;
 }
 
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_rows(const dlxi_block *block, const dlxi_avx512_pattern *p,
-                                              int loads) {
-    dlxi_block b = *block;
-    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
-    const bool aligns = p->stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * p->steps;
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_rows(dlxi_block b, const dlxi_avx512_pattern *p,
+                                              bool distant, int most_stores, int loads) {
+    const dlxi_loop steps = {b.width, b.pattern->src_stride, b.pattern->dst_stride};
+    const dlxi_loop backward = {steps.count, -steps.dst_stride, -steps.dst_stride};
+    const int64_t at_once = b.pattern->steps;
+    const bool aligns = p->stored == UINT64_MAX && steps.count * steps.dst_stride >= DLXI_LONG_RUN;
     for (int64_t row = 0; row < b.height; row++) {
-        b.out = block->out + row * block->pitch;
-        b.in = block->in + row * block->stride;
-        b.pitch = p->dst_stride;
-        b.stride = p->src_stride;
-        int64_t next = aligns ? dlxi_steps_to_line(b.out, p->dst_stride) : p->steps;
-        if (!p->stream && dlxi_loads_follow_stores(&b)) { /* so the row goes backward */
-            b.out += (b.width - p->steps) * b.pitch;
-            b.in += (b.width - p->steps) * b.stride;
-            b.pitch = b.stride = -b.stride;
-            next = p->steps;
+        dlxi_stepper at = dlxi_along_pattern(&b, row, steps, at_once);
+        if (!p->stream && dlxi_loads_follow_stores(&at)) {
+            dlxi_step(&at, steps.count - at_once);
+            at.left = backward;
+        } else if (aligns) { /* the second repeat overlaps the first, and starts a line */
+            dlxi_avx512_repeat(p, at.out, at.in, false, most_stores, loads);
+            dlxi_step(&at, dlxi_steps_to_line(dlxi_pointer(at.out), steps.dst_stride));
         }
-        if (p->stream || b.ahead != 0)
-            dlxi_avx512_repeats(b, p, next, true, loads);
-        else
-            dlxi_avx512_repeats(b, p, next, false, loads);
+        DLXI_AT_EACH_PLACE(at, dlxi_avx512_repeat(p, at.out, at.in, distant, most_stores, loads));
     }
+}
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_loads(const dlxi_block *block,
+                                               const dlxi_avx512_pattern *p, int loads) {
+    if (p->stream || p->dst_ahead != 0 || p->src_ahead != 0)
+        dlxi_avx512_rows(*block, p, true, DLXI_MAX_STORES, loads);
+    else if (p->stores > 1)
+        dlxi_avx512_rows(*block, p, false, DLXI_MAX_STORES, loads);
+    else
+        dlxi_avx512_rows(*block, p, false, 1, loads);
 }
 
 DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block) {
@@ -7202,17 +7432,15 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block) {
         p.later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(p.picks[i]));
     }
     p.stored = UINT64_MAX >> (DLXI_LINE - pattern->store_bytes);
-    p.steps = pattern->steps;
-    p.src_stride = pattern->src_stride;
-    p.dst_stride = pattern->dst_stride;
+    p.dst_ahead = block->ahead;
     p.stores = pattern->stores;
     p.src_ahead = pattern->src_ahead;
     p.stream = pattern->stream;
     switch (pattern->loads) {
-    case 1: dlxi_avx512_rows(block, &p, 1); break;
-    case 2: dlxi_avx512_rows(block, &p, 2); break;
-    case 3: dlxi_avx512_rows(block, &p, 3); break;
-    default: dlxi_avx512_rows(block, &p, 4); break;
+    case 1: dlxi_avx512_loads(block, &p, 1); break;
+    case 2: dlxi_avx512_loads(block, &p, 2); break;
+    case 3: dlxi_avx512_loads(block, &p, 3); break;
+    default: dlxi_avx512_loads(block, &p, 4); break;
     }
 }
 
@@ -7223,7 +7451,7 @@ static const dlxi_isa dlxi_avx512 = {
     DLXI_SET(narrower, &dlxi_sse2),
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
-    DLXI_SET(transpose_tall, dlxi_avx2_transpose_tall),
+    DLXI_SET(transpose_lines, dlxi_avx512_transpose_lines),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx512_splat),
@@ -7231,7 +7459,6 @@ static const dlxi_isa dlxi_avx512 = {
     DLXI_SET(transpose_triples, dlxi_avx2_transpose_triples),
     DLXI_SET(shuffle, dlxi_avx2_shuffle),
     DLXI_SET(permute, dlxi_avx512_permute),
-    DLXI_SET(transpose_lines, dlxi_avx512_transpose_lines),
     DLXI_SET(normalise, dlxi_avx2_normalise),
     DLXI_SET(scan, dlxi_avx2_scan),
     DLXI_SET(stream, dlxi_avx2_stream),
@@ -7263,11 +7490,11 @@ DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
             uint8x16_t v[4];
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
-                v[i] = vqtbl1q_u8(vld1q_u8(b.in + (b.rows[row + i] + at)), picks);
+                v[i] = vqtbl1q_u8(vld1q_u8(b.in + (dlxi_row_at(&b, row + i) + at)), picks);
             dlxi_interleave(v, side, size / 3 * 4);
             DLXI_UNROLL
             for (int i = 0; i < side; i++) {
-                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
+                dlxi_byte *out = b.out + dlxi_column_at(&b, column + i) + row * size;
                 const uint8x16_t run = vqtbl1q_u8(v[i], narrow);
                 vst1_u8(out, vget_low_u8(run));
                 vst1_u8(out + 4, vget_low_u8(vextq_u8(run, run, 4)));
@@ -7348,7 +7575,7 @@ static const dlxi_isa dlxi_neon = {
     DLXI_SET(narrower, NULL),
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
-    DLXI_SET(transpose_tall, dlxi_segment_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_scalar_transpose),
     DLXI_SET(splat, dlxi_segment_splat),
@@ -7356,7 +7583,6 @@ static const dlxi_isa dlxi_neon = {
     DLXI_SET(transpose_triples, dlxi_neon_transpose_triples),
     DLXI_SET(shuffle, dlxi_neon_shuffle),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_neon_normalise),
     DLXI_SET(scan, dlxi_neon_scan),
     DLXI_SET(stream, dlxi_neon_stream),
@@ -7403,18 +7629,16 @@ DLXI_INLINE const dlxi_isa *dlxi_best_isa(void) {
 
 /* The table of kernels, and the one function that chooses among them. */
 
-/* How a kernel reads its block. */
-typedef enum dlxi_reading {
-    DLXI_READS_ROWS_IN_TURN, /* from block->rows */
-    DLXI_READS_ROWS_AT_ONCE, /* the same, but it works on many rows and columns together */
-    DLXI_READS_EVEN_ROWS,    /* by block->row_stride. No other kernel gets a list of columns. */
-    DLXI_READS_ONE_ROW,      /* at block->in */
-    DLXI_READS_PATTERN /* as block->pattern says. No other kernel gets a block that has one. */
-} dlxi_reading;
+/* How a kernel goes through its block. */
+typedef enum dlxi_order {
+    DLXI_IN_TURN,   /* it finishes one row or column before the next */
+    DLXI_AT_ONCE,   /* it works on many rows and columns together */
+    DLXI_BY_PATTERN /* as block->pattern says. No other kernel gets a block that has one. */
+} dlxi_order;
 
 typedef struct dlxi_kernel {
     const char *name;
-    dlxi_reading reads;
+    dlxi_order order;
     bool (*accepts)(const dlxi_block *block, const dlxi_isa *isa);
     /* The next three are for a block that it accepts. */
     dlxi_granule (*granule)(const dlxi_block *block, const dlxi_isa *isa);
@@ -7426,68 +7650,68 @@ typedef struct dlxi_kernel {
 /* Of two that cost the same, the earlier is chosen. */
 static const dlxi_kernel dlxi_kernels[] = {
     /* One element at a time; it takes any block. */
-    {DLXI_SET(name, "elements"), DLXI_SET(reads, DLXI_READS_ROWS_IN_TURN),
-     DLXI_SET(accepts, dlxi_takes_any), DLXI_SET(granule, dlxi_one_element),
-     DLXI_SET(count, dlxi_count_elements), DLXI_SET(move, dlxi_move_elements)},
+    {DLXI_SET(name, "elements"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_takes_any),
+     DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_elements),
+     DLXI_SET(move, dlxi_move_elements)},
+    /* The same, for contiguous rows of elements of an odd size: each gets one wider load and store.
+     */
+    {DLXI_SET(name, "padded"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_pad),
+     DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_padded),
+     DLXI_SET(move, dlxi_move_padded)},
     /* The same, for elements of a vector or more. */
-    {DLXI_SET(name, "wide"), DLXI_SET(reads, DLXI_READS_ROWS_IN_TURN),
+    {DLXI_SET(name, "wide"), DLXI_SET(order, DLXI_IN_TURN),
      DLXI_SET(accepts, dlxi_has_wide_elements), DLXI_SET(granule, dlxi_one_element),
      DLXI_SET(count, dlxi_count_wide), DLXI_SET(move, dlxi_move_wide)},
     /* One row of elements of 4 or 8 bytes, with any stride. */
-    {DLXI_SET(name, "gather"), DLXI_SET(reads, DLXI_READS_ROWS_IN_TURN),
-     DLXI_SET(accepts, dlxi_can_gather), DLXI_SET(granule, dlxi_one_element),
-     DLXI_SET(count, dlxi_count_gather), DLXI_SET(move, dlxi_gather)},
+    {DLXI_SET(name, "gather"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_gather),
+     DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_gather),
+     DLXI_SET(move, dlxi_gather)},
     /* Each column is one element, repeated. */
-    {DLXI_SET(name, "splat"), DLXI_SET(reads, DLXI_READS_ONE_ROW),
-     DLXI_SET(accepts, dlxi_can_splat), DLXI_SET(granule, dlxi_one_element),
-     DLXI_SET(count, dlxi_count_splat), DLXI_SET(move, dlxi_splat)},
+    {DLXI_SET(name, "splat"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_splat),
+     DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_splat),
+     DLXI_SET(move, dlxi_splat)},
     /* A few contiguous rows, interleaved into one run. */
-    {DLXI_SET(name, "zip"), DLXI_SET(reads, DLXI_READS_ROWS_AT_ONCE),
-     DLXI_SET(accepts, dlxi_can_zip), DLXI_SET(granule, dlxi_flat_granule),
-     DLXI_SET(count, dlxi_count_zip), DLXI_SET(move, dlxi_zip)},
+    {DLXI_SET(name, "zip"), DLXI_SET(order, DLXI_AT_ONCE), DLXI_SET(accepts, dlxi_can_zip),
+     DLXI_SET(granule, dlxi_flat_granule), DLXI_SET(count, dlxi_count_zip),
+     DLXI_SET(move, dlxi_zip)},
     /* Contiguous rows, in squares of a segment. */
-    {DLXI_SET(name, "transpose"), DLXI_SET(reads, DLXI_READS_ROWS_AT_ONCE),
+    {DLXI_SET(name, "transpose"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose), DLXI_SET(granule, dlxi_square_granule),
      DLXI_SET(count, dlxi_count_squares), DLXI_SET(move, dlxi_transpose)},
     /* The same, along the rows of a flat block: planes to pixels. */
-    {DLXI_SET(name, "few_rows"), DLXI_SET(reads, DLXI_READS_ROWS_AT_ONCE),
+    {DLXI_SET(name, "few_rows"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_suits_few_rows), DLXI_SET(granule, dlxi_flat_granule),
      DLXI_SET(count, dlxi_count_few_rows), DLXI_SET(move, dlxi_move_few_rows)},
-    /* The same, down the columns of a tall block: pixels to planes. */
-    {DLXI_SET(name, "few_columns"), DLXI_SET(reads, DLXI_READS_EVEN_ROWS),
-     DLXI_SET(accepts, dlxi_suits_few_columns), DLXI_SET(granule, dlxi_tall_granule),
-     DLXI_SET(count, dlxi_count_few_columns), DLXI_SET(move, dlxi_move_few_columns)},
+    /* The same, for many matrices whose sides are both shorter than a segment. */
+    {DLXI_SET(name, "tiny"), DLXI_SET(order, DLXI_AT_ONCE), DLXI_SET(accepts, dlxi_has_tiny_layers),
+     DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_tiny),
+     DLXI_SET(move, dlxi_move_tiny)},
     /* Contiguous rows, with a store for each line. */
-    {DLXI_SET(name, "lines"), DLXI_SET(reads, DLXI_READS_ROWS_AT_ONCE),
+    {DLXI_SET(name, "lines"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_lines), DLXI_SET(granule, dlxi_line_granule),
      DLXI_SET(count, dlxi_count_lines), DLXI_SET(move, dlxi_move_lines)},
     /* Contiguous rows of elements of 3, 6 or 12 bytes. */
-    {DLXI_SET(name, "triples"), DLXI_SET(reads, DLXI_READS_ROWS_AT_ONCE),
+    {DLXI_SET(name, "triples"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_triples), DLXI_SET(granule, dlxi_triple_granule),
      DLXI_SET(count, dlxi_count_triples), DLXI_SET(move, dlxi_move_triples)},
     /* A pattern of segments. */
-    {DLXI_SET(name, "shuffle"), DLXI_SET(reads, DLXI_READS_PATTERN),
+    {DLXI_SET(name, "shuffle"), DLXI_SET(order, DLXI_BY_PATTERN),
      DLXI_SET(accepts, dlxi_can_shuffle), DLXI_SET(granule, dlxi_shuffle_granule),
      DLXI_SET(count, dlxi_count_shuffle), DLXI_SET(move, dlxi_shuffle)},
     /* A pattern of lines, with masks. */
-    {DLXI_SET(name, "permute"), DLXI_SET(reads, DLXI_READS_PATTERN),
+    {DLXI_SET(name, "permute"), DLXI_SET(order, DLXI_BY_PATTERN),
      DLXI_SET(accepts, dlxi_can_permute), DLXI_SET(granule, dlxi_permute_granule),
      DLXI_SET(count, dlxi_count_permute), DLXI_SET(move, dlxi_permute)},
 };
 
 #define DLXI_ANY_BLOCK_KERNEL (&dlxi_kernels[0])
 
-/* Whether it reads block->rows. */
-DLXI_INLINE bool dlxi_needs_list(const dlxi_kernel *kernel) {
-    return kernel->reads == DLXI_READS_ROWS_IN_TURN || kernel->reads == DLXI_READS_ROWS_AT_ONCE;
-}
-
 /* Moves a block with the kernel that the plan chose. The plan is made for whole blocks, so a
  * smaller one at an edge may not suit that kernel, and then goes element by element. */
 DLXI_INLINE void dlxi_move_block(const dlxi_isa *isa, const dlxi_kernel *kernel,
                                  const dlxi_block *block) {
     const bool suits = kernel->accepts(block, isa);
-    DLX_ASSERT(block->height >= 0 && block->width > 0 && (suits || dlxi_needs_list(kernel)));
+    DLX_ASSERT(block->height > 0 && block->width > 0 && (suits || block->pattern == NULL));
     (suits ? kernel : DLXI_ANY_BLOCK_KERNEL)->move(block, isa);
 }
 
@@ -7498,7 +7722,7 @@ DLXI_INLINE void dlxi_move_block(const dlxi_isa *isa, const dlxi_kernel *kernel,
 
 DLXI_INLINE int64_t dlxi_cost_of(dlxi_work work) {
     return work.loads * DLXI_LOAD_COST + work.shuffles * DLXI_SHUFFLE_COST +
-           work.stores * DLXI_STORE_COST + work.calls * DLXI_CALL_COST;
+           work.stores * DLXI_STORE_COST + work.loops * DLXI_LOOP_COST;
 }
 
 /* The cheapest way that has been found so far to do a whole copy. */
@@ -7525,13 +7749,13 @@ DLXI_NOINLINE bool dlxi_consider(dlxi_choice *best, const dlxi_block *block, int
     DLXI_UNROLL
     for (size_t i = 0; i < DLXI_COUNT(dlxi_kernels); i++) {
         const dlxi_kernel *kernel = &dlxi_kernels[i];
-        if ((kernel->reads == DLXI_READS_PATTERN) != (block->pattern != NULL) ||
-            (kernel->reads != DLXI_READS_EVEN_ROWS && block->columns != NULL) ||
+        if ((kernel->order == DLXI_BY_PATTERN) != (block->pattern != NULL) ||
             !kernel->accepts(block, best->isa))
             continue;
-        dlxi_work work = {0, 0, 0, 1};
+        dlxi_work work = {0, 0, 0, 0};
         kernel->count(&work, block, best->isa);
-        const int64_t cost = DLXI_COST(kernel->name, dlxi_cost_of(work));
+        const int64_t cost =
+            DLXI_COST(kernel->name, dlxi_cost_of(work) * block->layers.count + 2 * DLXI_CALL_COST);
         if (cost >= least) continue;
         least = cost;
         cheapest = kernel;
@@ -7646,7 +7870,8 @@ typedef enum dlxi_route {
     DLXI_ROUTE_BITS,   /* sub-byte elements that have to move within their bytes */
     DLXI_ROUTE_RUNS,   /* long contiguous runs, straight from source to destination */
     DLXI_ROUTE_LISTED, /* what no vector kernel suits: element by element, from a list */
-    DLXI_ROUTE_TILED,  /* most copies: small tiles, within the first-level cache */
+    DLXI_ROUTE_MATRIX, /* transposes whose result stays in the cache */
+    DLXI_ROUTE_TILED,  /* most other copies: small tiles, within the first-level cache */
     DLXI_ROUTE_BANDED  /* large transposes: panels, through scratch memory */
 } dlxi_route;
 
@@ -7666,6 +7891,40 @@ typedef struct dlxi_listed_plan {
     bool in_turn;            /* as in dlxi_list */
     dlxi_place places[DLXI_MAX_PLACES];
 } dlxi_listed_plan;
+
+/* ---- The matrix route
+ *
+ * Any permutation of axes transposes matrices. The loops that are contiguous in the destination
+ * number the rows, and those that are contiguous in the source number the columns. Short loops thus
+ * add up to long sides. For [a][b][c][d] to [d][c][b][a]:
+ *
+ *     rows      the steps of a and b; their offsets in the source are listed
+ *     columns   the steps of d and c; their offsets in the destination are listed
+ *
+ * Small matrices have a third side, their layers. */
+
+/* The outermost loop of a side is cut into parts, and a block takes one part of each side. */
+typedef struct dlxi_cut {
+    int64_t per_step; /* the rows, columns or layers in a step */
+    int64_t steps;    /* in a part */
+    int64_t least;    /* a last part with fewer steps is moved back, to have that many */
+} dlxi_cut;
+
+typedef struct dlxi_matrix_plan {
+    const dlxi_kernel *kernel;
+    dlxi_block block;
+    dlxi_cut cuts[3]; /* of the rows, the columns and the layers */
+    /* The last steps of the rows, which allow no padded load at the end of the source; -1: none
+     * does anywhere. */
+    int64_t closed_steps;
+    int64_t rows[DLXI_MAX_OFFSETS];
+    int64_t columns[DLXI_MAX_OFFSETS];
+} dlxi_matrix_plan;
+
+/* How many of the next `steps` steps of a loop allow padded loads, if `left` remain of it. */
+DLXI_INLINE int64_t dlxi_open_steps(int64_t closed_steps, int64_t steps, int64_t left) {
+    return closed_steps < 0 ? -1 : dlxi_max(dlxi_min(steps, left - closed_steps), 0);
+}
 
 /* ---- The tiled route
  *
@@ -7738,12 +7997,6 @@ typedef struct dlxi_tiled_plan {
     int64_t strip_dst[DLXI_MAX_STRIPS];
     dlxi_prefetch_plan prefetch;
 } dlxi_tiled_plan;
-
-/* The open rows of a block across strips that has `steps`, of the `left` that remain of main. */
-DLXI_INLINE int64_t dlxi_open_rows(const dlxi_tiled_plan *plan, int64_t steps, int64_t left) {
-    if (plan->closed_steps < 0) return -1;
-    return dlxi_max(dlxi_min(steps, left - plan->closed_steps), 0);
-}
 
 /* ---- The banded route
  *
@@ -7835,11 +8088,13 @@ typedef struct dlxi_copy_plan {
      *   plain, bits   all the loops of the copy
      *   runs          the bytes of a run, then the other loops
      *   listed        main, the other loops that are not listed, then the cut loop
+     *   matrix        the outermost loops of the rows, columns and layers, then the others
      *   tiled         main, the loops outside a tile, then the strips' outermost loop
      *   banded        the rows' outermost loop, the columns' outermost loop, then the others */
     dlxi_nest nest;
     union {
         dlxi_listed_plan listed;
+        dlxi_matrix_plan matrix;
         dlxi_tiled_plan tiled;
         dlxi_banded_plan banded;
     } by;
@@ -7891,18 +8146,6 @@ static inline void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) 
     nest->loops[index] = loop;
 }
 
-/* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
- * 100 with at most 64 gives 50. */
-static inline int64_t dlxi_even_part(int64_t total, int64_t most) {
-    DLX_ASSERT(most > 0);
-    return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
-}
-
-/* Lists the offsets 0, stride, 2 * stride and so on. Those that nothing uses may wrap round. */
-static inline void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
-    for (int64_t i = 0; i < count; i++) offsets[i] = (int64_t)((uint64_t)i * (uint64_t)stride);
-}
-
 /* Loops that count as one long axis, innermost first. */
 typedef struct dlxi_chain {
     int64_t count; /* of steps in all */
@@ -7910,9 +8153,27 @@ typedef struct dlxi_chain {
     dlxi_loop *loops;
 } dlxi_chain;
 
-static void dlxi_lengthen(dlxi_chain *chain, dlxi_loop loop) {
+static inline void dlxi_lengthen(dlxi_chain *chain, dlxi_loop loop) {
     chain->loops[chain->depth++] = loop;
     chain->count *= loop.count;
+}
+
+/* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
+ * 100 with at most 64 gives 50. */
+static inline int64_t dlxi_even_part(int64_t total, int64_t most) {
+    DLX_ASSERT(most > 0);
+    return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
+}
+
+/* Repeats the first `listed` offsets for each of `steps` steps. Returns how many there are then. */
+static int64_t dlxi_repeat_offsets(int64_t *offsets, int64_t listed, int64_t steps,
+                                   int64_t stride) {
+    for (int64_t first = 0; first < listed; first++) {
+        int64_t offset = offsets[first];
+        for (int64_t at = first + listed; at < listed * steps; at += listed)
+            offsets[at] = offset += stride;
+    }
+    return listed * steps;
 }
 
 /* Whether each step of `outer` starts about where `inner` has ended in the source: at most half of
@@ -8028,10 +8289,12 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns, co
     dlxi_make_innermost(sweep, too_short ? 1 : 0);
 
     const dlxi_loop *inner = &sweep->loops[0];
-    const dlxi_block block = dlxi_block_of(DLXI_BAND_ROWS, *inner, plan->size);
+    dlxi_block block =
+        dlxi_block_of(DLXI_BAND_ROWS, plan->row_loops[0].src_stride, *inner, plan->size);
+    block.rows = dlxi_some_list;
     sweep->kernel = dlxi_choose_kernel(&block, isa);
     sweep->batch = DLXI_FAIR_RUN / plan->size;
-    if (sweep->kernel->reads != DLXI_READS_ROWS_AT_ONCE) /* it has a loop to start for each row */
+    if (sweep->kernel->order != DLXI_AT_ONCE) /* it has a loop to start for each row */
         sweep->batch = dlxi_max(sweep->batch, DLXI_SHORT_LOOP);
     plan->prefetch_bytes = inner->src_stride <= DLXI_MAX_PREFETCHED_STRIDE ? row_bytes : plan->size;
     plan->prefetch_next_band = plan->prefetch_bytes <= DLXI_PREFETCH_DISTANCE;
@@ -8057,7 +8320,8 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
 
     /* The pitch varies from panel to panel. Leaving it 0 rules out the kernels that depend on it.
      */
-    dlxi_block block = dlxi_block_of(plan->ring, sweep->loops[0], plan->cell);
+    dlxi_block block = dlxi_block_of(plan->ring, plan->band_bytes, sweep->loops[0], plan->cell);
+    block.rows = dlxi_some_list;
     block.pitch = 0;
     sweep->kernel = dlxi_choose_kernel(&block, isa);
     const int64_t run = (plan->ring * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
@@ -8105,6 +8369,14 @@ DLXI_COLD bool dlxi_plan_banded(dlxi_copy_plan *copy) {
 /* ---- src/cpu/planner/listed.h ---------------------------------------------------------------- */
 
 /* Planning the listed route: which loops are listed, and the order of the others. */
+
+/* The estimate that a kernel has to beat, for a whole copy. */
+DLXI_INLINE int64_t dlxi_listed_cost(const dlxi_choice *choice, int64_t size) {
+    const int64_t offsets = dlxi_has_kernels_for(size) ? 0 : 2; /* others take one step at a time */
+    return DLXI_COST("listed", dlxi_parts_of(size) * (DLXI_LOAD_COST + DLXI_STORE_COST) +
+                                   offsets * DLXI_LOAD_COST) *
+           choice->elements;
+}
 
 /* Repeats the first `listed` places for each step of a loop. Returns how many there are then. */
 static int64_t dlxi_list_loop(dlxi_place *places, int64_t listed, dlxi_loop loop) {
@@ -8186,79 +8458,9 @@ DLXI_NOINLINE void dlxi_plan_listed(dlxi_copy_plan *copy) {
     dlxi_insert_loop(nest, nest->depth, cut);
 }
 
-/* ---- src/cpu/planner/threads.h --------------------------------------------------------------- */
+/* ---- src/cpu/planner/matrix.h ---------------------------------------------------------------- */
 
-/* Dividing a planned copy among tasks. */
-
-/* Whether no two elements of the destination share a byte. Threads would race for such a byte. */
-static bool dlxi_writes_once(const dlxi_nest *nest) {
-    int64_t span = nest->size;
-    for (int i = 0; i < nest->depth; i++) {
-        if (nest->loops[i].dst_stride < span) return false;
-        span += nest->loops[i].dst_stride * (nest->loops[i].count - 1);
-    }
-    return true;
-}
-
-/* How many of `threads` can be kept busy with writing `bytes`. */
-DLXI_INLINE int64_t dlxi_busy_threads(int64_t bytes, size_t threads) {
-    int64_t busy = 1;
-    while ((size_t)busy < threads && busy < DLXI_MAX_TASKS &&
-           DLXI_AT_LEAST(bytes, (busy + 1) * DLXI_TASK_BYTES))
-        busy++;
-    return busy;
-}
-
-/* The same for a simplified nest. */
-static int64_t dlxi_useful_threads(const dlxi_nest *nest, int64_t bytes, size_t threads) {
-    const int64_t busy = dlxi_busy_threads(bytes, threads);
-    return busy > 1 && dlxi_writes_once(nest) ? busy : 1;
-}
-
-/* The steps of a loop that have to stay together, for the rest of the plan to hold in each task. */
-static int64_t dlxi_indivisible_steps(const dlxi_copy_plan *plan, int index) {
-    if (plan->route == DLXI_ROUTE_TILED && index == 0) return plan->by.tiled.granule;
-    if (plan->route == DLXI_ROUTE_TILED && index == plan->nest.depth - 1)
-        return plan->by.tiled.strips_per_pass;
-    if (plan->route == DLXI_ROUTE_BANDED && index == 0) {
-        /* The skew holds only if each task starts equally far into a line. */
-        const int64_t bits = plan->nest.loops[0].dst_stride | DLXI_LINE;
-        return DLXI_LINE / (bits & -bits);
-    }
-    return 1;
-}
-
-/* The speed of a division, in 1024ths of one thread's. The longest range sets the time. Ranges that
- * alternate in short runs, on either side, are slower by the cost of starting each run. */
-static int64_t dlxi_division_speed(const dlxi_loop *loop, const dlxi_division *division) {
-    const int64_t cap = 65536; /* runs beyond this are all as good, and nothing may overflow */
-    const int64_t parts = loop->count / division->multiple;
-    const int64_t longest = (parts - 1) / division->tasks + 1;
-    int64_t stride = (int64_t)dlxi_magnitude(loop->dst_stride);
-    if (loop->src_stride != 0) stride = dlxi_min(stride, (int64_t)dlxi_magnitude(loop->src_stride));
-    const int64_t run = dlxi_min(longest * division->multiple, cap) * dlxi_min(stride, cap);
-    const int64_t sixteenths = parts < cap ? 16 * parts / longest : 16 * division->tasks;
-    return sixteenths * (1024 * run / (run + DLXI_WRITE_RUN)) / 16;
-}
-
-/* Picks the loop whose division is fastest. Among equals, the outermost wins. */
-DLXI_COLD void dlxi_choose_division(dlxi_copy_plan *plan, int64_t threads) {
-    int64_t best = 0;
-    for (int i = 0; i < plan->nest.depth; i++) {
-        const dlxi_loop *loop = &plan->nest.loops[i];
-        const int64_t multiple = dlxi_indivisible_steps(plan, i);
-        const dlxi_division division = {dlxi_min(threads, loop->count / multiple), i, multiple};
-        if (division.tasks < 2) continue;
-        const int64_t speed = dlxi_division_speed(loop, &division);
-        if (speed < best) continue;
-        best = speed;
-        plan->division = division;
-    }
-}
-
-/* ---- src/cpu/planner/tiled.h ----------------------------------------------------------------- */
-
-/* Planning the tiled route: the tile's output and its length. */
+/* Planning the matrix route: which loops make the rows and the columns, and the size of a block. */
 
 /* ---- src/cpu/planner/kernel.h ---------------------------------------------------------------- */
 
@@ -8621,8 +8823,7 @@ DLXI_INLINE bool dlxi_strips_have_gaps(const dlxi_tile *tile) {
 
 DLXI_INLINE void dlxi_consider_block(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi_block *block,
                                      bool across_strips) {
-    block->rows_collide = dlxi_runs_that_fit(plan->tile.loops[0].src_stride) < DLXI_WAYS;
-    const int64_t listing = block->broadcast ? 0 : block->height * DLXI_STORE_COST;
+    const int64_t listing = block->rows != NULL ? block->height * DLXI_STORE_COST : 0;
     if (!dlxi_consider(best, block, block->height * block->width, listing)) return;
     plan->block = *block;
     plan->across_strips = across_strips;
@@ -8638,8 +8839,9 @@ static void dlxi_consider_each_strip(dlxi_choice *best, dlxi_tiled_plan *plan, i
         columns.src_stride = -columns.src_stride;
         columns.dst_stride = -columns.dst_stride;
     }
-    dlxi_block block = dlxi_block_of(tile->elements, columns, tile->size);
-    block.broadcast = tile->unit_depth == 1 && tile->loops[0].src_stride == 0;
+    dlxi_block block =
+        dlxi_block_of(tile->elements, tile->loops[0].src_stride, columns, tile->size);
+    if (tile->unit_depth > 1) block.rows = plan->source.offsets;
     dlxi_consider_block(best, plan, &block, false);
 }
 
@@ -8655,15 +8857,15 @@ static void dlxi_consider_across_strips(dlxi_choice *best, dlxi_tiled_plan *plan
                                         int64_t even_strips, int64_t gap) {
     const dlxi_tile *tile = &plan->tile;
     const int64_t stride = dlxi_main_loop(tile)->src_stride;
-    const bool broadcast = tile->elements == 1 && stride == 0;
-    if (tile->strips == 1 && !broadcast) return;
+    if (tile->strips == 1 && (tile->elements > 1 || stride != 0)) return;
     const dlxi_loop columns = {even_strips, plan->strip_src[tile->strips > 1], plan->pitch};
-    if (!broadcast) steps = dlxi_min(steps, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
-    dlxi_block block = dlxi_block_of(steps * tile->elements, columns, tile->size);
-    block.broadcast = broadcast;
-    if (tile->elements == 1) block.row_stride = stride;
-    plan->closed_steps = dlxi_closed_steps(stride, dlxi_row_bytes(&block), gap);
-    block.open_rows = dlxi_open_rows(plan, steps, dlxi_main_loop(tile)->count);
+    if (tile->elements > 1) steps = dlxi_min(steps, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
+    dlxi_block block =
+        dlxi_block_of(steps * tile->elements, tile->loops[0].src_stride, columns, tile->size);
+    if (tile->elements > 1) block.rows = plan->source.offsets;
+    if (tile->elements == 1)
+        plan->closed_steps = dlxi_closed_steps(stride, dlxi_row_bytes(&block), gap);
+    block.open_rows = dlxi_open_steps(plan->closed_steps, steps, dlxi_main_loop(tile)->count);
     dlxi_consider_block(best, plan, &block, true);
 }
 
@@ -8691,7 +8893,7 @@ static bool dlxi_consider_pattern(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi
     const dlxi_loop strips = {even_strips, plan->strip_src[tile->strips > 1], plan->pitch};
     const dlxi_loop rows = all_strips ? dlxi_pattern_rows(plan, nest) : strips;
     const dlxi_loop columns = {steps, rows.src_stride, rows.dst_stride};
-    const dlxi_block block = dlxi_block_of(rows.count, columns, tile->size);
+    const dlxi_block block = dlxi_block_of(rows.count, 0, columns, tile->size);
     draft->strips = all_strips ? tile->strips : 1;
     draft->depth = all_strips ? tile->depth : tile->unit_depth + 1;
     if (!dlxi_consider_patterns(best, draft, tile, block, gap)) return false;
@@ -8701,13 +8903,253 @@ static bool dlxi_consider_pattern(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi
     return true;
 }
 
-/* How far beyond its stores a kernel should prefetch the destination. `pitch` is its block's. */
-static int64_t dlxi_stores_ahead(const dlxi_kernel *kernel, int64_t pitch) {
-    if (kernel->reads == DLXI_READS_EVEN_ROWS) return 2 * DLXI_LINE;
-    if (kernel->reads != DLXI_READS_ROWS_AT_ONCE) return DLXI_STORES_AHEAD;
-    const bool one_run = pitch > 0 && pitch < DLXI_FAIR_RUN;
+/* How far beyond its stores a kernel should prefetch the destination. */
+static int64_t dlxi_stores_ahead(const dlxi_kernel *kernel, const dlxi_block *block) {
+    if (kernel->order != DLXI_AT_ONCE) return DLXI_STORES_AHEAD;
+    if (dlxi_is_tall(block)) return 2 * DLXI_LINE;
+    const bool one_run = block->pitch > 0 && block->pitch < DLXI_FAIR_RUN;
     return one_run ? 2 * DLXI_STORES_AHEAD : DLXI_LINE;
 }
+
+/* A side's loops have two steps or more, and all but the outermost are listed whole. */
+#define DLXI_SIDE_LOOPS 8
+DLXI_STATIC_ASSERT(a_side_has_room_for_its_loops, DLXI_MAX_OFFSETS <= 1 << DLXI_SIDE_LOOPS);
+
+typedef struct dlxi_matrix {
+    dlxi_chain rows;
+    dlxi_chain columns;
+    dlxi_loop loops[2][DLXI_SIDE_LOOPS]; /* of those two */
+    dlxi_nest outer;
+    dlxi_block block; /* a typical one */
+    int64_t closed_steps;
+} dlxi_matrix;
+
+/* Moves loops out of the nest. One that would lengthen either side goes to the shorter. Columns
+ * that are shorter than a segment have to follow each other, so then they stay one loop. */
+static void dlxi_choose_sides(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest *nest) {
+    dlxi_lengthen(columns, dlxi_take_forward(nest, dlxi_fastest_in_source(nest)));
+    for (;;) {
+        const int next = dlxi_fastest_in_source(nest);
+        const bool more_rows = nest->depth > 0 && rows->count <= DLXI_MAX_OFFSETS / 2 &&
+                               nest->loops[0].dst_stride == rows->count * nest->size;
+        const bool more_columns =
+            next >= 0 && columns->count <= DLXI_MAX_OFFSETS / 2 &&
+            rows->count * nest->size >= DLXI_SEGMENT &&
+            (int64_t)dlxi_magnitude(nest->loops[next].src_stride) == columns->count * nest->size;
+        if (more_rows && (!more_columns || rows->count <= columns->count))
+            dlxi_lengthen(rows, dlxi_remove_loop(nest, 0));
+        else if (more_columns)
+            dlxi_lengthen(columns, dlxi_take_forward(nest, next));
+        else
+            return;
+    }
+}
+
+/* Whether the source has no gap at all. */
+static bool dlxi_reads_one_run(const dlxi_nest *nest) {
+    dlxi_nest rest;
+    dlxi_assign_nest(&rest, nest);
+    uint64_t run = (uint64_t)nest->size;
+    for (int next; (next = dlxi_fastest_in_source(&rest)) >= 0;) {
+        const dlxi_loop loop = dlxi_remove_loop(&rest, next);
+        if (dlxi_magnitude(loop.src_stride) > run) return false;
+        run += dlxi_magnitude(loop.src_stride * (loop.count - 1));
+    }
+    return true;
+}
+
+/* Finds the matrix of a nest, and considers it for *best. Returns whether it is the cheapest. */
+DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
+                                      const dlxi_nest *nest) {
+    const int64_t size = nest->size;
+    const int fastest = dlxi_fastest_in_source(nest);
+    if (fastest <= 0 || nest->bools || nest->loops[0].dst_stride != size ||
+        nest->loops[0].src_stride == 0 ||
+        (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride) != size)
+        return false;
+    dlxi_chain rows = {1, 0, matrix->loops[0]};
+    dlxi_chain columns = {1, 0, matrix->loops[1]};
+    dlxi_assign_nest(&matrix->outer, nest);
+    dlxi_choose_sides(&rows, &columns, &matrix->outer);
+    matrix->rows = rows;
+    matrix->columns = columns;
+
+    const dlxi_loop across = {dlxi_min(columns.count, DLXI_MAX_OFFSETS), size,
+                              columns.loops[0].dst_stride};
+    dlxi_block *block = &matrix->block;
+    *block = dlxi_block_of(dlxi_min(rows.count, DLXI_MAX_OFFSETS), rows.loops[0].src_stride, across,
+                           size);
+    if (rows.depth > 1) block->rows = dlxi_some_list;
+    if (columns.depth > 1) block->columns = dlxi_some_list;
+    const int64_t bytes = rows.count * columns.count * size;
+    if (matrix->outer.depth > 0 && bytes <= DLXI_DIRECT_TILE_BYTES / 2) {
+        block->layers = dlxi_remove_loop(&matrix->outer, 0);
+        dlxi_insert_loop(&matrix->outer, 0, block->layers);
+        block->layers.count =
+            dlxi_min(block->layers.count, dlxi_divide(DLXI_DIRECT_TILE_BYTES, bytes));
+    } else {
+        dlxi_insert_loop(&matrix->outer, 0, block->layers);
+    }
+    matrix->closed_steps = -1;
+    if (dlxi_row_bytes(block) < DLXI_SEGMENT && dlxi_reads_one_run(nest))
+        matrix->closed_steps = dlxi_closed_steps(rows.loops[rows.depth - 1].src_stride,
+                                                 dlxi_row_bytes(block), INT64_MAX);
+    if (matrix->closed_steps >= 0) block->open_rows = block->height;
+
+    dlxi_choice choice = *best;
+    const int64_t listing =
+        (block->rows != NULL ? block->height : 0) + (block->columns != NULL ? block->width : 0);
+    if (!dlxi_consider(&choice, block, block->height * block->width * block->layers.count,
+                       listing * DLXI_STORE_COST))
+        return false;
+    /* Columns that push each other out of the cache are better off in the tiled route's buffer. */
+    if (choice.kernel->order == DLXI_AT_ONCE &&
+        choice.kernel->granule(block, choice.isa).rows * size < DLXI_LINE &&
+        dlxi_runs_collide(dlxi_min(block->width, dlxi_runs_at_once(block->pitch, size)),
+                          block->pitch))
+        return false;
+    *best = choice;
+    return true;
+}
+
+/* The columns that a block should have. */
+static int64_t dlxi_wanted_columns(const dlxi_block *block, dlxi_granule granule,
+                                   bool eager_stores) {
+    const int64_t distance = (int64_t)dlxi_magnitude(block->pitch);
+    if (distance < DLXI_FAIR_RUN) return dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_max(distance, 1));
+    if (block->width <= DLXI_MAX_STRIPS && dlxi_is_tall(block)) return block->width;
+    /* If no line of the destination has to be prefetched, a kernel may write any number of runs at
+     * once, and so read longer ones. But one that stores less than a line comes back to each. */
+    const bool any_number = eager_stores && (granule.rows * block->size >= DLXI_LINE ||
+                                             dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS);
+    return any_number ? dlxi_divide(DLXI_WAY_BYTES, block->size)
+                      : dlxi_runs_at_once(block->pitch, block->size);
+}
+
+/* Cuts a side into parts of about `wanted` rows or columns. If it has several loops, a part's
+ * offsets are listed: in the source, or else in the destination. */
+static dlxi_cut dlxi_cut_side(int64_t *offsets, const dlxi_chain *side, int64_t wanted,
+                              int64_t granule, bool in_source) {
+    const dlxi_loop *outermost = &side->loops[side->depth - 1];
+    dlxi_cut cut = {dlxi_steps(side->loops, side->depth - 1), outermost->count, 1};
+    if (side->depth > 1) wanted = dlxi_min(wanted, DLXI_MAX_OFFSETS);
+    if (side->count > wanted) {
+        /* If it can, a part has whole granules. */
+        const int64_t whole = dlxi_divide(granule, dlxi_min(cut.per_step & -cut.per_step, granule));
+        cut.steps = dlxi_max(dlxi_divide(wanted, cut.per_step), 1);
+        if (cut.steps > whole) cut.steps -= cut.steps % whole;
+    }
+    cut.least = dlxi_min(dlxi_divide_up(granule, cut.per_step), cut.steps);
+    offsets[0] = 0;
+    int64_t listed = 1;
+    for (const dlxi_loop *loop = side->loops; side->depth > 1 && loop <= outermost; loop++)
+        listed = dlxi_repeat_offsets(offsets, listed, loop == outermost ? cut.steps : loop->count,
+                                     in_source ? loop->src_stride : loop->dst_stride);
+    return cut;
+}
+
+DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matrix,
+                                  const dlxi_kernel *kernel, bool eager_stores) {
+    dlxi_matrix_plan *plan = &copy->by.matrix;
+    const dlxi_block *block = &matrix->block;
+    const dlxi_granule granule = kernel->granule(block, copy->isa);
+    /* A tall block is read again for each few columns, so it has to stay in the cache. */
+    const int64_t height = dlxi_is_tall(block)
+                               ? dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block))
+                               : DLXI_SHORT_RUN;
+    const dlxi_cut layers = {1, block->layers.count, 1};
+    plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, height, granule.rows, true);
+    plan->cuts[1] =
+        dlxi_cut_side(plan->columns, &matrix->columns,
+                      dlxi_wanted_columns(block, granule, eager_stores), granule.columns, false);
+    plan->cuts[2] = layers;
+    plan->kernel = kernel;
+    plan->block = *block;
+    if (block->rows != NULL) plan->block.rows = plan->rows;
+    if (block->columns != NULL) plan->block.columns = plan->columns;
+    if (!eager_stores) plan->block.ahead = dlxi_stores_ahead(kernel, block);
+    plan->closed_steps = matrix->closed_steps;
+    copy->route = DLXI_ROUTE_MATRIX;
+    copy->stream = false;
+    dlxi_assign_nest(&copy->nest, &matrix->outer);
+    dlxi_insert_loop(&copy->nest, 0, matrix->columns.loops[matrix->columns.depth - 1]);
+    dlxi_insert_loop(&copy->nest, 0, matrix->rows.loops[matrix->rows.depth - 1]);
+}
+
+/* ---- src/cpu/planner/threads.h --------------------------------------------------------------- */
+
+/* Dividing a planned copy among tasks. */
+
+/* Whether no two elements of the destination share a byte. Threads would race for such a byte. */
+static bool dlxi_writes_once(const dlxi_nest *nest) {
+    int64_t span = nest->size;
+    for (int i = 0; i < nest->depth; i++) {
+        if (nest->loops[i].dst_stride < span) return false;
+        span += nest->loops[i].dst_stride * (nest->loops[i].count - 1);
+    }
+    return true;
+}
+
+/* How many of `threads` can be kept busy with writing `bytes`. */
+DLXI_INLINE int64_t dlxi_busy_threads(int64_t bytes, size_t threads) {
+    int64_t busy = 1;
+    while ((size_t)busy < threads && busy < DLXI_MAX_TASKS &&
+           DLXI_AT_LEAST(bytes, (busy + 1) * DLXI_TASK_BYTES))
+        busy++;
+    return busy;
+}
+
+/* The same for a simplified nest. */
+static int64_t dlxi_useful_threads(const dlxi_nest *nest, int64_t bytes, size_t threads) {
+    const int64_t busy = dlxi_busy_threads(bytes, threads);
+    return busy > 1 && dlxi_writes_once(nest) ? busy : 1;
+}
+
+/* The steps of a loop that have to stay together, for the rest of the plan to hold in each task. */
+static int64_t dlxi_indivisible_steps(const dlxi_copy_plan *plan, int index) {
+    if (plan->route == DLXI_ROUTE_MATRIX && index < 2) return plan->by.matrix.cuts[index].least;
+    if (plan->route == DLXI_ROUTE_TILED && index == 0) return plan->by.tiled.granule;
+    if (plan->route == DLXI_ROUTE_TILED && index == plan->nest.depth - 1)
+        return plan->by.tiled.strips_per_pass;
+    if (plan->route == DLXI_ROUTE_BANDED && index == 0) {
+        /* The skew holds only if each task starts equally far into a line. */
+        const int64_t bits = plan->nest.loops[0].dst_stride | DLXI_LINE;
+        return DLXI_LINE / (bits & -bits);
+    }
+    return 1;
+}
+
+/* The speed of a division, in 1024ths of one thread's. The longest range sets the time. Ranges that
+ * alternate in short runs, on either side, are slower by the cost of starting each run. */
+static int64_t dlxi_division_speed(const dlxi_loop *loop, const dlxi_division *division) {
+    const int64_t cap = 65536; /* runs beyond this are all as good, and nothing may overflow */
+    const int64_t parts = loop->count / division->multiple;
+    const int64_t longest = (parts - 1) / division->tasks + 1;
+    int64_t stride = (int64_t)dlxi_magnitude(loop->dst_stride);
+    if (loop->src_stride != 0) stride = dlxi_min(stride, (int64_t)dlxi_magnitude(loop->src_stride));
+    const int64_t run = dlxi_min(longest * division->multiple, cap) * dlxi_min(stride, cap);
+    const int64_t sixteenths = parts < cap ? 16 * parts / longest : 16 * division->tasks;
+    return sixteenths * (1024 * run / (run + DLXI_WRITE_RUN)) / 16;
+}
+
+/* Picks the loop whose division is fastest. Among equals, the outermost wins. */
+DLXI_COLD void dlxi_choose_division(dlxi_copy_plan *plan, int64_t threads) {
+    int64_t best = 0;
+    for (int i = 0; i < plan->nest.depth; i++) {
+        const dlxi_loop *loop = &plan->nest.loops[i];
+        const int64_t multiple = dlxi_indivisible_steps(plan, i);
+        const dlxi_division division = {dlxi_min(threads, loop->count / multiple), i, multiple};
+        if (division.tasks < 2) continue;
+        const int64_t speed = dlxi_division_speed(loop, &division);
+        if (speed < best) continue;
+        best = speed;
+        plan->division = division;
+    }
+}
+
+/* ---- src/cpu/planner/tiled.h ----------------------------------------------------------------- */
+
+/* Planning the tiled route: the tile's output and its length. */
 
 /* ---- src/cpu/planner/prefetch.h -------------------------------------------------------------- */
 
@@ -8799,46 +9241,25 @@ static int64_t dlxi_buffered_tile_bytes(const dlxi_tile *tile) {
 static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t wanted, int64_t room,
                                  bool stream) {
     const dlxi_tile *tile = &plan->tile;
-    const dlxi_reading reads = plan->kernel->reads;
-    const bool direct = plan->output == DLXI_OUTPUT_DIRECT;
+    const dlxi_order order = plan->kernel->order;
     const int64_t granule = plan->granule;
-    if (reads == DLXI_READS_ONE_ROW || reads == DLXI_READS_PATTERN) {
-        /* Only a pattern for one of many strips comes back to the same lines of the source. */
-        const bool comes_back = reads == DLXI_READS_PATTERN && tile->strips > DLXI_MAX_STORES;
-        if (direct && !comes_back) return dlxi_main_loop(tile)->count;
-    } else if (plan->across_strips && dlxi_needs_list(plan->kernel)) {
+    /* A tile keeps lines of the source in the cache, for the strips that are written later. */
+    const bool comes_back = order == DLXI_BY_PATTERN
+                                ? tile->strips > DLXI_MAX_STORES
+                                : plan->block.row_stride != 0 || plan->block.rows != NULL;
+    if (plan->output == DLXI_OUTPUT_DIRECT && !comes_back) return dlxi_main_loop(tile)->count;
+    if (plan->across_strips && plan->block.rows != NULL) {
         room = dlxi_min(room, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
         if (!stream) wanted = room;
-    } else if (reads != DLXI_READS_ROWS_AT_ONCE) {
+    } else if (order == DLXI_IN_TURN) {
         wanted = dlxi_max(wanted, DLXI_FAIR_RUN / tile->size);
-    } else if (tile->strips > 1) {
+    } else if (order == DLXI_AT_ONCE && tile->strips > 1 && !plan->across_strips) {
         wanted = room; /* there is a call for each strip */
-    } else if (direct && tile->unit >= DLXI_FAIR_RUN) {
-        wanted = dlxi_runs_at_once(dlxi_main_loop(tile)->dst_stride, tile->size);
     }
     if (granule == 1)
         return dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(dlxi_min(wanted, room), 1));
     return dlxi_max(dlxi_divide(dlxi_min(wanted + granule - 1, room - (granule - 1)), granule), 1) *
            granule;
-}
-
-/* If no line of the destination has to be prefetched, a transpose may write any number of runs at
- * once. So it takes more columns, and reads the source in longer runs. A kernel that stores less
- * than a line comes back to each, so its columns must not collide in the cache.
- *
- * The tile may then have more strips than the plan lists, but one block takes them all. */
-static void dlxi_widen_tile(dlxi_tiled_plan *plan, const dlxi_nest *nest, dlxi_granule granule) {
-    dlxi_tile *tile = &plan->tile;
-    if (plan->output != DLXI_OUTPUT_DIRECT || plan->kernel->reads != DLXI_READS_ROWS_AT_ONCE ||
-        (granule.rows * tile->size < DLXI_LINE &&
-         dlxi_runs_that_fit(plan->block.pitch) < DLXI_TRACKED_RUNS))
-        return;
-    const int64_t columns = dlxi_divide(DLXI_WAY_BYTES, tile->size);
-    if (!plan->across_strips && tile->unit >= DLXI_FAIR_RUN)
-        plan->steps = columns;
-    else if (plan->across_strips && tile->depth == tile->unit_depth + 2)
-        plan->block.width = tile->strips = plan->strips_per_pass = plan->strips_per_block =
-            dlxi_even_part(nest->loops[nest->depth - 1].count, columns);
 }
 
 /* Completes a plan whose kernel reads a pattern. The rows of its block take the place of strips. */
@@ -8873,17 +9294,10 @@ static void dlxi_list_offsets(dlxi_tiled_plan *plan, int64_t steps) {
     int64_t *offsets = plan->source.offsets;
     int64_t listed = 1;
     offsets[0] = 0;
-    /* Each loop repeats what the loops inside it have listed. */
     for (int i = 0; i < tile->unit_depth + (plan->across_strips ? 1 : 0); i++) {
         const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
         DLX_ASSERT(listed * count <= DLXI_MAX_OFFSETS);
-        const int64_t stride = tile->loops[i].src_stride;
-        for (int64_t first = 0; first < listed; first++) {
-            int64_t offset = offsets[first];
-            for (int64_t at = first + listed; at < listed * count; at += listed)
-                offsets[at] = offset += stride;
-        }
-        listed *= count;
+        listed = dlxi_repeat_offsets(offsets, listed, count, tile->loops[i].src_stride);
     }
 }
 
@@ -8893,14 +9307,6 @@ static bool dlxi_streams_tile(const dlxi_tile *tile, const dlxi_resources *resou
     return !resources->slow_streams || tile->strips > DLXI_FEW_STRIPS;
 }
 
-/* What a tile's kernel must cost less than: the listed route. For each line of the destination, the
- * listed route pays `line_cost` more than the tiled one, which may be negative. */
-static int64_t dlxi_cost_to_beat(const dlxi_choice *choice, int64_t size, int64_t line_cost) {
-    const int64_t each =
-        dlxi_parts_of(size) * (DLXI_LOAD_COST + DLXI_STORE_COST) * DLXI_LINE + size * line_cost;
-    return DLXI_COST("listed", each) * choice->elements / DLXI_LINE;
-}
-
 /* What the buffer adds for each line: one more copy, and a share of the call that flushes a strip.
  */
 static int64_t dlxi_buffering_cost(const dlxi_tile *tile) {
@@ -8908,7 +9314,7 @@ static int64_t dlxi_buffering_cost(const dlxi_tile *tile) {
     return DLXI_BUFFERING_COST + dlxi_divide(DLXI_CALL_COST * DLXI_LINE, run);
 }
 
-/* Chooses the kernel and its block. Returns false if the listed route is cheaper than any. */
+/* Chooses the kernel and its block. Returns false if none is cheaper than *best. */
 DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *best, dlxi_nest *nest,
                                          int64_t steps, int64_t room, int64_t even_strips,
                                          int64_t gap, bool stream) {
@@ -8916,9 +9322,12 @@ DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *bes
     draft.stream = stream && !nest->bools && plan->tile.strips <= DLXI_MAX_STORES;
     const int64_t most = dlxi_min(dlxi_main_loop(&plan->tile)->count, room);
     plan->closed_steps = -1;
-    dlxi_consider_each_strip(best, plan, dlxi_min(most, dlxi_max(steps, DLXI_FAIR_RUN)));
+    const bool transposes = best->kernel == NULL || stream; /* or else a matrix does that better */
+    best->kernel = NULL;
+    if (transposes)
+        dlxi_consider_each_strip(best, plan, dlxi_min(most, dlxi_max(steps, DLXI_FAIR_RUN)));
     if (!dlxi_strips_have_gaps(&plan->tile)) {
-        dlxi_consider_across_strips(best, plan, most, even_strips, gap);
+        if (transposes) dlxi_consider_across_strips(best, plan, most, even_strips, gap);
         /* A buffer must have room for a granule, and for nearly another after it. */
         if (dlxi_consider_pattern(best, plan, &draft, nest, dlxi_min(most, room / 2), even_strips,
                                   gap))
@@ -8928,18 +9337,16 @@ DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *bes
     return best->kernel != NULL;
 }
 
-/* Returns false, with the plan's nest unchanged, if tiles would not pay. */
-DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *resources) {
+/* Returns false, with the plan's nest unchanged, unless tiles are cheaper than `best`. */
+DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, dlxi_choice best,
+                                   const dlxi_resources *resources) {
     dlxi_tiled_plan *plan = &copy->by.tiled;
     const dlxi_tile *tile = &plan->tile;
     const int64_t size = copy->nest.size;
-    dlxi_choice best = dlxi_start_choice(copy->isa, dlxi_steps(copy->nest.loops, copy->nest.depth));
     if (copy->nest.loops[0].dst_stride != size && size < DLXI_MAX_VECTOR)
         return false; /* each element needs a store of its own */
     /* The wider the elements, the less a kernel can gain over the listed route. */
-    if (dlxi_cost_to_beat(&best, size, 0) <
-        DLXI_PLANNING_COST * dlxi_min(dlxi_vectors_for(size, 4), 8))
-        return false;
+    if (best.cost < DLXI_PLANNING_COST * dlxi_min(dlxi_vectors_for(size, 4), 8)) return false;
 
     dlxi_nest nest;
     dlxi_assign_nest(&nest, &copy->nest);
@@ -8955,7 +9362,8 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
         dlxi_divide(direct ? DLXI_DIRECT_TILE_BYTES : dlxi_buffered_tile_bytes(tile),
                     tile->unit * tile->strips);
     const int64_t buffering = direct ? 0 : dlxi_buffering_cost(tile);
-    best.cost = dlxi_cost_to_beat(&best, size, (stream ? DLXI_FETCHED_LINE_COST : 0) - buffering);
+    best.cost +=
+        ((stream ? DLXI_FETCHED_LINE_COST : 0) - buffering) * (size * best.elements / DLXI_LINE);
     if (!dlxi_choose_tile_kernel(plan, &best, &nest, wanted, room, even_strips,
                                  resources->read_gaps ? DLXI_READ_GAP : 0, stream))
         return false;
@@ -8965,18 +9373,23 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
         plan->across_strips ? dlxi_divide_up(granule.rows, tile->elements) : granule.columns;
     if (2 * plan->granule > room) plan->granule = 1;
     plan->steps = dlxi_choose_steps(plan, wanted, room, stream);
-    if (resources->eager_stores) dlxi_widen_tile(plan, &nest, granule);
     if (main_count < plan->steps + plan->granule) plan->steps = main_count;
 
     const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
-    if (dlxi_needs_list(plan->kernel)) dlxi_list_offsets(plan, longest);
+    if (plan->block.rows != NULL) dlxi_list_offsets(plan, longest);
     /* A buffer that is not yet due to be flushed must have room for one more tile. */
     plan->flush_bytes =
         plan->output == DLXI_OUTPUT_DIRECT
             ? 0
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
     if (plan->output == DLXI_OUTPUT_DIRECT && !resources->eager_stores && !stream)
-        plan->block.ahead = dlxi_stores_ahead(plan->kernel, plan->block.pitch);
+        plan->block.ahead = dlxi_stores_ahead(plan->kernel, &plan->block);
+    /* Such CPUs also fetch the source in time, unless it is read backward from beyond their second
+     * cache. */
+    if (plan->block.pattern != NULL && resources->eager_stores && !stream &&
+        (dlxi_main_loop(tile)->src_stride > 0 ||
+         size * best.elements <= DLXI_CACHED_LINES * DLXI_LINE))
+        plan->source.pattern.src_ahead = 0;
     plan->prefetch.count = 0;
     if (stream && plan->output == DLXI_OUTPUT_BUFFERED)
         dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);
@@ -9010,6 +9423,28 @@ static void dlxi_plan_runs(dlxi_copy_plan *plan) {
     dlxi_insert_loop(&plan->nest, 0, bytes);
 }
 
+/* Plans the cheapest of the matrix, the tiled and the listed route. */
+DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources *resources) {
+    const dlxi_nest *nest = &plan->nest;
+    dlxi_choice best = dlxi_start_choice(plan->isa, dlxi_steps(nest->loops, nest->depth));
+    dlxi_matrix matrix;
+    best.cost = dlxi_listed_cost(&best, nest->size);
+    /* With just two loops, of which one is that short, a tile is the matrix. */
+    const bool is_tile =
+        nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
+    const bool transposes =
+        !is_tile && best.cost > DLXI_PLANNING_COST && dlxi_consider_matrix(&best, &matrix, nest);
+    /* Only a pattern could beat a matrix, and that is unlikely unless one of its loops is short. */
+    const bool tries_tiles =
+        !transposes || plan->stream || best.cost > 50 * DLXI_PLANNING_COST ||
+        dlxi_min(matrix.loops[0][0].count, matrix.loops[1][0].count) <= DLXI_MAX_LOADS;
+    if (tries_tiles && dlxi_plan_tiled(plan, best, resources)) return;
+    if (transposes)
+        dlxi_plan_matrix(plan, &matrix, best.kernel, resources->eager_stores);
+    else
+        dlxi_plan_listed(plan);
+}
+
 DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
                                         const dlxi_resources *resources) {
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
@@ -9020,8 +9455,8 @@ DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
     const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >= banded_bytes;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_RUN)
         dlxi_plan_runs(plan);
-    else if (!(may_band && dlxi_plan_banded(plan)) && !dlxi_plan_tiled(plan, resources))
-        dlxi_plan_listed(plan);
+    else if (!(may_band && dlxi_plan_banded(plan)))
+        dlxi_plan_cheapest(plan, resources);
     if (threads > 1) dlxi_choose_division(plan, threads);
 }
 
@@ -9065,6 +9500,14 @@ static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) 
     dlxi_append(text, " %s=%lld", name, (long long)value);
 }
 
+static void dlxi_append_matrix(dlxi_text *text, const dlxi_matrix_plan *plan) {
+    static const char *const sides[] = {"rows", "columns", "layers"};
+    dlxi_append(text, " kernel=%s", plan->kernel->name);
+    dlxi_append_field(text, "element", plan->block.size);
+    for (int i = 0; i < 3; i++)
+        dlxi_append_field(text, sides[i], plan->cuts[i].steps * plan->cuts[i].per_step);
+}
+
 static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
     static const char *const outputs[] = {"direct", "buffered"};
     dlxi_append(text, " kernel=%s output=%s", plan->kernel->name, outputs[plan->output]);
@@ -9087,7 +9530,8 @@ static void dlxi_append_banded(dlxi_text *text, const dlxi_banded_plan *plan) {
 
 /* Works as snprintf does. */
 static inline size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_copy_plan *plan) {
-    static const char *const routes[] = {"plain", "bits", "runs", "listed", "tiled", "banded"};
+    static const char *const routes[] = {"plain",  "bits",  "runs",  "listed",
+                                         "matrix", "tiled", "banded"};
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append(&text, "route=%s", routes[plan->route]);
     switch (plan->route) {
@@ -9099,6 +9543,7 @@ static inline size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_co
         dlxi_append_field(&text, "places", plan->by.listed.places_per_step * plan->by.listed.steps);
         dlxi_append_field(&text, "main", plan->nest.loops[0].count);
         break;
+    case DLXI_ROUTE_MATRIX: dlxi_append_matrix(&text, &plan->by.matrix); break;
     case DLXI_ROUTE_TILED: dlxi_append_tiled(&text, &plan->by.tiled); break;
     case DLXI_ROUTE_BANDED: dlxi_append_banded(&text, &plan->by.banded); break;
     }
@@ -9273,8 +9718,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
     int64_t offsets[DLXI_MAX_PARTS];
     const int64_t kept_bytes = dlxi_list_parts(offsets, panel, isa->vector);
     DLX_ASSERT(kept_bytes >= DLXI_LINE || dlxi_line_offset(dst) == 0);
-    dlxi_block block =
-        dlxi_block_of(panel->rows * panel->plan->size / isa->vector, inner, isa->vector);
+    dlxi_block block = dlxi_block_of(panel->rows * panel->plan->size / isa->vector,
+                                     panel->plan->band_bytes, inner, isa->vector);
     block.rows = offsets + kept_bytes / isa->vector;
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
@@ -9289,7 +9734,7 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
 static void dlxi_join_cells(const dlxi_isa *isa, const dlxi_kernel *kernel, const dlxi_block *block,
                             int64_t bytes) {
     const int64_t whole = block->height * block->size;
-    dlxi_move_block(isa, kernel, block);
+    if (whole > 0) dlxi_move_block(isa, kernel, block);
     if (whole < bytes)
         dlxi_move_strided(block->out + whole, block->pitch, block->in + block->rows[block->height],
                           block->stride, block->width, bytes - whole);
@@ -9317,7 +9762,7 @@ DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *wri
     dlxi_byte memory[DLXI_BUFFER_BYTES + DLXI_LINE];
     dlxi_byte *buffer = dlxi_align_to_line(memory);
     const dlxi_ahead nothing = {buffer, NULL};
-    dlxi_block block = dlxi_block_of(bytes / plan->cell, inner, plan->cell);
+    dlxi_block block = dlxi_block_of(bytes / plan->cell, plan->band_bytes, inner, plan->cell);
     block.rows = offsets;
     block.pitch = backward ? -pitch : pitch;
     dlxi_cursor at;
@@ -9373,7 +9818,8 @@ static void dlxi_fill_band(const dlxi_panel *panel, const dlxi_isa *isa, dlxi_by
     const bool next_band = panel->plan->prefetch_next_band;
     const int64_t distance = DLXI_PREFETCH_DISTANCE / DLXI_BAND_ROWS; /* in each row */
     int64_t prefetched = next_band ? 0 : distance;
-    dlxi_block block = dlxi_block_of(DLXI_BAND_ROWS, inner, panel->plan->size);
+    dlxi_block block = dlxi_block_of(DLXI_BAND_ROWS, panel->plan->row_loops[0].src_stride, inner,
+                                     panel->plan->size);
     block.rows = rows;
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
@@ -9480,6 +9926,59 @@ DLXI_NOINLINE void dlxi_copy_listed(const dlxi_listed_plan *plan, const dlxi_nes
             dlxi_move_list(dst + at.dst, src + at.src, &list, nest->bools);
         } while (dlxi_advance(&at, nest->loops + 1, outer_depth));
     }
+}
+
+/* ---- src/cpu/routes/matrix.h ----------------------------------------------------------------- */
+
+/* The matrix route: a kernel transposes each block straight into the destination. */
+
+/* The steps of the part of a loop that starts at *first. It may move that back. */
+DLXI_INLINE int64_t dlxi_part_from(int64_t *first, const dlxi_loop *loop, const dlxi_cut *cut) {
+    *first = dlxi_min(*first, loop->count - cut->least);
+    return dlxi_min(cut->steps, loop->count - *first);
+}
+
+/* Moves whole matrices. The block has their addresses and layers. */
+static void dlxi_move_matrices(const dlxi_matrix_plan *plan, const dlxi_isa *isa, dlxi_block *block,
+                               const dlxi_loop *loops, int64_t closed_steps) {
+    dlxi_byte *out = block->out;
+    const dlxi_byte *in = block->in;
+    for (int64_t column = 0, across; column < loops[1].count; column += across) {
+        across = dlxi_part_from(&column, &loops[1], &plan->cuts[1]);
+        block->width = across * plan->cuts[1].per_step;
+        for (int64_t row = 0, down; row < loops[0].count; row += down) {
+            down = dlxi_part_from(&row, &loops[0], &plan->cuts[0]);
+            block->height = down * plan->cuts[0].per_step;
+            block->open_rows =
+                dlxi_open_steps(closed_steps, down, loops[0].count - row) * plan->cuts[0].per_step;
+            block->in = in + (row * loops[0].src_stride + column * loops[1].src_stride);
+            block->out = out + (row * loops[0].dst_stride + column * loops[1].dst_stride);
+            dlxi_move_block(isa, plan->kernel, block);
+        }
+    }
+}
+
+DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_isa *isa,
+                                      const dlxi_nest *nest) {
+    const dlxi_loop *layers = &nest->loops[2];
+    int64_t highest = 0; /* the offset of the last matrix in the source */
+    for (int i = 2; i < nest->depth; i++)
+        highest += dlxi_max(nest->loops[i].src_stride * (nest->loops[i].count - 1), 0);
+    dlxi_block block = plan->block;
+    dlxi_cursor at;
+    dlxi_rewind(&at, nest->depth - 3);
+    do {
+        for (int64_t layer = 0; layer < layers->count; layer += block.layers.count) {
+            block.layers.count = dlxi_part_from(&layer, layers, &plan->cuts[2]);
+            const int64_t first = at.src + layer * layers->src_stride;
+            const int64_t last = first + (block.layers.count - 1) * layers->src_stride;
+            const bool all_open = highest - dlxi_max(first, last) >= DLXI_SEGMENT;
+            block.in = dlxi_pointer(nest->src) + first;
+            block.out = dlxi_pointer(nest->dst) + (at.dst + layer * layers->dst_stride);
+            dlxi_move_matrices(plan, isa, &block, nest->loops,
+                               all_open ? dlxi_min(plan->closed_steps, 0) : plan->closed_steps);
+        }
+    } while (dlxi_advance(&at, nest->loops + 3, nest->depth - 3));
 }
 
 /* ---- src/cpu/routes/runs.h ------------------------------------------------------------------- */
@@ -9641,10 +10140,10 @@ static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlx
                            const dlxi_byte *src, const dlxi_walk *walk) {
     const dlxi_byte *in = src + dlxi_tile_src(walk);
     dlxi_block block = plan->block;
-    block.rows = plan->source.offsets;
     if (plan->across_strips) {
         block.height = walk->count * plan->tile.elements;
-        block.open_rows = dlxi_open_rows(plan, walk->count, walk->main.count - walk->first);
+        block.open_rows =
+            dlxi_open_steps(plan->closed_steps, walk->count, walk->main.count - walk->first);
     } else {
         block.width = walk->count;
         if (block.pattern == NULL && block.pitch < 0) { /* the block starts at the last step */
@@ -9803,6 +10302,10 @@ static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dl
     }
     if (plan->route == DLXI_ROUTE_LISTED) {
         dlxi_copy_listed(&plan->by.listed, nest);
+        return;
+    }
+    if (plan->route == DLXI_ROUTE_MATRIX) {
+        dlxi_copy_matrices(&plan->by.matrix, plan->isa, nest);
         return;
     }
     dlxi_writer writer;
@@ -12156,8 +12659,8 @@ DLXI_INLINE dlxi_block dlxi_table_block(const dlxi_table_plan *plan, int64_t row
                                         const int64_t *offsets) {
     const dlxi_loop down = {rows, plan->size, plan->pitch};
     const dlxi_loop across = {columns, plan->size, plan->slot};
-    dlxi_block block = plan->table->joins ? dlxi_block_of(columns, down, plan->size)
-                                          : dlxi_block_of(rows, across, plan->size);
+    dlxi_block block = plan->table->joins ? dlxi_block_of(columns, plan->slot, down, plan->size)
+                                          : dlxi_block_of(rows, plan->pitch, across, plan->size);
     block.ahead = plan->ahead;
     if (plan->table->joins) {
         block.rows = offsets;
@@ -12165,7 +12668,6 @@ DLXI_INLINE dlxi_block dlxi_table_block(const dlxi_table_plan *plan, int64_t row
     }
     const int64_t closed = dlxi_closed_steps(plan->pitch, columns * plan->size, 0);
     if (closed >= 0) block.open_rows = dlxi_max(rows - closed, 0);
-    block.row_stride = plan->pitch;
     block.columns = offsets;
     return block;
 }
@@ -12201,8 +12703,7 @@ static void dlxi_choose_stripe(dlxi_table_plan *plan) {
 
 /* A pattern is considered only where it has one load, or one store, for each column. */
 static void dlxi_choose_table_kernel(dlxi_table_plan *plan, bool dense) {
-    const int64_t unknown = 0;
-    const dlxi_block block = dlxi_table_block(plan, plan->rows, plan->group, &unknown);
+    const dlxi_block block = dlxi_table_block(plan, plan->rows, plan->group, dlxi_some_list);
     const dlxi_loop down = {plan->rows, 0, 0};
     dlxi_choice best =
         dlxi_start_choice(dlxi_best_isa(), dlxi_divide(plan->table->bytes, plan->size));
@@ -12218,7 +12719,7 @@ static void dlxi_choose_table_kernel(dlxi_table_plan *plan, bool dense) {
                             plan->rows * plan->size >= DLXI_LINE;
     const bool repeats =
         may_repeat &&
-        dlxi_consider_patterns(&best, &draft, &tile, dlxi_block_of(1, down, plan->size), 0);
+        dlxi_consider_patterns(&best, &draft, &tile, dlxi_block_of(1, 0, down, plan->size), 0);
     if (repeats) dlxi_finish_pattern(&plan->pattern, &draft, &tile, plan->slot);
     DLX_ASSERT(!repeats || (plan->table->joins ? draft.loads : draft.stores) == plan->sheet);
     plan->kernel = best.kernel != NULL ? best.kernel : DLXI_ANY_BLOCK_KERNEL;
@@ -12263,8 +12764,12 @@ static bool dlxi_plan_table(dlxi_table_plan *plan, const dlxi_table *table, cons
         plan->stream = false;
         dlxi_choose_stripe(plan);
     }
-    if (!plan->large && !dlxi_resources_of(env).eager_stores)
-        plan->ahead = dlxi_stores_ahead(plan->kernel, table->joins ? plan->pitch : 0);
+    if (!plan->large && dlxi_resources_of(env).eager_stores) {
+        plan->pattern.src_ahead = 0;
+    } else if (!plan->large) {
+        const dlxi_block block = dlxi_table_block(plan, plan->rows, plan->group, dlxi_some_list);
+        plan->ahead = dlxi_stores_ahead(plan->kernel, &block);
+    }
     /* A narrow part that is cast passes through scratch memory on any route. So with casts, tiles
      * pay even without a vector kernel. */
     return DLXI_AT_LEAST(table->casts || plan->kernel != DLXI_ANY_BLOCK_KERNEL, true);
@@ -12380,7 +12885,7 @@ typedef struct dlxi_table_task {
 static inline bool dlxi_suits_kernel(const dlxi_table_task *task, dlxi_block *block) {
     const dlxi_kernel *kernel = task->plan.kernel;
     dlxi_block given = *block;
-    if (kernel->reads == DLXI_READS_PATTERN) {
+    if (kernel->order == DLXI_BY_PATTERN) {
         given.pattern = &task->plan.pattern;
         given.width = task->plan.table->joins ? block->width : block->height;
         given.height = 1;
@@ -12522,8 +13027,7 @@ static void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cursor *at
         task->wide = dlxi_element_at(plan, table->wide, at) + done * plan->size;
         task->plain = dlxi_list_columns(task->columns, count, at, plan);
         /* A pattern of plain columns needs no scratch memory, and so no stripes. */
-        const bool at_once =
-            plan->kernel->reads == DLXI_READS_PATTERN && task->plain && !plan->stream;
+        const bool at_once = plan->kernel->order == DLXI_BY_PATTERN && task->plain && !plan->stream;
         const int64_t most = at_once ? task->height : plan->rows;
         for (int64_t first = 0; first < task->height; first += most) {
             const int64_t rows = dlxi_min(most, task->height - first);
@@ -12545,7 +13049,8 @@ static void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): these pieces ask for scratch memory */
     task->plan = *plan;
     /* A streamed split never lists its offsets. Its columns go to their slots. */
-    dlxi_list_evenly(task->offsets, DLXI_GROUP_COLUMNS, plan->slot);
+    task->offsets[0] = 0;
+    (void)dlxi_repeat_offsets(task->offsets, 1, DLXI_GROUP_COLUMNS, plan->slot);
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));

@@ -210,6 +210,14 @@ DLX_API dlx_status dlx_to_arrow(struct ArrowSchema *schema, struct ArrowArray *a
 #define DLXI_COLD static
 #endif
 
+/* Hides how a variable got its value. A kernel uses it on the base of many addresses. Otherwise
+ * compilers keep each address in a variable of its own, and run out of registers. */
+#if DLXI_GNU
+#define DLXI_OPAQUE(variable) __asm__("" : "+r"(variable))
+#else
+#define DLXI_OPAQUE(variable) ((void)0)
+#endif
+
 /* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
  * versions only add to the time. */
 #ifdef __clang__

@@ -298,6 +298,14 @@ DLX_API dlx_status dlx_cuda_conform(dlx_tensor *tensor, const dlx_needs *needs,
 #define DLXI_COLD static
 #endif
 
+/* Hides how a variable got its value. A kernel uses it on the base of many addresses. Otherwise
+ * compilers keep each address in a variable of its own, and run out of registers. */
+#if DLXI_GNU
+#define DLXI_OPAQUE(variable) __asm__("" : "+r"(variable))
+#else
+#define DLXI_OPAQUE(variable) ((void)0)
+#endif
+
 /* For a loop over the axes of a view. There are usually so few that clang's vectorised and unrolled
  * versions only add to the time. */
 #ifdef __clang__

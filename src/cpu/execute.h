@@ -6,6 +6,7 @@
 #include "routes/banded.h"
 #include "routes/bits.h"
 #include "routes/listed.h"
+#include "routes/matrix.h"
 #include "routes/plain.h"
 #include "routes/runs.h"
 #include "routes/tiled.h"
@@ -21,6 +22,10 @@ static void dlxi_run_route(const dlxi_copy_plan *plan, const dlxi_nest *nest, dl
     }
     if (plan->route == DLXI_ROUTE_LISTED) {
         dlxi_copy_listed(&plan->by.listed, nest);
+        return;
+    }
+    if (plan->route == DLXI_ROUTE_MATRIX) {
+        dlxi_copy_matrices(&plan->by.matrix, plan->isa, nest);
         return;
     }
     dlxi_writer writer;

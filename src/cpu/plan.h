@@ -26,7 +26,8 @@ typedef enum dlxi_route {
     DLXI_ROUTE_BITS,   /* sub-byte elements that have to move within their bytes */
     DLXI_ROUTE_RUNS,   /* long contiguous runs, straight from source to destination */
     DLXI_ROUTE_LISTED, /* what no vector kernel suits: element by element, from a list */
-    DLXI_ROUTE_TILED,  /* most copies: small tiles, within the first-level cache */
+    DLXI_ROUTE_MATRIX, /* transposes whose result stays in the cache */
+    DLXI_ROUTE_TILED,  /* most other copies: small tiles, within the first-level cache */
     DLXI_ROUTE_BANDED  /* large transposes: panels, through scratch memory */
 } dlxi_route;
 
@@ -46,6 +47,40 @@ typedef struct dlxi_listed_plan {
     bool in_turn;            /* as in dlxi_list */
     dlxi_place places[DLXI_MAX_PLACES];
 } dlxi_listed_plan;
+
+/* ---- The matrix route
+ *
+ * Any permutation of axes transposes matrices. The loops that are contiguous in the destination
+ * number the rows, and those that are contiguous in the source number the columns. Short loops thus
+ * add up to long sides. For [a][b][c][d] to [d][c][b][a]:
+ *
+ *     rows      the steps of a and b; their offsets in the source are listed
+ *     columns   the steps of d and c; their offsets in the destination are listed
+ *
+ * Small matrices have a third side, their layers. */
+
+/* The outermost loop of a side is cut into parts, and a block takes one part of each side. */
+typedef struct dlxi_cut {
+    int64_t per_step; /* the rows, columns or layers in a step */
+    int64_t steps;    /* in a part */
+    int64_t least;    /* a last part with fewer steps is moved back, to have that many */
+} dlxi_cut;
+
+typedef struct dlxi_matrix_plan {
+    const dlxi_kernel *kernel;
+    dlxi_block block;
+    dlxi_cut cuts[3]; /* of the rows, the columns and the layers */
+    /* The last steps of the rows, which allow no padded load at the end of the source; -1: none
+     * does anywhere. */
+    int64_t closed_steps;
+    int64_t rows[DLXI_MAX_OFFSETS];
+    int64_t columns[DLXI_MAX_OFFSETS];
+} dlxi_matrix_plan;
+
+/* How many of the next `steps` steps of a loop allow padded loads, if `left` remain of it. */
+DLXI_INLINE int64_t dlxi_open_steps(int64_t closed_steps, int64_t steps, int64_t left) {
+    return closed_steps < 0 ? -1 : dlxi_max(dlxi_min(steps, left - closed_steps), 0);
+}
 
 /* ---- The tiled route
  *
@@ -118,12 +153,6 @@ typedef struct dlxi_tiled_plan {
     int64_t strip_dst[DLXI_MAX_STRIPS];
     dlxi_prefetch_plan prefetch;
 } dlxi_tiled_plan;
-
-/* The open rows of a block across strips that has `steps`, of the `left` that remain of main. */
-DLXI_INLINE int64_t dlxi_open_rows(const dlxi_tiled_plan *plan, int64_t steps, int64_t left) {
-    if (plan->closed_steps < 0) return -1;
-    return dlxi_max(dlxi_min(steps, left - plan->closed_steps), 0);
-}
 
 /* ---- The banded route
  *
@@ -215,11 +244,13 @@ typedef struct dlxi_copy_plan {
      *   plain, bits   all the loops of the copy
      *   runs          the bytes of a run, then the other loops
      *   listed        main, the other loops that are not listed, then the cut loop
+     *   matrix        the outermost loops of the rows, columns and layers, then the others
      *   tiled         main, the loops outside a tile, then the strips' outermost loop
      *   banded        the rows' outermost loop, the columns' outermost loop, then the others */
     dlxi_nest nest;
     union {
         dlxi_listed_plan listed;
+        dlxi_matrix_plan matrix;
         dlxi_tiled_plan tiled;
         dlxi_banded_plan banded;
     } by;

@@ -52,7 +52,8 @@
 #define DLXI_SHUFFLE_COST INT64_C(2)
 #define DLXI_STORE_COST INT64_C(4)
 
-/* A call, with the start of its loops. */
+/* Starting a loop; and a call, with the start of its loops. */
+#define DLXI_LOOP_COST INT64_C(24)
 #define DLXI_CALL_COST INT64_C(80)
 
 /* Planning a tile. Making a pattern takes about as long again. */

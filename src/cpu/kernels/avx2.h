@@ -41,181 +41,183 @@ DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_pair(__m256i a, __m256i b, bool high, in
     return high ? _mm256_unpackhi_epi64(a, b) : _mm256_unpacklo_epi64(a, b);
 }
 
-/* dlxi_interleave, in each segment. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_interleave(__m256i *v, int count, int size) {
-    DLXI_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-        __m256i next[16];
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            next[i] = dlxi_avx2_pair(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = next[i];
-    }
-}
+DLXI_DEFINE_INTERLEAVE(DLXI_AVX2, dlxi_avx2_interleave, __m256i, dlxi_avx2_pair)
 
-/* The low segments hold one square, and the high segments the square below it. Each is transposed
- * in place, so no shuffle has to cross from one segment to the other. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(const dlxi_block *block, int size) {
-    const dlxi_block b = *block;
+/* Transposes a vector's worth of rows, and a segment's worth of columns. The low segments hold one
+ * square, and the high segments the square below it. Each is transposed in place, so no shuffle has
+ * to cross from one segment to the other. If only the left `half` is wanted, two rows are first
+ * interleaved into one, whose elements are twice as large. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_square(__m256i *v, const dlxi_byte *in, const int64_t *rows,
+                                            int64_t row_stride, bool even, bool half, int size) {
     const int side = DLXI_SEGMENT / size;
-    for (int64_t row = 0; row < b.height; row += side + side) {
-        const bool prefetch = b.ahead != 0 && row * size % DLXI_LINE == 0;
-        int64_t rows[32];
+    DLXI_UNROLL
+    for (int i = 0; i < side; i++) {
+        if (even && i > 0) in += row_stride;
+        DLXI_OPAQUE(in);
+        const __m256i two = even ? dlxi_avx2_load_segments(in, in + side * row_stride)
+                                 : dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
+        if (half)
+            v[i / 2] = i % 2 == 0 ? two : dlxi_avx2_pair(v[i / 2], two, false, size);
+        else
+            v[i] = two;
+    }
+    dlxi_avx2_interleave(v, half ? side / 2 : side, half ? 2 * size : size);
+}
+
+/* Moves the rows at hand. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_across(const dlxi_block *b, dlxi_stepper at,
+                                            const int64_t *first, bool listed, bool even, bool half,
+                                            int size) {
+    const int side = DLXI_SEGMENT / size;
+    const int vectors = half ? side / 2 : side;
+    const bool prefetch = b->ahead != 0 && at.out % DLXI_LINE < 32; /* once for each line */
+    const int64_t *rows = dlxi_rows_at_hand(b, &at, first);
+    int64_t in_registers[8]; /* so few can stay there along a row */
+    if (!listed && size >= 4)
+        rows = (const int64_t *)memcpy(in_registers, rows, (size_t)side * 2 * sizeof *rows);
+    dlxi_targets to = dlxi_targets_from(b, at.out, 0, listed);
+    int64_t column = 0;
+    do {
+        __m256i v[16];
+        if (prefetch) dlxi_prefetch_targets(to, b->ahead, listed ? dlxi_min(b->width, side) : side);
+        dlxi_avx2_square(v, dlxi_pointer(at.in) + column * size, rows, b->row_stride, even, half,
+                         size);
         DLXI_UNROLL
-        for (int i = 0; i < side + side; i++) rows[i] = b.rows[row + i];
-        for (int64_t column = 0; column < b.width; column += side) {
-            const dlxi_byte *in = b.in + column * size;
-            dlxi_byte *out = b.out + column * b.pitch + row * size;
-            __m256i v[16];
-            if (prefetch) {
-                DLXI_UNROLL
-                for (int i = 0; i < side; i++) dlxi_prefetch(out, b.ahead + i * b.pitch);
-            }
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++)
-                v[i] = dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]);
-            dlxi_avx2_interleave(v, side, size);
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++) dlxi_avx2_store(out + i * b.pitch, v[i]);
-        }
+        for (int i = 0; i < vectors; i++)
+            if (!listed || i == 0 || i < b->width) dlxi_avx2_store(dlxi_next_target(&to), v[i]);
+    } while (!half && (column += side) < b->width);
+}
+
+/* With `even`, it steps from row to row, and needs no list of them. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_squares(dlxi_block b, bool listed, bool even, bool half,
+                                             int size) {
+    int64_t first[32];
+    if (even) b.rows = NULL;
+    if (!listed) dlxi_list_rows(first, &b, 32 / size);
+    for (int64_t layer = 0; layer < b.layers.count; layer++) {
+        dlxi_stepper at = dlxi_down_rows(&b, layer, 32 / size, size);
+        DLXI_AT_EACH_PLACE(
+            at, dlxi_avx2_across(&b, at, listed ? b.rows : first, listed, even, half, size));
     }
 }
 
-DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, block);
-}
-
-/* Calls an inline function for a block whose short side has `count` elements. Its second argument
- * says, as a constant, whether those take at most half of a segment, which is half the work. */
-#define DLXI_FOR_SIDE(count, function, block)                                                      \
+/* Calls an inline function with `half` and `size` as its last two arguments, and as constants. A
+ * short side of `count` elements that takes at most half of a segment is half the work. */
+#define DLXI_FOR_SIDE(count, size, function, ...)                                                  \
     do {                                                                                           \
-        if ((count) * (block)->size > DLXI_SEGMENT / 2) {                                          \
-            DLXI_FOR_SIZE((block)->size, function, *(block), false);                               \
+        if ((count) * (size) > DLXI_SEGMENT / 2) {                                                 \
+            DLXI_FOR_SIZE(size, function, __VA_ARGS__, false);                                     \
+        } else if ((size) == 1) {                                                                  \
+            function(__VA_ARGS__, true, 1);                                                        \
+        } else if ((size) == 2) {                                                                  \
+            function(__VA_ARGS__, true, 2);                                                        \
+        } else if ((size) == 4) {                                                                  \
+            function(__VA_ARGS__, true, 4);                                                        \
         } else {                                                                                   \
-            DLXI_FOR_SIZE((block)->size, function, *(block), true);                                \
+            function(__VA_ARGS__, true, 8);                                                        \
         }                                                                                          \
     } while (0)
 
-/* Stores a segment that is one column, or else two. Returns where the next one goes. */
-DLXI_AVX2 DLXI_INLINE uintptr_t dlxi_avx2_store_columns(uintptr_t out, int64_t pitch,
-                                                        __m128i columns, bool two) {
-    memcpy(dlxi_pointer(out), &columns, two ? 8 : DLXI_SEGMENT);
-    if (!two) return out + (uintptr_t)pitch;
-    _mm_storeh_pi((__m64 *)(void *)dlxi_pointer(out + (uintptr_t)pitch), _mm_castsi128_ps(columns));
-    return out + 2 * (uintptr_t)pitch;
+DLXI_AVX2 static void dlxi_avx2_transpose(const dlxi_block *block) {
+    if (block->columns == NULL)
+        DLXI_FOR_SIZE(block->size, dlxi_avx2_squares, *block, false, false, false);
+    else if (block->rows != NULL)
+        DLXI_FOR_SIDE(block->width, block->size, dlxi_avx2_squares, *block, true, false);
+    else
+        DLXI_FOR_SIDE(block->width, block->size, dlxi_avx2_squares, *block, true, true);
+}
+
+/* Stores a segment that is one column, or else two. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_columns(dlxi_targets *to, __m128i columns, bool two) {
+    memcpy(dlxi_next_target(to), &columns, two ? 8 : DLXI_SEGMENT);
+    if (two) _mm_storeh_pi((__m64 *)(void *)dlxi_next_target(to), _mm_castsi128_ps(columns));
 }
 
 /* Here the high segments hold the square to the right of the low ones. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_flat(dlxi_block b, bool half, int size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_flat(dlxi_block b, bool listed, bool half, int size) {
     const int side = DLXI_SEGMENT / size;
     const int count = half ? side / 2 : side;
-    const int64_t spacing = dlxi_max(b.pitch, DLXI_LINE);
-    const int64_t prefetched = b.ahead != 0 ? b.pitch * 2 * side : 0;
-    uintptr_t out = (uintptr_t)b.out; /* an integer, since it ends beyond the memory */
+    /* Columns that share lines get a prefetch for each line. */
+    const bool close = !listed && b.pitch > 0 && b.pitch < DLXI_LINE;
+    const int64_t lines = close ? (b.pitch * 2 * side + DLXI_LINE - 1) / DLXI_LINE : side + side;
     int64_t rows[16];
-    DLXI_UNROLL
-    for (int i = 0; i < count; i++) rows[i] = b.rows[i];
-    for (const dlxi_byte *in = b.in; in < b.in + b.width * size; in += 32) {
-        __m256i v[16];
-        for (int64_t at = 0; at < prefetched; at += spacing)
-            dlxi_prefetch(dlxi_pointer(out), b.ahead + at);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = dlxi_avx2_load_once(in + rows[i]);
-        dlxi_avx2_interleave(v, count, size);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            out = dlxi_avx2_store_columns(out, b.pitch, _mm256_castsi256_si128(v[i]), half);
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            out = dlxi_avx2_store_columns(out, b.pitch, _mm256_extracti128_si256(v[i], 1), half);
+    dlxi_list_rows(rows, &b, count);
+    for (int64_t i = 0; i < b.layers.count; i++) {
+        const dlxi_block layer = dlxi_layer_of(b, i);
+        dlxi_targets to = dlxi_targets_from(&b, (uintptr_t)layer.out, 0, listed);
+        for (int64_t at = 0; at < b.width * size; at += 32) {
+            const dlxi_byte *in = layer.in + at;
+            __m256i v[16];
+            DLXI_OPAQUE(in);
+            if (b.ahead != 0) {
+                dlxi_targets spaced = to;
+                if (close) spaced.pitch = DLXI_LINE;
+                dlxi_prefetch_targets(spaced, b.ahead, lines);
+            }
+            DLXI_UNROLL
+            for (int j = 0; j < count; j++) v[j] = dlxi_avx2_load_once(in + rows[j]);
+            dlxi_avx2_interleave(v, count, size);
+            DLXI_UNROLL
+            for (int j = 0; j < count; j++)
+                dlxi_avx2_store_columns(&to, _mm256_castsi256_si128(v[j]), half);
+            DLXI_UNROLL
+            for (int j = 0; j < count; j++)
+                dlxi_avx2_store_columns(&to, _mm256_extracti128_si256(v[j], 1), half);
+        }
     }
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose_flat(const dlxi_block *block) {
-    DLXI_FOR_SIDE(block->height, dlxi_avx2_flat, block);
-}
-
-/* As dlxi_avx2_squares, for even rows and listed columns. If only the left half of a square is
- * wanted, two rows are first interleaved into one, whose elements are twice as large. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_tall(dlxi_block b, bool half, int size) {
-    const int side = DLXI_SEGMENT / size;
-    const int count = half ? side / 2 : side;
-    const int64_t below = side * b.row_stride;
-    const int64_t across = half || size < 4 ? 1 : b.width; /* only then can there be more squares */
-    const int64_t last = b.height - side - side;
-    /* In a long column, the second vector overlaps the first, so that the others are aligned. */
-    const bool aligns = b.height >= DLXI_ALIGNED_VECTORS * 2 * side;
-    int64_t next = side + side - (aligns ? dlxi_line_offset(b.out + b.columns[0]) % 32 / size : 0);
-    for (int64_t row = 0;; row = dlxi_min(next, last), next += side + side) {
-        for (int64_t column = 0; column < across; column += side) {
-            const dlxi_byte *in = b.in + (row * b.row_stride + column * size);
-            __m256i v[16];
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++) {
-                if (i > 0) in += b.row_stride;
-                const __m256i rows = dlxi_avx2_load_segments(in, in + below);
-                if (half)
-                    v[i / 2] = i % 2 == 0 ? rows : dlxi_avx2_pair(v[i / 2], rows, false, size);
-                else
-                    v[i] = rows;
-            }
-            dlxi_avx2_interleave(v, count, half ? 2 * size : size);
-            DLXI_UNROLL
-            for (int i = 0; i < count; i++) {
-                dlxi_byte *out = b.out + (b.columns[column + i] + row * size);
-                dlxi_prefetch(out, b.ahead);
-                dlxi_avx2_store(out, v[i]);
-                if (i + 1 == b.width) break;
-            }
-        }
-        if (row == last) break;
-    }
-}
-
-DLXI_AVX2 static void dlxi_avx2_transpose_tall(const dlxi_block *block) {
-    DLXI_FOR_SIDE(block->width, dlxi_avx2_tall, block);
+    if (block->columns != NULL)
+        DLXI_FOR_SIZE(block->size, dlxi_avx2_flat, *block, true, false);
+    else
+        DLXI_FOR_SIDE(block->height, block->size, dlxi_avx2_flat, *block, false);
 }
 
 DLXI_AVX2 DLXI_INLINE void dlxi_avx2_dense(const dlxi_block *block, int height, int size) {
     const dlxi_block b = *block;
-    for (int64_t at = 0; at < b.width * size; at += 32) {
-        dlxi_byte *low = b.out + at * height;
-        dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
-        __m256i v[16];
-        DLXI_UNROLL
-        for (int64_t i = 0; i < height; i += 2) dlxi_prefetch(low, b.ahead + i * 32);
-        DLXI_UNROLL
-        for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load_once(b.in + (b.rows[i] + at));
-        dlxi_avx2_interleave(v, height, size);
-        DLXI_UNROLL
-        for (int64_t i = 0; i < height; i += 2) {
-            dlxi_avx2_store(low + i * DLXI_SEGMENT,
-                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
-            dlxi_avx2_store(high + i * DLXI_SEGMENT,
-                            _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+    int64_t rows[16];
+    dlxi_list_rows(rows, &b, height);
+    for (int64_t layer = 0; layer < b.layers.count; layer++)
+        for (int64_t at = 0; at < b.width * size; at += 32) {
+            const dlxi_byte *in = dlxi_layer_of(b, layer).in + at;
+            DLXI_OPAQUE(in);
+            dlxi_byte *low = dlxi_layer_of(b, layer).out + at * height;
+            dlxi_byte *high = low + (int64_t)height * DLXI_SEGMENT;
+            __m256i v[16];
+            for (int64_t i = 0; (b.ahead != 0) && i < height; i += 2)
+                dlxi_prefetch(low, b.ahead + i * 32);
+            DLXI_UNROLL
+            for (int i = 0; i < height; i++) v[i] = dlxi_avx2_load_once(in + rows[i]);
+            dlxi_avx2_interleave(v, height, size);
+            DLXI_UNROLL
+            for (int64_t i = 0; i < height; i += 2) {
+                dlxi_avx2_store(low + i * DLXI_SEGMENT,
+                                _mm256_permute2x128_si256(v[i], v[i + 1], 0x20));
+                dlxi_avx2_store(high + i * DLXI_SEGMENT,
+                                _mm256_permute2x128_si256(v[i], v[i + 1], 0x31));
+            }
         }
-    }
 }
 
 DLXI_AVX2 static void dlxi_avx2_zip(const dlxi_block *block) {
     DLXI_FOR_ZIP(block->height, block->size, dlxi_avx2_dense, block);
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, bool distant, int64_t size) {
     for (int64_t column = 0; column < b.width; column++) {
-        dlxi_byte *out = b.out + column * b.pitch;
+        dlxi_byte *out = b.out + dlxi_column_at(&b, column);
         for (int64_t row = 0; row < b.height; row++, out += size) {
-            const dlxi_byte *in = b.in + (b.rows[row] + column * b.stride);
+            const dlxi_byte *in = b.in + (dlxi_row_at(&b, row) + column * b.stride);
             int64_t i = 0;
             for (; i + 64 <= size; i += 64) {
-                dlxi_prefetch(out, i + b.ahead);
-                dlxi_prefetch(in, i + DLXI_ELEMENTS_AHEAD * b.stride);
+                if (distant) dlxi_prefetch(out, i + b.ahead);
+                if (distant) dlxi_prefetch(in, i + DLXI_ELEMENTS_AHEAD * b.stride);
                 dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
                 dlxi_avx2_store(out + i + 32, dlxi_avx2_load(in + i + 32));
             }
             if (i == size) continue;
-            dlxi_prefetch(out, i + b.ahead);
+            if (distant) dlxi_prefetch(out, i + b.ahead);
             if (i + 32 < size) dlxi_avx2_store(out + i, dlxi_avx2_load(in + i));
             dlxi_avx2_store(out + size - 32, dlxi_avx2_load(in + size - 32));
         }
@@ -224,12 +226,14 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_elements(dlxi_block b, int64_t size) {
 
 DLXI_AVX2 static void dlxi_avx2_transpose_wide(const dlxi_block *block) {
     const int64_t size = block->size;
-    if (size == 32)
-        dlxi_avx2_elements(*block, 32);
+    if (block->ahead != 0)
+        dlxi_avx2_elements(*block, true, size);
+    else if (size == 32)
+        dlxi_avx2_elements(*block, false, 32);
     else if (size == 64)
-        dlxi_avx2_elements(*block, 64);
+        dlxi_avx2_elements(*block, false, 64);
     else
-        dlxi_avx2_elements(*block, size);
+        dlxi_avx2_elements(*block, false, size);
 }
 
 /* As dlxi_avx2_squares, between widening and narrowing. A load takes 16 bytes for 12, so the last
@@ -240,7 +244,10 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
     const __m256i narrow = _mm256_broadcastsi128_si256(dlxi_load_segment(dlxi_narrowing(size)));
     const __m256i join = _mm256_setr_epi32(0, 1, 2, 4, 2, 4, 5, 6);
     for (int64_t next_row = 0; next_row < b.height; next_row += side + side) {
-        const int64_t row = dlxi_min(next_row, b.height - side - side);
+        const dlxi_block part =
+            dlxi_rows_of(b, dlxi_min(next_row, b.height - side - side), side + side);
+        int64_t rows[8];
+        dlxi_list_rows(rows, &part, side + side);
         for (int64_t next = 0; next < b.width; next += side) {
             const int64_t column = dlxi_min(next, b.width - side);
             const int64_t at = dlxi_min(column * size, b.width * size - DLXI_SEGMENT);
@@ -249,15 +256,14 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
             __m256i v[4];
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
-                v[i] = _mm256_shuffle_epi8(
-                    dlxi_avx2_load_segments(b.in + (b.rows[row + i] + at),
-                                            b.in + (b.rows[row + side + i] + at)),
-                    picks);
+                v[i] = _mm256_shuffle_epi8(dlxi_avx2_load_segments(part.in + (rows[i] + at),
+                                                                   part.in + (rows[side + i] + at)),
+                                           picks);
             dlxi_avx2_interleave(v, side, size / 3 * 4);
             DLXI_UNROLL
             for (int i = 0; i < side; i++) {
-                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
-                dlxi_prefetch(out, b.ahead);
+                dlxi_byte *out = part.out + dlxi_column_at(&b, column + i);
+                if (b.ahead != 0) dlxi_prefetch(out, b.ahead);
                 const __m256i run =
                     _mm256_permutevar8x32_epi32(_mm256_shuffle_epi8(v[i], narrow), join);
                 dlxi_store_segment(out, _mm256_castsi256_si128(run));
@@ -291,22 +297,6 @@ DLXI_AVX2 static void dlxi_avx2_splat(const dlxi_block *block) {
     }
 }
 
-/* Stores the low segments of `v` at to[i] + at, and the high ones `stride` further on. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(dlxi_byte *const *to, int64_t at, int64_t stride,
-                                                   const __m256i *v, int stores) {
-    if (stores == 3 && stride == INT64_C(3) * DLXI_SEGMENT) { /* they lie side by side */
-        dlxi_avx2_store(to[0] + at, _mm256_permute2x128_si256(v[0], v[1], 0x20));
-        dlxi_avx2_store(to[0] + at + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
-        dlxi_avx2_store(to[0] + at + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
-        return;
-    }
-    DLXI_UNROLL
-    for (int i = 0; i < stores; i++) dlxi_store_segment(to[i] + at, _mm256_castsi256_si128(v[i]));
-    DLXI_UNROLL
-    for (int i = 0; i < stores; i++)
-        dlxi_store_segment(to[i] + (at + stride), _mm256_extracti128_si256(v[i], 1));
-}
-
 /* The shuffle that gives a store its bytes from a load. A pick that the load lacks is 16 or more
  * after the subtraction. The addition then sets its top bit, which makes that byte 0. */
 DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_picks(const dlxi_pattern *pattern, int store, int load) {
@@ -316,71 +306,106 @@ DLXI_AVX2 DLXI_INLINE __m256i dlxi_avx2_picks(const dlxi_pattern *pattern, int s
     return _mm256_adds_epu8(_mm256_sub_epi8(picks, first), _mm256_set1_epi8(0x70));
 }
 
-/* A pattern in the form that the instructions take, for one block. */
+/* A pattern in the form that the instructions take. */
 typedef struct dlxi_avx2_pattern {
     __m256i picks[DLXI_MAX_STORES * DLXI_MAX_STORES];
-    const dlxi_byte *from[DLXI_MAX_LOADS];
-    dlxi_byte *to[DLXI_MAX_STORES];
-    int64_t src_stride; /* of a repeat */
-    int64_t dst_stride;
+    uintptr_t load_at[DLXI_MAX_LOADS];
+    uintptr_t store_at[DLXI_MAX_STORES];
+    uintptr_t src_stride; /* of a repeat */
+    uintptr_t dst_stride;
     int64_t src_ahead;
     int64_t dst_ahead;
 } dlxi_avx2_pattern;
 
-/* Does the two repeats that start at the offsets `src` and `dst`. If `whole`, a repeat stores one
- * segment to each strip, so the two make one store. */
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_two_repeats(const dlxi_avx2_pattern *p, int64_t src,
-                                                 int64_t dst, bool whole, int stores, int loads) {
-    __m256i v[DLXI_MAX_STORES];
-    DLXI_UNROLL
-    for (int i = 0; i < loads; i++) {
-        const __m256i loaded =
-            dlxi_avx2_load_segments(p->from[i] + src, p->from[i] + (src + p->src_stride));
-        if (i % 4 == 0) dlxi_prefetch(p->from[i], src + p->src_ahead);
-        DLXI_UNROLL
-        for (int j = 0; j < stores; j++) {
-            const __m256i picked = _mm256_shuffle_epi8(loaded, p->picks[j * loads + i]);
-            v[j] = i == 0 ? picked : _mm256_or_si256(v[j], picked);
-        }
+/* Stores two repeats, of which the first is in the low segments. If `whole`, a repeat has one
+ * segment for each strip, so the two make one store. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_store_repeats(const dlxi_avx2_pattern *p, uintptr_t out,
+                                                   const __m256i *v, bool whole, int stores) {
+    if (!whole && stores == 3 && p->dst_stride == UINT64_C(3) * DLXI_SEGMENT) { /* side by side */
+        dlxi_byte *to = dlxi_pointer(out + p->store_at[0]);
+        dlxi_avx2_store(to, _mm256_permute2x128_si256(v[0], v[1], 0x20));
+        dlxi_avx2_store(to + 32, _mm256_blend_epi32(v[2], v[0], 0xf0));
+        dlxi_avx2_store(to + 64, _mm256_permute2x128_si256(v[1], v[2], 0x31));
+        return;
     }
     DLXI_UNROLL
-    for (int i = 0; i < stores; i++) {
-        if (whole || i % 2 == 0) dlxi_prefetch(p->to[i], dst + p->dst_ahead);
-        if (whole) dlxi_avx2_store(p->to[i] + dst, v[i]);
-    }
-    if (!whole) dlxi_avx2_store_repeats(p->to, dst, p->dst_stride, v, stores);
+    for (int i = 0; i < stores; i++)
+        memcpy(dlxi_pointer(out + p->store_at[i]), &v[i], whole ? 32 : DLXI_SEGMENT);
+    DLXI_UNROLL
+    for (int i = 0; i < stores; i++)
+        if (!whole)
+            dlxi_store_segment(dlxi_pointer(out + p->dst_stride + p->store_at[i]),
+                               _mm256_extracti128_si256(v[i], 1));
 }
 
-DLXI_AVX2 DLXI_INLINE void dlxi_avx2_repeats(dlxi_block b, bool whole, int stores, int loads) {
+/* If `sparse`, each store takes its bytes from the load of the same number and the next. */
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_two_repeats(const dlxi_avx2_pattern *p, uintptr_t out,
+                                                 uintptr_t in, bool distant, bool whole,
+                                                 bool sparse, int stores, int loads) {
+    uintptr_t second = in + p->src_stride;
+    __m256i v[DLXI_MAX_STORES];
+    DLXI_OPAQUE(second);
+    if (distant) {
+        DLXI_UNROLL
+        for (int i = 0; i < loads; i += 4)
+            dlxi_prefetch(dlxi_pointer(in + p->load_at[i]), p->src_ahead);
+        DLXI_UNROLL
+        for (int i = 0; i < stores; i += whole ? 1 : 2)
+            dlxi_prefetch(dlxi_pointer(out + p->store_at[i]), p->dst_ahead);
+    }
+    DLXI_UNROLL
+    for (int i = 0; i < loads; i++) {
+        const __m256i loaded = dlxi_avx2_load_segments(dlxi_pointer(in + p->load_at[i]),
+                                                       dlxi_pointer(second + p->load_at[i]));
+        DLXI_UNROLL
+        for (int j = 0; j < stores; j++) {
+            if (sparse && j != i && j != i - 1) continue;
+            const __m256i picked = _mm256_shuffle_epi8(loaded, p->picks[j * loads + i]);
+            v[j] = i == (sparse ? j : 0) ? picked : _mm256_or_si256(v[j], picked);
+        }
+    }
+    dlxi_avx2_store_repeats(p, out, v, whole, stores);
+}
+
+DLXI_AVX2 DLXI_INLINE void dlxi_avx2_repeats(dlxi_block b, bool whole, bool sparse, int stores,
+                                             int loads) {
     const dlxi_pattern *pattern = b.pattern;
+    const dlxi_loop steps = {b.width, pattern->src_stride, pattern->dst_stride};
+    const int64_t at_once = 2 * pattern->steps;
+    const bool distant = pattern->src_ahead != 0 || b.ahead != 0; /* only then does it prefetch */
+    const bool is_short =
+        stores * loads <= 3; /* so that testing `distant` in the loop would slow it */
     dlxi_avx2_pattern p;
-    p.src_stride = pattern->steps * pattern->src_stride;
-    p.dst_stride = whole ? DLXI_SEGMENT : pattern->steps * pattern->dst_stride;
+    p.src_stride = (uintptr_t)(pattern->steps * pattern->src_stride);
+    p.dst_stride = (uintptr_t)(pattern->steps * pattern->dst_stride);
     p.src_ahead = pattern->src_ahead;
     p.dst_ahead = b.ahead;
     DLXI_UNROLL
     for (int i = 0; i < stores * loads; i++) {
         p.picks[i] = dlxi_avx2_picks(pattern, i / loads, i % loads);
-        p.from[i % loads] = b.in + pattern->load_at[i % loads];
-        p.to[i / loads] = b.out + pattern->store_at[i / loads];
+        p.load_at[i % loads] = (uintptr_t)pattern->load_at[i % loads];
+        p.store_at[i / loads] = (uintptr_t)pattern->store_at[i / loads];
     }
-    /* The last vector of a row is moved back to end with it. */
-    const int64_t last_src = b.width * pattern->src_stride - 2 * p.src_stride;
-    const int64_t last_dst = b.width * pattern->dst_stride - 2 * p.dst_stride;
     for (int64_t row = 0; row < b.height; row++) {
-        const int64_t last = row * b.pitch + last_dst;
-        for (int64_t src = row * b.stride, dst = row * b.pitch; dst < last + 2 * p.dst_stride;) {
-            if (dst > last) {
-                src = row * b.stride + last_src;
-                dst = last;
-            }
-            do {
-                dlxi_avx2_two_repeats(&p, src, dst, whole, stores, loads);
-                src += 2 * p.src_stride;
-                dst += 2 * p.dst_stride;
-            } while (dst <= last);
+        dlxi_stepper at = dlxi_along_pattern(&b, row, steps, at_once);
+        if (is_short && !distant) {
+            DLXI_AT_EACH_PLACE(
+                at, dlxi_avx2_two_repeats(&p, at.out, at.in, false, whole, sparse, stores, loads));
+        } else {
+            DLXI_AT_EACH_PLACE(at, dlxi_avx2_two_repeats(&p, at.out, at.in, is_short || distant,
+                                                         whole, sparse, stores, loads));
         }
     }
+}
+
+/* Whether a pattern of 3 stores and 4 loads is sparse, as that for RGBA to RGB is. */
+DLXI_AVX2 DLXI_INLINE bool dlxi_avx2_is_sparse(const dlxi_pattern *pattern) {
+    int unused = -1;
+    DLXI_UNROLL
+    for (int store = 0; store < 3; store++)
+        unused &= _mm256_movemask_epi8(dlxi_avx2_picks(pattern, store, (store + 2) % 4)) &
+                  _mm256_movemask_epi8(dlxi_avx2_picks(pattern, store, (store + 3) % 4));
+    return unused == -1;
 }
 
 DLXI_AVX2 static void dlxi_avx2_shuffle(const dlxi_block *block) {
@@ -389,9 +414,11 @@ DLXI_AVX2 static void dlxi_avx2_shuffle(const dlxi_block *block) {
 #define DLXI_CASE(stores, loads)                                                                   \
     case DLXI_SHUFFLE(stores, loads):                                                              \
         if (whole || (stores) == 1)                                                                \
-            dlxi_avx2_repeats(*block, true, stores, loads);                                        \
+            dlxi_avx2_repeats(*block, true, false, stores, loads);                                 \
+        else if ((stores) == 3 && (loads) == 4 && dlxi_avx2_is_sparse(pattern))                    \
+            dlxi_avx2_repeats(*block, false, true, 3, 4);                                          \
         else                                                                                       \
-            dlxi_avx2_repeats(*block, false, stores, loads);                                       \
+            dlxi_avx2_repeats(*block, false, false, stores, loads);                                \
         break;
     switch (DLXI_SHUFFLE(pattern->stores, pattern->loads)) {
         DLXI_EACH_SHUFFLE(DLXI_CASE)
@@ -456,7 +483,7 @@ static const dlxi_isa dlxi_avx2 = {
     DLXI_SET(narrower, &dlxi_sse2),
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
-    DLXI_SET(transpose_tall, dlxi_avx2_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx2_splat),
@@ -464,7 +491,6 @@ static const dlxi_isa dlxi_avx2 = {
     DLXI_SET(transpose_triples, dlxi_avx2_transpose_triples),
     DLXI_SET(shuffle, dlxi_avx2_shuffle),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_avx2_normalise),
     DLXI_SET(scan, dlxi_avx2_scan),
     DLXI_SET(stream, dlxi_avx2_stream),

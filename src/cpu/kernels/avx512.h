@@ -25,30 +25,34 @@
 
 #define DLXI_AVX512 DLXI_TARGET("avx2,avx512f,avx512bw,avx512vbmi")
 
-/* dlxi_interleave, in each segment, for elements of 4 bytes or more. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_interleave(__m512i *v, int size) {
-    const int count = DLXI_SEGMENT / size;
-    DLXI_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-        __m512i next[4];
-        DLXI_UNROLL
-        for (int i = 0; i < count; i += 2) {
-            const __m512i a = v[i / 2];
-            const __m512i b = v[(i + count) / 2];
-            next[i] = size == 4 ? _mm512_unpacklo_epi32(a, b) : _mm512_unpacklo_epi64(a, b);
-            next[i + 1] = size == 4 ? _mm512_unpackhi_epi32(a, b) : _mm512_unpackhi_epi64(a, b);
-        }
-        DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = next[i];
-    }
+/* Interleaves the low halves of each segment of `a` and `b`, or the high ones. */
+DLXI_AVX512 DLXI_INLINE __m512i dlxi_avx512_pair(__m512i a, __m512i b, bool high, int size) {
+    if (size == 1) return high ? _mm512_unpackhi_epi8(a, b) : _mm512_unpacklo_epi8(a, b);
+    if (size == 2) return high ? _mm512_unpackhi_epi16(a, b) : _mm512_unpacklo_epi16(a, b);
+    if (size == 4) return high ? _mm512_unpackhi_epi32(a, b) : _mm512_unpacklo_epi32(a, b);
+    return high ? _mm512_unpackhi_epi64(a, b) : _mm512_unpacklo_epi64(a, b);
 }
 
-/* Takes half a line from each of a line's worth of rows, and gives a line for each column: 16 rows
- * and 8 columns of float32. Each half of a vector holds two squares, which are transposed in place
- * and then sorted by column. */
+DLXI_DEFINE_INTERLEAVE(DLXI_AVX512, dlxi_avx512_interleave, __m512i, dlxi_avx512_pair)
+
+/* Transposes a line's worth of rows, which gives a line for each of dlxi_line_columns(size). With
+ * small elements, a vector holds four squares that lie above each other. With larger ones, each
+ * half holds two that lie side by side, so they have to be sorted by column afterwards. */
 DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte *in,
                                                  const int64_t *rows, int size) {
     const int side = DLXI_SEGMENT / size;
+    if (size < 4) {
+        DLXI_UNROLL
+        for (int i = 0; i < side; i++) {
+            __m512i v =
+                _mm512_castsi256_si512(dlxi_avx2_load_segments(in + rows[i], in + rows[side + i]));
+            v = _mm512_mask_broadcast_i32x4(v, 0x0f00, dlxi_load_segment(in + rows[2 * side + i]));
+            lines[i] =
+                _mm512_mask_broadcast_i32x4(v, 0xf000, dlxi_load_segment(in + rows[3 * side + i]));
+        }
+        dlxi_avx512_interleave(lines, side, size);
+        return;
+    }
     const __m512i left = _mm512_setr_epi64(0, 1, 8, 9, 4, 5, 12, 13);
     const __m512i right = _mm512_setr_epi64(2, 3, 10, 11, 6, 7, 14, 15);
     __m512i v[8];
@@ -56,8 +60,8 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte
     for (int i = 0; i < 2 * side; i++)
         v[i] = _mm512_inserti64x4(_mm512_castsi256_si512(dlxi_avx2_load(in + rows[i])),
                                   dlxi_avx2_load(in + rows[2 * side + i]), 1);
-    dlxi_avx512_interleave(v, size);
-    dlxi_avx512_interleave(v + side, size);
+    dlxi_avx512_interleave(v, side, size);
+    dlxi_avx512_interleave(v + side, side, size);
     DLXI_UNROLL
     for (int i = 0; i < side; i++) {
         lines[i] = _mm512_permutex2var_epi64(v[i], left, v[side + i]);
@@ -65,49 +69,38 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_squares(__m512i *lines, const dlxi_byte
     }
 }
 
-/* Moves a line's worth of rows, from `rows` on, and stores the `stored` bytes of each column. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, const int64_t *rows, __mmask64 stored,
-                                               int64_t second, int size) {
-    const int64_t columns = DLXI_LINE / 2 / size;
-    const int64_t last = b.width - columns;
-    for (int64_t column = 0, next = second;; column = dlxi_min(next, last), next += columns) {
-        dlxi_byte *out = b.out + column * b.pitch;
-        for (int64_t i = 0; b.ahead != 0 && i < columns; i++)
-            dlxi_prefetch(out, i * b.pitch + b.ahead);
-        __m512i lines[8];
-        dlxi_avx512_squares(lines, b.in + column * size, rows, size);
+/* Moves the rows at hand. The last columns overlap those before. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_across(const dlxi_block *b, dlxi_stepper at,
+                                                const int64_t *rows, bool listed, int size) {
+    const int count = dlxi_line_columns(size);
+    const int64_t last = b->width - count;
+    const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - at.at_once * size);
+    for (int64_t column = 0;; column = dlxi_min(column + count, last)) {
+        dlxi_targets to = dlxi_targets_from(b, at.out, column, listed);
+        const dlxi_byte *in = dlxi_pointer(at.in) + column * size;
+        __m512i lines[16];
+        DLXI_OPAQUE(in);
+        if (b->ahead != 0) dlxi_prefetch_targets(to, b->ahead, count);
+        dlxi_avx512_squares(lines, in, rows, size);
         DLXI_UNROLL
-        for (int i = 0; i < columns; i++)
-            _mm512_mask_storeu_epi8(out + i * b.pitch, stored, lines[i]);
+        for (int i = 0; i < count; i++)
+            _mm512_mask_storeu_epi8(dlxi_next_target(&to), stored, lines[i]);
         if (column == last) break;
     }
 }
 
-DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
-    dlxi_block b = *block;
-    const int shift = b.size == 4 ? 2 : b.size == 8 ? 3 : 4; /* from elements to bytes */
-    const int64_t most = DLXI_LINE >> shift;
-    /* In a large block, the first step each way is shorter, so that the others are aligned. */
-    const bool tall = b.pitch % DLXI_LINE == 0 && b.height >= DLXI_ALIGNED_VECTORS * most;
-    const bool wide = b.width >= DLXI_ALIGNED_VECTORS * most;
-    const int64_t second = most / 2 - (wide ? dlxi_line_offset(b.in + b.rows[0]) % 32 >> shift : 0);
-    int64_t count = most - (tall ? dlxi_line_offset(b.out) >> shift : 0);
-    for (int64_t row = 0; row < b.height; row += count, count = most) {
-        count = dlxi_min(count, b.height - row);
-        const __mmask64 stored = UINT64_MAX >> (DLXI_LINE - (count << shift));
-        const int64_t *rows = b.rows + row;
-        int64_t padded[16]; /* missing rows repeat the first, and are not stored */
-        if (count < most) {
-            for (int64_t i = 0; i < 16; i++) padded[i] = rows[i < count ? i : 0];
-            rows = padded;
-        }
-        b.out = block->out + (row << shift);
-        switch (shift) {
-        case 2: dlxi_avx512_lines(b, rows, stored, second, 4); break;
-        case 3: dlxi_avx512_lines(b, rows, stored, second, 8); break;
-        default: dlxi_avx512_lines(b, rows, stored, second, 16); break;
-        }
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, bool listed, int size) {
+    int64_t first[64];
+    dlxi_list_rows(first, &b, 64 / size);
+    for (int64_t layer = 0; layer < b.layers.count; layer++) {
+        dlxi_stepper at = dlxi_down_rows(&b, layer, dlxi_min(b.height, 64 / size), size);
+        DLXI_AT_EACH_PLACE(
+            at, dlxi_avx512_across(&b, at, dlxi_rows_at_hand(&b, &at, first), listed, size));
     }
+}
+
+DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
+    DLXI_FOR_TARGETS(dlxi_avx512_lines, block);
 }
 
 /* It does not prefetch the destination, and leaves that case to AVX2. */
@@ -165,73 +158,72 @@ typedef struct dlxi_avx512_pattern {
     __mmask64 stored;
     int64_t load_at[DLXI_MAX_MASKED_LOADS];
     int64_t store_at[DLXI_MAX_STORES];
-    int64_t steps; /* the rest is as in dlxi_pattern */
-    int64_t src_stride;
-    int64_t dst_stride;
     int64_t stores;
     int64_t src_ahead;
+    int64_t dst_ahead;
     bool stream;
 } dlxi_avx512_pattern;
 
-/* Permutes one row, whose steps are b.stride and b.pitch apart. Its second repeat starts at the
- * step `next`, and the last is moved back to end with the row. Only if `distant` does it prefetch,
- * and stream where that is asked. */
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeats(dlxi_block b, const dlxi_avx512_pattern *p,
-                                                 int64_t next, bool distant, int loads) {
-    const int64_t last = b.width - p->steps;
-    for (int64_t step = 0;; step = dlxi_min(next, last), next += p->steps) {
-        __m512i v[DLXI_MAX_MASKED_LOADS];
-        DLXI_UNROLL
-        for (int i = 0; i < loads; i++) {
-            const dlxi_byte *from = b.in + (step * b.stride + p->load_at[i]);
-            if (distant) dlxi_prefetch(from, p->src_ahead);
-            v[i] = _mm512_maskz_loadu_epi8(p->loaded[i], from);
+/* Does one repeat. Only if `distant` does it prefetch, and stream where that is asked. */
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_repeat(const dlxi_avx512_pattern *p, uintptr_t out,
+                                                uintptr_t in, bool distant, int most_stores,
+                                                int loads) {
+    __m512i v[DLXI_MAX_MASKED_LOADS];
+    DLXI_UNROLL
+    for (int i = 0; i < loads; i++) {
+        const dlxi_byte *from = dlxi_pointer(in + (uintptr_t)p->load_at[i]);
+        if (distant) dlxi_prefetch(from, p->src_ahead);
+        v[i] = _mm512_maskz_loadu_epi8(p->loaded[i], from);
+    }
+    DLXI_UNROLL
+    for (int i = 0; i < most_stores; i++) {
+        if (i > 0 && i >= p->stores) continue;
+        dlxi_byte *to = dlxi_pointer(out + (uintptr_t)p->store_at[i]);
+        const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
+        if (distant && p->stream && dlxi_line_offset(to) == 0) {
+            _mm512_stream_si512((__m512i *)(void *)to, line);
+        } else {
+            if (distant) dlxi_prefetch(to, p->dst_ahead);
+            _mm512_mask_storeu_epi8(to, p->stored, line);
         }
-        DLXI_UNROLL
-        for (int i = 0; i < DLXI_MAX_STORES; i++) {
-            dlxi_byte *to = b.out + (step * b.pitch + p->store_at[i]);
-            const __m512i line = dlxi_avx512_pick(v, p->picks[i], p->later[i], loads);
-            if (distant && p->stream && dlxi_line_offset(to) == 0) {
-                _mm512_stream_si512((__m512i *)(void *)to, line);
-            } else {
-                if (distant) dlxi_prefetch(to, b.ahead);
-                _mm512_mask_storeu_epi8(to, p->stored, line);
-            }
-            if (i + 1 == p->stores) break;
-        }
-        if (step == last) break;
     }
 }
 
 /* Whether each load of a row would come just after a store whose address has the same low bits. The
  * CPU takes those for the same address, and waits. */
-DLXI_INLINE bool dlxi_loads_follow_stores(const dlxi_block *row) {
-    const uintptr_t lead = ((uintptr_t)row->out - (uintptr_t)row->in) % DLXI_WAY_BYTES;
-    return row->stride == row->pitch && lead > DLXI_SEGMENT && lead <= DLXI_FAIR_RUN;
+DLXI_INLINE bool dlxi_loads_follow_stores(const dlxi_stepper *row) {
+    const uintptr_t lead = (row->out - row->in) % DLXI_WAY_BYTES;
+    return row->left.src_stride == row->left.dst_stride && lead > DLXI_SEGMENT &&
+           lead <= DLXI_FAIR_RUN;
 }
 
-DLXI_AVX512 DLXI_INLINE void dlxi_avx512_rows(const dlxi_block *block, const dlxi_avx512_pattern *p,
-                                              int loads) {
-    dlxi_block b = *block;
-    /* In a long row, the second repeat overlaps the first, so that the others are aligned. */
-    const bool aligns = p->stored == UINT64_MAX && b.width >= DLXI_ALIGNED_VECTORS * p->steps;
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_rows(dlxi_block b, const dlxi_avx512_pattern *p,
+                                              bool distant, int most_stores, int loads) {
+    const dlxi_loop steps = {b.width, b.pattern->src_stride, b.pattern->dst_stride};
+    const dlxi_loop backward = {steps.count, -steps.dst_stride, -steps.dst_stride};
+    const int64_t at_once = b.pattern->steps;
+    const bool aligns = p->stored == UINT64_MAX && steps.count * steps.dst_stride >= DLXI_LONG_RUN;
     for (int64_t row = 0; row < b.height; row++) {
-        b.out = block->out + row * block->pitch;
-        b.in = block->in + row * block->stride;
-        b.pitch = p->dst_stride;
-        b.stride = p->src_stride;
-        int64_t next = aligns ? dlxi_steps_to_line(b.out, p->dst_stride) : p->steps;
-        if (!p->stream && dlxi_loads_follow_stores(&b)) { /* so the row goes backward */
-            b.out += (b.width - p->steps) * b.pitch;
-            b.in += (b.width - p->steps) * b.stride;
-            b.pitch = b.stride = -b.stride;
-            next = p->steps;
+        dlxi_stepper at = dlxi_along_pattern(&b, row, steps, at_once);
+        if (!p->stream && dlxi_loads_follow_stores(&at)) {
+            dlxi_step(&at, steps.count - at_once);
+            at.left = backward;
+        } else if (aligns) { /* the second repeat overlaps the first, and starts a line */
+            dlxi_avx512_repeat(p, at.out, at.in, false, most_stores, loads);
+            dlxi_step(&at, dlxi_steps_to_line(dlxi_pointer(at.out), steps.dst_stride));
         }
-        if (p->stream || b.ahead != 0)
-            dlxi_avx512_repeats(b, p, next, true, loads);
-        else
-            dlxi_avx512_repeats(b, p, next, false, loads);
+        DLXI_AT_EACH_PLACE(at, dlxi_avx512_repeat(p, at.out, at.in, distant, most_stores, loads));
     }
+}
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_loads(const dlxi_block *block,
+                                               const dlxi_avx512_pattern *p, int loads) {
+    if (p->stream || p->dst_ahead != 0 || p->src_ahead != 0)
+        dlxi_avx512_rows(*block, p, true, DLXI_MAX_STORES, loads);
+    else if (p->stores > 1)
+        dlxi_avx512_rows(*block, p, false, DLXI_MAX_STORES, loads);
+    else
+        dlxi_avx512_rows(*block, p, false, 1, loads);
 }
 
 DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block) {
@@ -249,17 +241,15 @@ DLXI_AVX512 static void dlxi_avx512_permute(const dlxi_block *block) {
         p.later[i] = _mm512_movm_epi8(_mm512_movepi8_mask(p.picks[i]));
     }
     p.stored = UINT64_MAX >> (DLXI_LINE - pattern->store_bytes);
-    p.steps = pattern->steps;
-    p.src_stride = pattern->src_stride;
-    p.dst_stride = pattern->dst_stride;
+    p.dst_ahead = block->ahead;
     p.stores = pattern->stores;
     p.src_ahead = pattern->src_ahead;
     p.stream = pattern->stream;
     switch (pattern->loads) {
-    case 1: dlxi_avx512_rows(block, &p, 1); break;
-    case 2: dlxi_avx512_rows(block, &p, 2); break;
-    case 3: dlxi_avx512_rows(block, &p, 3); break;
-    default: dlxi_avx512_rows(block, &p, 4); break;
+    case 1: dlxi_avx512_loads(block, &p, 1); break;
+    case 2: dlxi_avx512_loads(block, &p, 2); break;
+    case 3: dlxi_avx512_loads(block, &p, 3); break;
+    default: dlxi_avx512_loads(block, &p, 4); break;
     }
 }
 
@@ -270,7 +260,7 @@ static const dlxi_isa dlxi_avx512 = {
     DLXI_SET(narrower, &dlxi_sse2),
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
-    DLXI_SET(transpose_tall, dlxi_avx2_transpose_tall),
+    DLXI_SET(transpose_lines, dlxi_avx512_transpose_lines),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx512_splat),
@@ -278,7 +268,6 @@ static const dlxi_isa dlxi_avx512 = {
     DLXI_SET(transpose_triples, dlxi_avx2_transpose_triples),
     DLXI_SET(shuffle, dlxi_avx2_shuffle),
     DLXI_SET(permute, dlxi_avx512_permute),
-    DLXI_SET(transpose_lines, dlxi_avx512_transpose_lines),
     DLXI_SET(normalise, dlxi_avx2_normalise),
     DLXI_SET(scan, dlxi_avx2_scan),
     DLXI_SET(stream, dlxi_avx2_stream),

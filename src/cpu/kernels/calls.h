@@ -16,30 +16,43 @@
 #include "scalar.h"
 #include "shapes.h"
 
+/* Runs a kernel that takes one layer on each. */
+static void dlxi_each_layer(dlxi_block_kernel kernel, const dlxi_block *block) {
+    dlxi_block layer = dlxi_layer_of(*block, 0);
+    for (int64_t i = 0; i < block->layers.count; i++) {
+        layer.in = dlxi_layer_of(*block, i).in;
+        layer.out = dlxi_layer_of(*block, i).out;
+        kernel(&layer);
+    }
+}
+
 /* Runs a kernel that takes a multiple of `bytes` of each row over the whole width of a block. */
-static void dlxi_cover_width(dlxi_block_kernel kernel, dlxi_block *block, int64_t bytes) {
+static void dlxi_cover_width(dlxi_block_kernel kernel, const dlxi_block *block, int64_t bytes) {
     const int64_t columns = dlxi_elements_in(bytes, block->size);
-    const int64_t last = block->width - columns;
-    if (last <= 0 || (last & (columns - 1)) == 0) {
+    if ((block->width & (columns - 1)) == 0) {
         kernel(block);
         return;
     }
-    block->width &= -columns;
-    kernel(block);
-    block->out += last * block->pitch;
-    block->in += last * block->stride;
-    block->width = columns;
-    kernel(block);
+    const dlxi_block most = dlxi_columns_of(*block, 0, block->width & -columns);
+    const dlxi_block last = dlxi_columns_of(*block, block->width - columns, columns);
+    kernel(&most);
+    kernel(&last);
 }
 
-/* `count` rows of a block, from row `first` on. */
-DLXI_INLINE dlxi_block dlxi_rows_of(const dlxi_block *block, int64_t first, int64_t count) {
-    DLX_ASSERT(first >= 0 && first + count <= block->height);
-    dlxi_block part = *block;
-    part.out += first * block->size;
-    part.rows += first;
-    part.height = count;
-    return part;
+/* Runs a kernel that stores `vector` bytes of each column at a time. If all columns start equally
+ * far into a vector, and are long, the first rows get a call of their own, to align the others. */
+static void dlxi_call_aligned(dlxi_block_kernel kernel, const dlxi_block *block, int64_t vector) {
+    const int64_t skew = -dlxi_line_offset(block->out + dlxi_column_at(block, 0)) & (vector - 1);
+    const int64_t first = dlxi_elements_in(skew, block->size);
+    if (first == 0 || (block->pitch & (vector - 1)) != 0 ||
+        dlxi_column_bytes(block) < DLXI_ALIGNED_VECTORS * vector) {
+        kernel(block);
+        return;
+    }
+    const dlxi_block head = dlxi_rows_of(*block, 0, dlxi_elements_in(vector, block->size));
+    const dlxi_block rest = dlxi_rows_of(*block, first, block->height - first);
+    kernel(&head);
+    kernel(&rest);
 }
 
 static void dlxi_move_elements(const dlxi_block *block, const dlxi_isa *isa) {
@@ -47,61 +60,73 @@ static void dlxi_move_elements(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_scalar_transpose(block);
 }
 
+/* A load reaches into the next column, and a store into the next row, which is written later. The
+ * last row and the last column are moved exactly. */
+static void dlxi_move_padded(const dlxi_block *block, const dlxi_isa *isa) {
+    const dlxi_block left = dlxi_columns_of(*block, 0, block->width - 1);
+    const dlxi_block parts[] = {dlxi_rows_of(left, 0, left.height - 1),
+                                dlxi_rows_of(left, left.height - 1, 1),
+                                dlxi_columns_of(*block, left.width, 1)};
+    (void)isa;
+    dlxi_scalar_elements(&parts[0], dlxi_padded_size(block->size));
+    dlxi_scalar_transpose(&parts[1]);
+    dlxi_scalar_transpose(&parts[2]);
+}
+
 static void dlxi_move_wide(const dlxi_block *block, const dlxi_isa *isa) {
-    isa->transpose_wide(block);
+    dlxi_each_layer(isa->transpose_wide, block);
 }
 static void dlxi_move_lines(const dlxi_block *block, const dlxi_isa *isa) {
-    isa->transpose_lines(block);
+    dlxi_call_aligned(isa->transpose_lines, block, DLXI_LINE);
 }
 static void dlxi_move_triples(const dlxi_block *block, const dlxi_isa *isa) {
-    isa->transpose_triples(block);
+    dlxi_each_layer(isa->transpose_triples, block);
 }
 static void dlxi_shuffle(const dlxi_block *block, const dlxi_isa *isa) { isa->shuffle(block); }
 static void dlxi_permute(const dlxi_block *block, const dlxi_isa *isa) { isa->permute(block); }
 
 static void dlxi_gather(const dlxi_block *block, const dlxi_isa *isa) {
-    dlxi_block all = *block;
-    dlxi_cover_width(isa->gather, &all, DLXI_SEGMENT);
+    dlxi_cover_width(isa->gather, block, DLXI_SEGMENT);
 }
 
 static void dlxi_splat(const dlxi_block *block, const dlxi_isa *isa) {
     isa = dlxi_isa_within(isa, dlxi_column_bytes(block));
-    (isa != NULL ? isa->splat : dlxi_scalar_splat)(block);
+    (isa != NULL ? isa->splat : dlxi_scalar_transpose)(block);
 }
 
 static void dlxi_zip(const dlxi_block *block, const dlxi_isa *isa) {
-    dlxi_block all = *block;
     isa = dlxi_isa_within(isa, dlxi_row_bytes(block));
-    dlxi_cover_width(isa->zip, &all, isa->vector);
+    dlxi_cover_width(isa->zip, block, isa->vector);
 }
 
-/* Transposes `count` rows, from row `first` on. They make whole vectors, or one segment. */
-static void dlxi_transpose_rows(const dlxi_block *block, const dlxi_isa *isa, int64_t first,
-                                int64_t count) {
-    dlxi_block part = dlxi_rows_of(block, first, count);
-    if (count * block->size >= isa->vector)
-        dlxi_cover_width(isa->transpose, &part, DLXI_SEGMENT);
-    else if (dlxi_row_bytes(block) >= isa->vector)
-        dlxi_cover_width(isa->transpose_flat, &part, isa->vector);
-    else
-        dlxi_cover_width(isa->narrower->transpose, &part, DLXI_SEGMENT);
+/* Gives a block of up to DLXI_SEGMENT evenly spaced columns a list of them. */
+DLXI_INLINE void dlxi_add_column_list(dlxi_block *block, int64_t *offsets) {
+    DLX_ASSERT(block->columns == NULL && block->width <= DLXI_SEGMENT);
+    DLXI_FEW_STEPS
+    for (int64_t i = 0; i < block->width; i++) offsets[i] = i * block->pitch;
+    block->columns = offsets;
 }
 
+/* The odd columns come first, so that their loads reach into the next columns, or else into the
+ * next row. The rows that allow no padded load go element by element. */
 static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t rows = dlxi_elements_in(isa->vector, block->size);
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    /* If all columns start equally far into a vector, the rows from `first` on are aligned. */
-    const bool aligns =
-        (block->pitch & (isa->vector - 1)) == 0 && block->height >= DLXI_ALIGNED_VECTORS * rows;
-    const int64_t skew = -dlxi_line_offset(block->out) & (isa->vector - 1);
-    const int64_t first = aligns ? dlxi_elements_in(skew, block->size) : 0;
-    const int64_t count = (block->height - first) & -rows;
-    const int64_t rest = block->height - first - count;
-    if (first > 0) dlxi_transpose_rows(block, isa, 0, rows);
-    if (count > 0) dlxi_transpose_rows(block, isa, first, count);
-    if (count == 0 && rest > side) dlxi_transpose_rows(block, isa, 0, side);
-    const int64_t last = count > 0 && rest > side ? rows : side;
-    if (rest > 0) dlxi_transpose_rows(block, isa, block->height - last, last);
+    const int64_t at_once = dlxi_columns_at_once(block);
+    int64_t open = dlxi_row_bytes(block) < DLXI_SEGMENT ? block->open_rows : block->height;
+    isa = dlxi_isa_within(isa, open * block->size);
+    if (isa == NULL) open = 0;
+    for (int64_t first = 0, count; open > 0 && first < block->width; first += count) {
+        const int64_t odd = (block->width - first) & (side - 1);
+        count = odd != 0 ? odd : dlxi_min(block->width - first, at_once);
+        dlxi_block part = dlxi_columns_of(dlxi_rows_of(*block, 0, open), first, count);
+        int64_t columns[DLXI_SEGMENT];
+        if (part.columns == NULL && (odd != 0 || dlxi_is_tall(block)))
+            dlxi_add_column_list(&part, columns);
+        dlxi_call_aligned(isa->transpose, &part, isa->vector);
+    }
+    if (open == block->height) return;
+    const dlxi_block rest = dlxi_rows_of(*block, open, block->height - open);
+    dlxi_scalar_transpose(&rest);
 }
 
 /* Takes a segment's worth of rows at a time, along the whole width. The odd rows come first, and
@@ -113,51 +138,28 @@ static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
 static void dlxi_move_few_rows(const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     const int64_t width = block->width - dlxi_unpadded_columns(block);
-    int64_t count = dlxi_odd_part(block->height, side);
-    int64_t padded[DLXI_SEGMENT];
-    for (int64_t i = 0; i < side; i++) padded[i] = block->rows[i < count ? i : 0];
     isa = dlxi_isa_within(isa, width * block->size);
-    for (int64_t first = 0; first < block->height; first += count, count = side) {
-        dlxi_block part = dlxi_rows_of(block, first, count);
-        part.width = width;
-        if (first == 0) part.rows = padded;
+    for (int64_t first = 0, count = dlxi_odd_part(block->height, side); first < block->height;
+         first += count, count = side) {
+        dlxi_block part = dlxi_columns_of(dlxi_rows_of(*block, first, count), 0, width);
         if (first * block->size % DLXI_LINE >= DLXI_SEGMENT || (first > 0 && first < side))
             part.ahead = 0; /* an earlier part has prefetched these lines */
         dlxi_cover_width(isa->transpose_flat, &part, isa->vector);
     }
     if (width == block->width) return;
-    dlxi_block rest = *block;
-    rest.out += width * block->pitch;
-    rest.in += width * block->stride;
-    rest.width -= width;
+    const dlxi_block rest = dlxi_columns_of(*block, width, block->width - width);
     dlxi_scalar_transpose(&rest);
 }
 
-/* Takes a few columns at a time, down the whole height. The odd columns come first,
- * so that their loads reach into the next columns, or else into the next row. */
-static void dlxi_move_few_columns(const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    const int64_t open = dlxi_row_bytes(block) < DLXI_SEGMENT ? block->open_rows : block->height;
+/* Pads both loads and stores. They reach into the next layer, so the last one is moved exactly. */
+static void dlxi_move_tiny(const dlxi_block *block, const dlxi_isa *isa) {
+    const dlxi_block last = dlxi_layer_of(*block, block->layers.count - 1);
+    dlxi_block others = *block;
     int64_t columns[DLXI_SEGMENT];
-    isa = dlxi_isa_within(isa, open * block->size);
-    dlxi_block part = *block;
-    part.columns = columns;
-    part.height = isa != NULL ? open : 0;
-    for (int64_t first = 0; first < block->width; first += part.width) {
-        const int64_t odd = (block->width - first) & (side - 1);
-        part.width = odd != 0 ? odd : dlxi_min(block->width - first, dlxi_columns_at_once(block));
-        part.in = block->in + first * block->size;
-        for (int64_t i = 0; i < part.width; i++)
-            columns[i] =
-                block->columns != NULL ? block->columns[first + i] : (first + i) * block->pitch;
-        if (isa != NULL) isa->transpose_tall(&part);
-        if (part.height == block->height) continue;
-        dlxi_block rest = part;
-        rest.out += part.height * block->size;
-        rest.in += part.height * block->row_stride;
-        rest.height = block->height - part.height;
-        dlxi_scalar_transpose_tall(&rest);
-    }
+    dlxi_add_column_list(&others, columns);
+    others.layers.count--;
+    dlxi_isa_within(isa, DLXI_SEGMENT)->transpose(&others);
+    dlxi_scalar_transpose(&last);
 }
 
 DLXI_INLINE void dlxi_stream(const dlxi_isa *isa, dlxi_byte *out, const dlxi_byte *in,

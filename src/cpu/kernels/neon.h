@@ -24,11 +24,11 @@ DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
             uint8x16_t v[4];
             DLXI_UNROLL
             for (int i = 0; i < side; i++)
-                v[i] = vqtbl1q_u8(vld1q_u8(b.in + (b.rows[row + i] + at)), picks);
+                v[i] = vqtbl1q_u8(vld1q_u8(b.in + (dlxi_row_at(&b, row + i) + at)), picks);
             dlxi_interleave(v, side, size / 3 * 4);
             DLXI_UNROLL
             for (int i = 0; i < side; i++) {
-                dlxi_byte *out = b.out + (column + i) * b.pitch + row * size;
+                dlxi_byte *out = b.out + dlxi_column_at(&b, column + i) + row * size;
                 const uint8x16_t run = vqtbl1q_u8(v[i], narrow);
                 vst1_u8(out, vget_low_u8(run));
                 vst1_u8(out + 4, vget_low_u8(vextq_u8(run, run, 4)));
@@ -109,7 +109,7 @@ static const dlxi_isa dlxi_neon = {
     DLXI_SET(narrower, NULL),
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
-    DLXI_SET(transpose_tall, dlxi_segment_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_scalar_transpose),
     DLXI_SET(splat, dlxi_segment_splat),
@@ -117,7 +117,6 @@ static const dlxi_isa dlxi_neon = {
     DLXI_SET(transpose_triples, dlxi_neon_transpose_triples),
     DLXI_SET(shuffle, dlxi_neon_shuffle),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_neon_normalise),
     DLXI_SET(scan, dlxi_neon_scan),
     DLXI_SET(stream, dlxi_neon_stream),

@@ -6,26 +6,37 @@
 
 #include <string.h>
 
-/* Takes a block of any shape and element size. */
+DLXI_INLINE void dlxi_scalar_listed_rows(dlxi_block b, int64_t bytes, bool whole, int part) {
+    for (int64_t column = 0; column < b.width; column++) {
+        dlxi_byte *out = b.out + dlxi_column_at(&b, column);
+        const dlxi_byte *in = b.in + column * b.stride;
+        for (int64_t row = 0; row < b.height; row++, out += b.size)
+            dlxi_move_element(out, in + b.rows[row], bytes, whole, part);
+    }
+}
+
+/* Takes any block, and moves `bytes` from the start of each element on. Within a column, it goes in
+ * the order of the rows. */
+static void dlxi_scalar_elements(const dlxi_block *block, int64_t bytes) {
+    const bool by_rows = dlxi_goes_by_rows(block);
+    for (int64_t layer = 0; layer < block->layers.count; layer++) {
+        const dlxi_block b = dlxi_layer_of(*block, layer);
+        if (by_rows) {
+            for (int64_t row = 0; row < b.height; row++)
+                dlxi_move_strided(b.out + row * b.size, b.pitch, b.in + dlxi_row_at(&b, row),
+                                  b.stride, b.width, bytes);
+        } else if (b.rows == NULL) {
+            for (int64_t column = 0; column < b.width; column++)
+                dlxi_move_strided(b.out + dlxi_column_at(&b, column), b.size,
+                                  b.in + column * b.stride, b.row_stride, b.height, bytes);
+        } else {
+            DLXI_FOR_PART(bytes, dlxi_scalar_listed_rows, b, bytes);
+        }
+    }
+}
+
 static void dlxi_scalar_transpose(const dlxi_block *block) {
-    for (int64_t row = 0; row < block->height; row++)
-        dlxi_move_strided(block->out + row * block->size, block->pitch,
-                          block->in + block->rows[row], block->stride, block->width, block->size);
-}
-
-/* Takes a block of any shape, and loads only its elements. */
-static void dlxi_scalar_transpose_tall(const dlxi_block *block) {
-    for (int64_t column = 0; column < block->width; column++)
-        dlxi_move_strided(block->out + block->columns[column], block->size,
-                          block->in + column * block->size, block->row_stride, block->height,
-                          block->size);
-}
-
-/* Takes a block of any shape and element size. */
-static void dlxi_scalar_splat(const dlxi_block *block) {
-    for (int64_t column = 0; column < block->width; column++)
-        dlxi_move_strided(block->out + column * block->pitch, block->size,
-                          block->in + column * block->stride, 0, block->height, block->size);
+    dlxi_scalar_elements(block, block->size);
 }
 
 static void dlxi_scalar_stream(dlxi_byte *out, const dlxi_byte *in, int64_t bytes, bool bools,
@@ -47,15 +58,14 @@ static const dlxi_isa dlxi_scalar = {
     DLXI_SET(narrower, NULL),
     DLXI_SET(transpose, dlxi_scalar_transpose),
     DLXI_SET(transpose_flat, dlxi_scalar_transpose),
-    DLXI_SET(transpose_tall, dlxi_scalar_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_scalar_transpose),
     DLXI_SET(gather, dlxi_scalar_transpose),
-    DLXI_SET(splat, dlxi_scalar_splat),
+    DLXI_SET(splat, dlxi_scalar_transpose),
     DLXI_SET(transpose_wide, dlxi_scalar_transpose),
     DLXI_SET(transpose_triples, dlxi_scalar_transpose),
     DLXI_SET(shuffle, NULL),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_scalar_normalise),
     DLXI_SET(scan, dlxi_scalar_scan),
     DLXI_SET(stream, dlxi_scalar_stream),

@@ -64,75 +64,77 @@ DLXI_INLINE dlxi_segment dlxi_pair_segments(dlxi_segment a, dlxi_segment b, bool
 #endif
 
 #ifdef DLXI_SEGMENTS
-/* Interleaves `count` vectors, in log2(count) rounds. With four elements in each, that transposes:
+/* Defines a function that interleaves `count` vectors of a type, within each segment. It takes
+ * log2(count) rounds of `pair`. With four elements in each vector, that transposes:
  *
  *     a0 a1 a2 a3        a0 c0 a1 c1        a0 b0 c0 d0
  *     b0 b1 b2 b3   =>   a2 c2 a3 c3   =>   a1 b1 c1 d1
  *     c0 c1 c2 c3        b0 d0 b1 d1        a2 b2 c2 d2
  *     d0 d1 d2 d3        b2 d2 b3 d3        a3 b3 c3 d3
  */
-DLXI_SEGMENTS DLXI_INLINE void dlxi_interleave(dlxi_segment *v, int count, int size) {
-    DLXI_UNROLL
-    for (int round = 1; round < count; round *= 2) {
-        dlxi_segment next[16];
+#define DLXI_DEFINE_INTERLEAVE(target, name, type, pair)                                           \
+    target DLXI_INLINE void name(type v[], int count, int size) {                                  \
+        DLXI_UNROLL                                                                                \
+        for (int round = 1; round < count; round *= 2) {                                           \
+            type next[16];                                                                         \
+            DLXI_UNROLL                                                                            \
+            for (int i = 0; i < count; i++)                                                        \
+                next[i] = pair(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);                    \
+            DLXI_UNROLL                                                                            \
+            for (int i = 0; i < count; i++) v[i] = next[i];                                        \
+        }                                                                                          \
+    }
+
+DLXI_DEFINE_INTERLEAVE(DLXI_SEGMENTS, dlxi_interleave, dlxi_segment, dlxi_pair_segments)
+
+/* Moves the rows at hand. */
+DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_across(const dlxi_block *b, dlxi_stepper at,
+                                                   const int64_t *rows, bool listed, int size) {
+    const int side = DLXI_SEGMENT / size;
+    dlxi_targets to = dlxi_targets_from(b, at.out, 0, listed);
+    for (int64_t column = 0; column < b->width; column += side) {
+        const dlxi_byte *in = dlxi_pointer(at.in) + column * size;
+        dlxi_segment v[16];
+        DLXI_OPAQUE(in);
         DLXI_UNROLL
-        for (int i = 0; i < count; i++)
-            next[i] = dlxi_pair_segments(v[i / 2], v[(i + count) / 2], i % 2 != 0, size);
+        for (int i = 0; i < side; i++) v[i] = dlxi_load_segment(in + rows[i]);
+        dlxi_interleave(v, side, size);
         DLXI_UNROLL
-        for (int i = 0; i < count; i++) v[i] = next[i];
+        for (int i = 0; i < side; i++)
+            if (!listed || i < b->width) dlxi_store_segment(dlxi_next_target(&to), v[i]);
     }
 }
 
-/* Interleaves `count` rows at a time, and stores the resulting vectors `spacing` apart. */
-DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_rows(dlxi_block b, int count, int64_t spacing,
-                                                 int size) {
-    for (int64_t row = 0; row < b.height; row += count) {
-        for (int64_t column = 0; column < b.width; column += DLXI_SEGMENT / size) {
-            dlxi_byte *out = b.out + column * b.pitch + row * size;
-            dlxi_segment v[16];
-            DLXI_UNROLL
-            for (int i = 0; i < count; i++)
-                v[i] = dlxi_load_segment(b.in + (b.rows[row + i] + column * size));
-            dlxi_interleave(v, count, size);
-            DLXI_UNROLL
-            for (int i = 0; i < count; i++) dlxi_store_segment(out + i * spacing, v[i]);
-        }
+DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_squares(dlxi_block b, bool listed, int size) {
+    int64_t first[16];
+    dlxi_list_rows(first, &b, DLXI_SEGMENT / size);
+    for (int64_t layer = 0; layer < b.layers.count; layer++) {
+        dlxi_stepper at = dlxi_down_rows(&b, layer, dlxi_min(b.height, DLXI_SEGMENT / size), size);
+        DLXI_AT_EACH_PLACE(
+            at, dlxi_segment_across(&b, at, dlxi_rows_at_hand(&b, &at, first), listed, size));
     }
-}
-
-DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_squares(const dlxi_block *block, int size) {
-    dlxi_segment_rows(*block, DLXI_SEGMENT / size, block->pitch, size);
 }
 
 DLXI_SEGMENTS static void dlxi_segment_transpose(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_segment_squares, block);
-}
-
-DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_tall(dlxi_block b, int size) {
-    const int side = DLXI_SEGMENT / size;
-    for (int64_t next = 0; next < b.height; next += side) {
-        const int64_t row = dlxi_min(next, b.height - side);
-        for (int64_t column = 0; column < b.width; column += side) {
-            dlxi_segment v[16];
-            DLXI_UNROLL
-            for (int i = 0; i < side; i++)
-                v[i] = dlxi_load_segment(b.in + ((row + i) * b.row_stride + column * size));
-            dlxi_interleave(v, side, size);
-            for (int i = 0; i < dlxi_min(b.width, side); i++)
-                dlxi_store_segment(b.out + (b.columns[column + i] + row * size), v[i]);
-        }
-    }
-}
-
-DLXI_SEGMENTS static void dlxi_segment_transpose_tall(const dlxi_block *block) {
-    DLXI_FOR_SIZE(block->size, dlxi_segment_tall, *block);
+    DLXI_FOR_TARGETS(dlxi_segment_squares, block);
 }
 
 DLXI_SEGMENTS DLXI_INLINE void dlxi_segment_dense(const dlxi_block *block, int height, int size) {
-    if (height * size == DLXI_SEGMENT)
-        dlxi_segment_transpose(block);
-    else
-        dlxi_segment_rows(*block, height, DLXI_SEGMENT, size);
+    const dlxi_block b = *block;
+    int64_t rows[16];
+    dlxi_list_rows(rows, &b, height);
+    for (int64_t j = 0; j < b.layers.count; j++) {
+        const dlxi_block layer = dlxi_layer_of(b, j);
+        for (int64_t at = 0; at < b.width * size; at += DLXI_SEGMENT) {
+            dlxi_segment v[16];
+            DLXI_UNROLL
+            for (int i = 0; i < height; i++) v[i] = dlxi_load_segment(layer.in + (rows[i] + at));
+            dlxi_interleave(v, height, size);
+            DLXI_UNROLL
+            for (int64_t i = 0; i < height; i++)
+                dlxi_store_segment(layer.out + at * height + i * DLXI_SEGMENT, v[i]);
+        }
+    }
 }
 
 DLXI_SEGMENTS static void dlxi_segment_zip(const dlxi_block *block) {

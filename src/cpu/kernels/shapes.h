@@ -18,7 +18,7 @@ typedef struct dlxi_work {
     int64_t loads;
     int64_t shuffles;
     int64_t stores;
-    int64_t calls;
+    int64_t loops; /* that are started */
 } dlxi_work;
 
 DLXI_INLINE dlxi_granule dlxi_granule_of(int64_t rows, int64_t columns) {
@@ -64,6 +64,11 @@ DLXI_INLINE bool dlxi_has_dense_rows(const dlxi_block *block) {
     return block->stride == block->size && dlxi_has_kernels_for(block->size);
 }
 
+/* Whether the columns follow each other in the destination. */
+DLXI_INLINE bool dlxi_is_one_run(const dlxi_block *block) {
+    return block->columns == NULL && block->pitch == dlxi_column_bytes(block);
+}
+
 /* How many runs that lie `pitch` apart can be written at once. Lines whose addresses differ by a
  * multiple of DLXI_WAY_BYTES compete for the same set of the first-level cache, and the
  * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. */
@@ -98,7 +103,24 @@ DLXI_INLINE int64_t dlxi_parts_of(int64_t size) {
 static void dlxi_count_elements(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
     dlxi_add_work(work, block->height * block->width * dlxi_parts_of(block->size), 1, 0, 1);
-    work->calls += block->height;
+    work->loops += dlxi_goes_by_rows(block) ? block->height : block->width;
+}
+
+/* The power of two that an element of an odd size is padded to. */
+DLXI_INLINE int64_t dlxi_padded_size(int64_t size) {
+    return size < 4 ? 4 : size < 8 ? 8 : DLXI_SEGMENT;
+}
+
+static bool dlxi_can_pad(const dlxi_block *block, const dlxi_isa *isa) {
+    (void)isa;
+    return block->size < DLXI_SEGMENT && !dlxi_has_kernels_for(block->size) &&
+           block->stride == block->size && block->height > 1 && block->width > 1;
+}
+
+static void dlxi_count_padded(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    dlxi_count_elements(work, block, isa);
+    dlxi_add_work(work, (block->height - 1) * (block->width - 1), -1, 0, -1);
+    work->loops += block->width + 2;
 }
 
 static bool dlxi_has_wide_elements(const dlxi_block *block, const dlxi_isa *isa) {
@@ -117,7 +139,7 @@ static void dlxi_count_wide(dlxi_work *work, const dlxi_block *block, const dlxi
 
 static bool dlxi_can_gather(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return block->height == 1 && block->pitch == block->size &&
+    return block->height == 1 && dlxi_is_one_run(block) && block->layers.count == 1 &&
            (block->size == 4 || block->size == 8) && dlxi_row_bytes(block) >= DLXI_SEGMENT;
 }
 
@@ -129,12 +151,13 @@ static void dlxi_count_gather(dlxi_work *work, const dlxi_block *block, const dl
 
 static bool dlxi_can_splat(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return block->broadcast && dlxi_has_kernels_for(block->size);
+    return block->row_stride == 0 && block->rows == NULL && block->columns == NULL &&
+           block->layers.count == 1 && dlxi_has_kernels_for(block->size);
 }
 
 static void dlxi_count_splat(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     isa = dlxi_isa_within(isa, dlxi_column_bytes(block));
-    if (isa == NULL) work->calls += block->width;
+    if (isa == NULL) work->loops += block->width;
     dlxi_add_work(work, block->width, 1, 3,
                   isa == NULL ? block->height
                               : dlxi_vectors_for(dlxi_column_bytes(block), isa->vector) + 1);
@@ -144,9 +167,8 @@ static void dlxi_count_splat(dlxi_work *work, const dlxi_block *block, const dlx
 
 static bool dlxi_can_zip(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return dlxi_has_dense_rows(block) && block->pitch == dlxi_column_bytes(block) &&
-           block->height > 1 && dlxi_has_kernels_for(block->pitch) &&
-           dlxi_row_bytes(block) >= DLXI_SEGMENT;
+    return dlxi_has_dense_rows(block) && dlxi_is_one_run(block) && block->height > 1 &&
+           dlxi_has_kernels_for(block->pitch) && dlxi_row_bytes(block) >= DLXI_SEGMENT;
 }
 
 /* A vector of each row, for the kernels whose columns are at most a segment. */
@@ -158,38 +180,7 @@ static void dlxi_count_zip(dlxi_work *work, const dlxi_block *block, const dlxi_
     const int64_t rows = block->height;
     dlxi_add_work(work, dlxi_vectors_for(dlxi_row_bytes(block), isa->vector), rows,
                   dlxi_interleaving(rows) + (isa->vector > DLXI_SEGMENT ? rows : 0), rows);
-}
-
-static bool dlxi_can_transpose(const dlxi_block *block, const dlxi_isa *isa) {
-    (void)isa;
-    return dlxi_has_dense_rows(block) && dlxi_column_bytes(block) >= DLXI_SEGMENT &&
-           dlxi_row_bytes(block) >= DLXI_SEGMENT;
-}
-
-static dlxi_granule dlxi_square_granule(const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t side = dlxi_elements_in(isa->vector, block->size);
-    return dlxi_granule_of(side, side);
-}
-
-/* A vector holds one square or two, which lie above each other or, in the last rows, side by side.
- */
-static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
-    const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
-    const int64_t squares = isa->vector / DLXI_SEGMENT;
-    const int64_t down = dlxi_vectors_for(block->height, side);
-    const int64_t across = dlxi_vectors_for(block->width, side);
-    dlxi_add_work(work, dlxi_elements_in(down, squares) * across, squares * side,
-                  dlxi_interleaving(side), side * dlxi_store_weight(block, block->width));
-    dlxi_add_work(work, block->height, 1, 0, side > 4); /* the list of rows */
-    if ((down & (squares - 1)) != 0)
-        dlxi_add_work(work, dlxi_vectors_for(across, squares), side, dlxi_interleaving(side),
-                      squares * side);
-    work->calls += 1;
-}
-
-/* What is left of `count` after whole groups of `side`, a power of two. It is from 1 to `side`. */
-DLXI_INLINE int64_t dlxi_odd_part(int64_t count, int64_t side) {
-    return ((count - 1) & (side - 1)) + 1;
+    work->loops += 1;
 }
 
 /* The last columns of a block, whose padded stores would reach beyond its end. */
@@ -202,7 +193,7 @@ DLXI_INLINE int64_t dlxi_unpadded_columns(const dlxi_block *block) {
 static bool dlxi_suits_few_rows(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
     return dlxi_has_dense_rows(block) && block->height > 1 &&
-           (block->pitch == dlxi_column_bytes(block) || dlxi_column_bytes(block) >= DLXI_SEGMENT) &&
+           (dlxi_is_one_run(block) || dlxi_column_bytes(block) >= DLXI_SEGMENT) &&
            (block->width - dlxi_unpadded_columns(block)) * block->size >= DLXI_SEGMENT;
 }
 
@@ -220,49 +211,83 @@ static void dlxi_count_few_rows(dlxi_work *work, const dlxi_block *block, const 
                   dlxi_shuffles_across(block->height, block->size, isa),
                   groups * dlxi_elements_in(isa->vector, block->size) *
                       dlxi_store_weight(block, block->width));
-    work->calls += dlxi_unpadded_columns(block) > 0 ? block->height : groups;
+    dlxi_add_work(work, dlxi_unpadded_columns(block) * block->height, 2, 0, 2);
+    work->loops += groups + (dlxi_unpadded_columns(block) > 0 ? block->height : 0);
 }
 
-static bool dlxi_suits_few_columns(const dlxi_block *block, const dlxi_isa *isa) {
+/* Both sides are shorter than a segment. The layers have to follow each other in the destination,
+ * and run forward in a source without gaps. */
+static bool dlxi_has_tiny_layers(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return dlxi_has_dense_rows(block) && block->row_stride != 0 &&
+    return block->layers.count > 1 && dlxi_has_dense_rows(block) && dlxi_is_one_run(block) &&
+           block->open_rows >= 0 && dlxi_row_bytes(block) < DLXI_SEGMENT &&
+           block->pitch < DLXI_SEGMENT && block->layers.dst_stride == block->width * block->pitch &&
+           dlxi_min(block->layers.dst_stride, block->layers.src_stride) >= DLXI_SEGMENT;
+}
+
+static void dlxi_count_tiny(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
+    (void)isa;
+    dlxi_add_work(work, 1, 2 * side + block->width, dlxi_interleaving(side), block->width + 1);
+}
+
+static bool dlxi_can_transpose(const dlxi_block *block, const dlxi_isa *isa) {
+    (void)isa;
+    return dlxi_has_dense_rows(block) && dlxi_column_bytes(block) >= DLXI_SEGMENT &&
            (dlxi_row_bytes(block) >= DLXI_SEGMENT || block->open_rows >= 0);
 }
 
-/* The columns that are written at once: a segment's worth, or more if they fit in the cache. */
+static dlxi_granule dlxi_square_granule(const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t side = dlxi_elements_in(isa->vector, block->size);
+    return dlxi_granule_of(side, side);
+}
+
+/* Whether the rows compete for the same sets of the first-level cache. */
+DLXI_INLINE bool dlxi_rows_collide(const dlxi_block *block) {
+    return dlxi_runs_that_fit(block->row_stride) < DLXI_WAYS;
+}
+
+/* Whether the block has long columns, and short rows that stay in the first-level cache. */
+DLXI_INLINE bool dlxi_is_tall(const dlxi_block *block) {
+    return dlxi_column_bytes(block) >= DLXI_FAIR_RUN && dlxi_row_bytes(block) <= DLXI_LINE &&
+           dlxi_magnitude(block->row_stride) <= DLXI_FAIR_RUN;
+}
+
+/* A tall block is written in a few long runs at a time: a segment's worth, or more if they fit in
+ * the cache. Any other is read in long runs. */
 DLXI_INLINE int64_t dlxi_columns_at_once(const dlxi_block *block) {
+    if (!dlxi_is_tall(block)) return block->width;
     return dlxi_max(dlxi_elements_in(DLXI_SEGMENT, block->size),
                     dlxi_min(dlxi_runs_that_fit(block->pitch), DLXI_WAYS));
 }
 
-static dlxi_granule dlxi_tall_granule(const dlxi_block *block, const dlxi_isa *isa) {
-    return dlxi_granule_of(dlxi_elements_in(isa->vector, block->size), 1);
+/* The loads that take a part of each of `rows` rows. A list of rows adds one for each offset. */
+DLXI_INLINE int64_t dlxi_row_loads(int64_t rows, bool listed) {
+    return listed ? rows + rows / 2 : rows;
 }
 
-/* Each store also loads its column's offset. If the rows lie far apart, each pass over them waits
- * for the cache again. */
-static void dlxi_count_few_columns(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t vector = dlxi_column_bytes(block) < isa->vector ? DLXI_SEGMENT : isa->vector;
     const int64_t groups = dlxi_vectors_for(dlxi_row_bytes(block), DLXI_SEGMENT);
     const int64_t at_once = dlxi_min(block->width, dlxi_columns_at_once(block));
-    const bool loads_again =
-        at_once < block->width && dlxi_magnitude(block->row_stride) > DLXI_FAIR_RUN;
-    const int64_t loads =
-        groups * dlxi_elements_in(isa->vector, block->size) * (loads_again ? 4 : 1);
-    dlxi_add_work(work, dlxi_vectors_for(dlxi_column_bytes(block), isa->vector),
-                  loads + block->width, dlxi_shuffles_across(block->width, block->size, isa),
+    dlxi_add_work(work, dlxi_vectors_for(dlxi_column_bytes(block), vector),
+                  groups *
+                      dlxi_row_loads(dlxi_elements_in(vector, block->size), block->rows != NULL),
+                  dlxi_shuffles_across(block->width, block->size, isa),
                   block->width * dlxi_store_weight(block, at_once));
-    work->calls += groups;
-}
-
-static bool dlxi_can_transpose_lines(const dlxi_block *block, const dlxi_isa *isa) {
-    return isa->transpose_lines != NULL && dlxi_can_transpose(block, isa) && block->size >= 4 &&
-           dlxi_row_bytes(block) >= DLXI_LINE / 2;
+    work->loops += dlxi_vectors_for(dlxi_column_bytes(block), vector) / 4 + 2;
 }
 
 static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    const int64_t rows = dlxi_elements_in(DLXI_LINE, block->size);
-    return dlxi_granule_of(rows, rows / 2);
+    return dlxi_granule_of(
+        dlxi_elements_in(DLXI_LINE, block->size),
+        dlxi_elements_in(block->size < 4 ? DLXI_SEGMENT : 2 * DLXI_SEGMENT, block->size));
+}
+
+static bool dlxi_can_transpose_lines(const dlxi_block *block, const dlxi_isa *isa) {
+    return isa->transpose_lines != NULL && dlxi_has_dense_rows(block) &&
+           block->width >= dlxi_line_granule(block, isa).columns;
 }
 
 /* Its stores count once, because no other comes back to their lines. It reads more rows at once
@@ -270,14 +295,15 @@ static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *i
  * if the columns collide too. */
 static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     const dlxi_granule granule = dlxi_line_granule(block, isa);
-    const bool loads_again = block->rows_collide &&
+    const int64_t down = dlxi_vectors_for(block->height, granule.rows);
+    const bool loads_again = dlxi_rows_collide(block) &&
                              dlxi_min(granule.rows, block->height) > DLXI_WAYS &&
                              dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS;
-    dlxi_add_work(work,
-                  dlxi_vectors_for(block->height, granule.rows) *
-                      dlxi_vectors_for(block->width, granule.columns),
-                  granule.rows * (loads_again ? 4 : 1), 2 * dlxi_interleaving(granule.columns),
-                  granule.columns);
+    dlxi_add_work(work, down * dlxi_vectors_for(block->width, granule.columns),
+                  dlxi_row_loads(granule.rows, true) * (loads_again ? 4 : 1),
+                  dlxi_interleaving(granule.columns), 0);
+    work->stores += down * block->width;
+    work->loops += down / 4 + 1;
 }
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {
@@ -298,6 +324,7 @@ static void dlxi_count_triples(dlxi_work *work, const dlxi_block *block, const d
     dlxi_add_work(work,
                   dlxi_vectors_for(block->height, 2 * side) * dlxi_vectors_for(block->width, side),
                   2 * side, dlxi_interleaving(side) + 3 * side, 2 * side);
+    work->loops += 3 + dlxi_vectors_for(block->height, 2 * side);
 }
 
 /* ---- Patterns */
@@ -320,7 +347,7 @@ static void dlxi_count_shuffle(dlxi_work *work, const dlxi_block *block, const d
     dlxi_add_work(work, block->height * dlxi_divide_up(block->width, repeats * pattern->steps),
                   repeats * pattern->loads, pattern->stores * (3 * pattern->loads - 1) / 2,
                   pattern->stores * (whole_vectors ? 1 : repeats));
-    work->shuffles += block->height * 4; /* starting a row */
+    work->loops += block->height / 2;
 }
 
 static dlxi_granule dlxi_permute_granule(const dlxi_block *block, const dlxi_isa *isa) {
@@ -341,6 +368,5 @@ static void dlxi_count_permute(dlxi_work *work, const dlxi_block *block, const d
     dlxi_add_work(work, block->height * dlxi_divide_up(block->width, pattern->steps),
                   3 * pattern->loads, 2 * pattern->stores * pattern->loads,
                   pattern->stores * (pattern->store_bytes < DLXI_LINE ? 3 : 1));
-    work->shuffles += block->height * 12; /* starting a row */
-    work->calls += 1;
+    work->loops += block->height + 3;
 }

@@ -34,7 +34,7 @@ DLXI_SSE2 DLXI_INLINE void dlxi_sse2_elements(dlxi_block b, int size) {
 
 DLXI_SSE2 static void dlxi_sse2_gather(const dlxi_block *block) {
     dlxi_block row = *block;
-    row.in += row.rows[0];
+    row.in += dlxi_row_at(&row, 0);
     if (row.size == 4)
         dlxi_sse2_elements(row, 4);
     else
@@ -102,7 +102,7 @@ static const dlxi_isa dlxi_sse2 = {
     DLXI_SET(narrower, NULL),
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
-    DLXI_SET(transpose_tall, dlxi_segment_transpose_tall),
+    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_segment_splat),
@@ -110,7 +110,6 @@ static const dlxi_isa dlxi_sse2 = {
     DLXI_SET(transpose_triples, dlxi_scalar_transpose),
     DLXI_SET(shuffle, NULL),
     DLXI_SET(permute, NULL),
-    DLXI_SET(transpose_lines, NULL),
     DLXI_SET(normalise, dlxi_sse2_normalise),
     DLXI_SET(scan, dlxi_sse2_scan),
     DLXI_SET(stream, dlxi_sse2_stream),

@@ -10,18 +10,6 @@
 #include "../tuning.h"
 #include "loops.h"
 
-/* Loops that count as one long axis, innermost first. */
-typedef struct dlxi_chain {
-    int64_t count; /* of steps in all */
-    int depth;
-    dlxi_loop *loops;
-} dlxi_chain;
-
-static void dlxi_lengthen(dlxi_chain *chain, dlxi_loop loop) {
-    chain->loops[chain->depth++] = loop;
-    chain->count *= loop.count;
-}
-
 /* Whether each step of `outer` starts about where `inner` has ended in the source: at most half of
  * the bytes are gaps. */
 DLXI_INLINE bool dlxi_follows(const dlxi_loop *outer, const dlxi_loop *inner, int64_t size) {
@@ -135,10 +123,12 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns, co
     dlxi_make_innermost(sweep, too_short ? 1 : 0);
 
     const dlxi_loop *inner = &sweep->loops[0];
-    const dlxi_block block = dlxi_block_of(DLXI_BAND_ROWS, *inner, plan->size);
+    dlxi_block block =
+        dlxi_block_of(DLXI_BAND_ROWS, plan->row_loops[0].src_stride, *inner, plan->size);
+    block.rows = dlxi_some_list;
     sweep->kernel = dlxi_choose_kernel(&block, isa);
     sweep->batch = DLXI_FAIR_RUN / plan->size;
-    if (sweep->kernel->reads != DLXI_READS_ROWS_AT_ONCE) /* it has a loop to start for each row */
+    if (sweep->kernel->order != DLXI_AT_ONCE) /* it has a loop to start for each row */
         sweep->batch = dlxi_max(sweep->batch, DLXI_SHORT_LOOP);
     plan->prefetch_bytes = inner->src_stride <= DLXI_MAX_PREFETCHED_STRIDE ? row_bytes : plan->size;
     plan->prefetch_next_band = plan->prefetch_bytes <= DLXI_PREFETCH_DISTANCE;
@@ -164,7 +154,8 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
 
     /* The pitch varies from panel to panel. Leaving it 0 rules out the kernels that depend on it.
      */
-    dlxi_block block = dlxi_block_of(plan->ring, sweep->loops[0], plan->cell);
+    dlxi_block block = dlxi_block_of(plan->ring, plan->band_bytes, sweep->loops[0], plan->cell);
+    block.rows = dlxi_some_list;
     block.pitch = 0;
     sweep->kernel = dlxi_choose_kernel(&block, isa);
     const int64_t run = (plan->ring * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;

@@ -11,6 +11,14 @@ static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) 
     dlxi_append(text, " %s=%lld", name, (long long)value);
 }
 
+static void dlxi_append_matrix(dlxi_text *text, const dlxi_matrix_plan *plan) {
+    static const char *const sides[] = {"rows", "columns", "layers"};
+    dlxi_append(text, " kernel=%s", plan->kernel->name);
+    dlxi_append_field(text, "element", plan->block.size);
+    for (int i = 0; i < 3; i++)
+        dlxi_append_field(text, sides[i], plan->cuts[i].steps * plan->cuts[i].per_step);
+}
+
 static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
     static const char *const outputs[] = {"direct", "buffered"};
     dlxi_append(text, " kernel=%s output=%s", plan->kernel->name, outputs[plan->output]);
@@ -33,7 +41,8 @@ static void dlxi_append_banded(dlxi_text *text, const dlxi_banded_plan *plan) {
 
 /* Works as snprintf does. */
 static inline size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_copy_plan *plan) {
-    static const char *const routes[] = {"plain", "bits", "runs", "listed", "tiled", "banded"};
+    static const char *const routes[] = {"plain",  "bits",  "runs",  "listed",
+                                         "matrix", "tiled", "banded"};
     dlxi_text text = dlxi_text_in(buffer, size);
     dlxi_append(&text, "route=%s", routes[plan->route]);
     switch (plan->route) {
@@ -45,6 +54,7 @@ static inline size_t dlxi_describe_plan(char *buffer, size_t size, const dlxi_co
         dlxi_append_field(&text, "places", plan->by.listed.places_per_step * plan->by.listed.steps);
         dlxi_append_field(&text, "main", plan->nest.loops[0].count);
         break;
+    case DLXI_ROUTE_MATRIX: dlxi_append_matrix(&text, &plan->by.matrix); break;
     case DLXI_ROUTE_TILED: dlxi_append_tiled(&text, &plan->by.tiled); break;
     case DLXI_ROUTE_BANDED: dlxi_append_banded(&text, &plan->by.banded); break;
     }

@@ -16,8 +16,7 @@
 
 DLXI_INLINE void dlxi_consider_block(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi_block *block,
                                      bool across_strips) {
-    block->rows_collide = dlxi_runs_that_fit(plan->tile.loops[0].src_stride) < DLXI_WAYS;
-    const int64_t listing = block->broadcast ? 0 : block->height * DLXI_STORE_COST;
+    const int64_t listing = block->rows != NULL ? block->height * DLXI_STORE_COST : 0;
     if (!dlxi_consider(best, block, block->height * block->width, listing)) return;
     plan->block = *block;
     plan->across_strips = across_strips;
@@ -33,8 +32,9 @@ static void dlxi_consider_each_strip(dlxi_choice *best, dlxi_tiled_plan *plan, i
         columns.src_stride = -columns.src_stride;
         columns.dst_stride = -columns.dst_stride;
     }
-    dlxi_block block = dlxi_block_of(tile->elements, columns, tile->size);
-    block.broadcast = tile->unit_depth == 1 && tile->loops[0].src_stride == 0;
+    dlxi_block block =
+        dlxi_block_of(tile->elements, tile->loops[0].src_stride, columns, tile->size);
+    if (tile->unit_depth > 1) block.rows = plan->source.offsets;
     dlxi_consider_block(best, plan, &block, false);
 }
 
@@ -50,15 +50,15 @@ static void dlxi_consider_across_strips(dlxi_choice *best, dlxi_tiled_plan *plan
                                         int64_t even_strips, int64_t gap) {
     const dlxi_tile *tile = &plan->tile;
     const int64_t stride = dlxi_main_loop(tile)->src_stride;
-    const bool broadcast = tile->elements == 1 && stride == 0;
-    if (tile->strips == 1 && !broadcast) return;
+    if (tile->strips == 1 && (tile->elements > 1 || stride != 0)) return;
     const dlxi_loop columns = {even_strips, plan->strip_src[tile->strips > 1], plan->pitch};
-    if (!broadcast) steps = dlxi_min(steps, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
-    dlxi_block block = dlxi_block_of(steps * tile->elements, columns, tile->size);
-    block.broadcast = broadcast;
-    if (tile->elements == 1) block.row_stride = stride;
-    plan->closed_steps = dlxi_closed_steps(stride, dlxi_row_bytes(&block), gap);
-    block.open_rows = dlxi_open_rows(plan, steps, dlxi_main_loop(tile)->count);
+    if (tile->elements > 1) steps = dlxi_min(steps, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
+    dlxi_block block =
+        dlxi_block_of(steps * tile->elements, tile->loops[0].src_stride, columns, tile->size);
+    if (tile->elements > 1) block.rows = plan->source.offsets;
+    if (tile->elements == 1)
+        plan->closed_steps = dlxi_closed_steps(stride, dlxi_row_bytes(&block), gap);
+    block.open_rows = dlxi_open_steps(plan->closed_steps, steps, dlxi_main_loop(tile)->count);
     dlxi_consider_block(best, plan, &block, true);
 }
 
@@ -86,7 +86,7 @@ static bool dlxi_consider_pattern(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi
     const dlxi_loop strips = {even_strips, plan->strip_src[tile->strips > 1], plan->pitch};
     const dlxi_loop rows = all_strips ? dlxi_pattern_rows(plan, nest) : strips;
     const dlxi_loop columns = {steps, rows.src_stride, rows.dst_stride};
-    const dlxi_block block = dlxi_block_of(rows.count, columns, tile->size);
+    const dlxi_block block = dlxi_block_of(rows.count, 0, columns, tile->size);
     draft->strips = all_strips ? tile->strips : 1;
     draft->depth = all_strips ? tile->depth : tile->unit_depth + 1;
     if (!dlxi_consider_patterns(best, draft, tile, block, gap)) return false;
@@ -96,10 +96,10 @@ static bool dlxi_consider_pattern(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi
     return true;
 }
 
-/* How far beyond its stores a kernel should prefetch the destination. `pitch` is its block's. */
-static int64_t dlxi_stores_ahead(const dlxi_kernel *kernel, int64_t pitch) {
-    if (kernel->reads == DLXI_READS_EVEN_ROWS) return 2 * DLXI_LINE;
-    if (kernel->reads != DLXI_READS_ROWS_AT_ONCE) return DLXI_STORES_AHEAD;
-    const bool one_run = pitch > 0 && pitch < DLXI_FAIR_RUN;
+/* How far beyond its stores a kernel should prefetch the destination. */
+static int64_t dlxi_stores_ahead(const dlxi_kernel *kernel, const dlxi_block *block) {
+    if (kernel->order != DLXI_AT_ONCE) return DLXI_STORES_AHEAD;
+    if (dlxi_is_tall(block)) return 2 * DLXI_LINE;
+    const bool one_run = block->pitch > 0 && block->pitch < DLXI_FAIR_RUN;
     return one_run ? 2 * DLXI_STORES_AHEAD : DLXI_LINE;
 }

@@ -3,10 +3,19 @@
 #include "../../base/arithmetic.h"
 #include "../../base/compiler.h"
 #include "../../plan/nest.h"
+#include "../kernels/choice.h"
 #include "../kernels/places.h"
 #include "../plan.h"
 #include "../tuning.h"
 #include "loops.h"
+
+/* The estimate that a kernel has to beat, for a whole copy. */
+DLXI_INLINE int64_t dlxi_listed_cost(const dlxi_choice *choice, int64_t size) {
+    const int64_t offsets = dlxi_has_kernels_for(size) ? 0 : 2; /* others take one step at a time */
+    return DLXI_COST("listed", dlxi_parts_of(size) * (DLXI_LOAD_COST + DLXI_STORE_COST) +
+                                   offsets * DLXI_LOAD_COST) *
+           choice->elements;
+}
 
 /* Repeats the first `listed` places for each step of a loop. Returns how many there are then. */
 static int64_t dlxi_list_loop(dlxi_place *places, int64_t listed, dlxi_loop loop) {

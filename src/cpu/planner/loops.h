@@ -38,6 +38,18 @@ static inline void dlxi_insert_loop(dlxi_nest *nest, int index, dlxi_loop loop) 
     nest->loops[index] = loop;
 }
 
+/* Loops that count as one long axis, innermost first. */
+typedef struct dlxi_chain {
+    int64_t count; /* of steps in all */
+    int depth;
+    dlxi_loop *loops;
+} dlxi_chain;
+
+static inline void dlxi_lengthen(dlxi_chain *chain, dlxi_loop loop) {
+    chain->loops[chain->depth++] = loop;
+    chain->count *= loop.count;
+}
+
 /* Cuts `total` into as few parts of at most `most` as it can, evenly, and returns their size. So
  * 100 with at most 64 gives 50. */
 static inline int64_t dlxi_even_part(int64_t total, int64_t most) {
@@ -45,7 +57,13 @@ static inline int64_t dlxi_even_part(int64_t total, int64_t most) {
     return total <= most ? total : dlxi_divide_up(total, dlxi_divide_up(total, most));
 }
 
-/* Lists the offsets 0, stride, 2 * stride and so on. Those that nothing uses may wrap round. */
-static inline void dlxi_list_evenly(int64_t *offsets, int64_t count, int64_t stride) {
-    for (int64_t i = 0; i < count; i++) offsets[i] = (int64_t)((uint64_t)i * (uint64_t)stride);
+/* Repeats the first `listed` offsets for each of `steps` steps. Returns how many there are then. */
+static int64_t dlxi_repeat_offsets(int64_t *offsets, int64_t listed, int64_t steps,
+                                   int64_t stride) {
+    for (int64_t first = 0; first < listed; first++) {
+        int64_t offset = offsets[first];
+        for (int64_t at = first + listed; at < listed * steps; at += listed)
+            offsets[at] = offset += stride;
+    }
+    return listed * steps;
 }

@@ -10,6 +10,7 @@
 #include "banded.h"
 #include "listed.h"
 #include "loops.h"
+#include "matrix.h"
 #include "threads.h"
 #include "tiled.h"
 
@@ -37,6 +38,28 @@ static void dlxi_plan_runs(dlxi_copy_plan *plan) {
     dlxi_insert_loop(&plan->nest, 0, bytes);
 }
 
+/* Plans the cheapest of the matrix, the tiled and the listed route. */
+DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources *resources) {
+    const dlxi_nest *nest = &plan->nest;
+    dlxi_choice best = dlxi_start_choice(plan->isa, dlxi_steps(nest->loops, nest->depth));
+    dlxi_matrix matrix;
+    best.cost = dlxi_listed_cost(&best, nest->size);
+    /* With just two loops, of which one is that short, a tile is the matrix. */
+    const bool is_tile =
+        nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
+    const bool transposes =
+        !is_tile && best.cost > DLXI_PLANNING_COST && dlxi_consider_matrix(&best, &matrix, nest);
+    /* Only a pattern could beat a matrix, and that is unlikely unless one of its loops is short. */
+    const bool tries_tiles =
+        !transposes || plan->stream || best.cost > 50 * DLXI_PLANNING_COST ||
+        dlxi_min(matrix.loops[0][0].count, matrix.loops[1][0].count) <= DLXI_MAX_LOADS;
+    if (tries_tiles && dlxi_plan_tiled(plan, best, resources)) return;
+    if (transposes)
+        dlxi_plan_matrix(plan, &matrix, best.kernel, resources->eager_stores);
+    else
+        dlxi_plan_listed(plan);
+}
+
 DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
                                         const dlxi_resources *resources) {
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
@@ -47,8 +70,8 @@ DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
     const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >= banded_bytes;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_RUN)
         dlxi_plan_runs(plan);
-    else if (!(may_band && dlxi_plan_banded(plan)) && !dlxi_plan_tiled(plan, resources))
-        dlxi_plan_listed(plan);
+    else if (!(may_band && dlxi_plan_banded(plan)))
+        dlxi_plan_cheapest(plan, resources);
     if (threads > 1) dlxi_choose_division(plan, threads);
 }
 

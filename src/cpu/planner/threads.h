@@ -33,6 +33,7 @@ static int64_t dlxi_useful_threads(const dlxi_nest *nest, int64_t bytes, size_t 
 
 /* The steps of a loop that have to stay together, for the rest of the plan to hold in each task. */
 static int64_t dlxi_indivisible_steps(const dlxi_copy_plan *plan, int index) {
+    if (plan->route == DLXI_ROUTE_MATRIX && index < 2) return plan->by.matrix.cuts[index].least;
     if (plan->route == DLXI_ROUTE_TILED && index == 0) return plan->by.tiled.granule;
     if (plan->route == DLXI_ROUTE_TILED && index == plan->nest.depth - 1)
         return plan->by.tiled.strips_per_pass;

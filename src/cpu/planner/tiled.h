@@ -65,46 +65,25 @@ static int64_t dlxi_buffered_tile_bytes(const dlxi_tile *tile) {
 static int64_t dlxi_choose_steps(const dlxi_tiled_plan *plan, int64_t wanted, int64_t room,
                                  bool stream) {
     const dlxi_tile *tile = &plan->tile;
-    const dlxi_reading reads = plan->kernel->reads;
-    const bool direct = plan->output == DLXI_OUTPUT_DIRECT;
+    const dlxi_order order = plan->kernel->order;
     const int64_t granule = plan->granule;
-    if (reads == DLXI_READS_ONE_ROW || reads == DLXI_READS_PATTERN) {
-        /* Only a pattern for one of many strips comes back to the same lines of the source. */
-        const bool comes_back = reads == DLXI_READS_PATTERN && tile->strips > DLXI_MAX_STORES;
-        if (direct && !comes_back) return dlxi_main_loop(tile)->count;
-    } else if (plan->across_strips && dlxi_needs_list(plan->kernel)) {
+    /* A tile keeps lines of the source in the cache, for the strips that are written later. */
+    const bool comes_back = order == DLXI_BY_PATTERN
+                                ? tile->strips > DLXI_MAX_STORES
+                                : plan->block.row_stride != 0 || plan->block.rows != NULL;
+    if (plan->output == DLXI_OUTPUT_DIRECT && !comes_back) return dlxi_main_loop(tile)->count;
+    if (plan->across_strips && plan->block.rows != NULL) {
         room = dlxi_min(room, dlxi_divide(DLXI_MAX_OFFSETS, tile->elements));
         if (!stream) wanted = room;
-    } else if (reads != DLXI_READS_ROWS_AT_ONCE) {
+    } else if (order == DLXI_IN_TURN) {
         wanted = dlxi_max(wanted, DLXI_FAIR_RUN / tile->size);
-    } else if (tile->strips > 1) {
+    } else if (order == DLXI_AT_ONCE && tile->strips > 1 && !plan->across_strips) {
         wanted = room; /* there is a call for each strip */
-    } else if (direct && tile->unit >= DLXI_FAIR_RUN) {
-        wanted = dlxi_runs_at_once(dlxi_main_loop(tile)->dst_stride, tile->size);
     }
     if (granule == 1)
         return dlxi_even_part(dlxi_main_loop(tile)->count, dlxi_max(dlxi_min(wanted, room), 1));
     return dlxi_max(dlxi_divide(dlxi_min(wanted + granule - 1, room - (granule - 1)), granule), 1) *
            granule;
-}
-
-/* If no line of the destination has to be prefetched, a transpose may write any number of runs at
- * once. So it takes more columns, and reads the source in longer runs. A kernel that stores less
- * than a line comes back to each, so its columns must not collide in the cache.
- *
- * The tile may then have more strips than the plan lists, but one block takes them all. */
-static void dlxi_widen_tile(dlxi_tiled_plan *plan, const dlxi_nest *nest, dlxi_granule granule) {
-    dlxi_tile *tile = &plan->tile;
-    if (plan->output != DLXI_OUTPUT_DIRECT || plan->kernel->reads != DLXI_READS_ROWS_AT_ONCE ||
-        (granule.rows * tile->size < DLXI_LINE &&
-         dlxi_runs_that_fit(plan->block.pitch) < DLXI_TRACKED_RUNS))
-        return;
-    const int64_t columns = dlxi_divide(DLXI_WAY_BYTES, tile->size);
-    if (!plan->across_strips && tile->unit >= DLXI_FAIR_RUN)
-        plan->steps = columns;
-    else if (plan->across_strips && tile->depth == tile->unit_depth + 2)
-        plan->block.width = tile->strips = plan->strips_per_pass = plan->strips_per_block =
-            dlxi_even_part(nest->loops[nest->depth - 1].count, columns);
 }
 
 /* Completes a plan whose kernel reads a pattern. The rows of its block take the place of strips. */
@@ -139,17 +118,10 @@ static void dlxi_list_offsets(dlxi_tiled_plan *plan, int64_t steps) {
     int64_t *offsets = plan->source.offsets;
     int64_t listed = 1;
     offsets[0] = 0;
-    /* Each loop repeats what the loops inside it have listed. */
     for (int i = 0; i < tile->unit_depth + (plan->across_strips ? 1 : 0); i++) {
         const int64_t count = i < tile->unit_depth ? tile->loops[i].count : steps;
         DLX_ASSERT(listed * count <= DLXI_MAX_OFFSETS);
-        const int64_t stride = tile->loops[i].src_stride;
-        for (int64_t first = 0; first < listed; first++) {
-            int64_t offset = offsets[first];
-            for (int64_t at = first + listed; at < listed * count; at += listed)
-                offsets[at] = offset += stride;
-        }
-        listed *= count;
+        listed = dlxi_repeat_offsets(offsets, listed, count, tile->loops[i].src_stride);
     }
 }
 
@@ -159,14 +131,6 @@ static bool dlxi_streams_tile(const dlxi_tile *tile, const dlxi_resources *resou
     return !resources->slow_streams || tile->strips > DLXI_FEW_STRIPS;
 }
 
-/* What a tile's kernel must cost less than: the listed route. For each line of the destination, the
- * listed route pays `line_cost` more than the tiled one, which may be negative. */
-static int64_t dlxi_cost_to_beat(const dlxi_choice *choice, int64_t size, int64_t line_cost) {
-    const int64_t each =
-        dlxi_parts_of(size) * (DLXI_LOAD_COST + DLXI_STORE_COST) * DLXI_LINE + size * line_cost;
-    return DLXI_COST("listed", each) * choice->elements / DLXI_LINE;
-}
-
 /* What the buffer adds for each line: one more copy, and a share of the call that flushes a strip.
  */
 static int64_t dlxi_buffering_cost(const dlxi_tile *tile) {
@@ -174,7 +138,7 @@ static int64_t dlxi_buffering_cost(const dlxi_tile *tile) {
     return DLXI_BUFFERING_COST + dlxi_divide(DLXI_CALL_COST * DLXI_LINE, run);
 }
 
-/* Chooses the kernel and its block. Returns false if the listed route is cheaper than any. */
+/* Chooses the kernel and its block. Returns false if none is cheaper than *best. */
 DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *best, dlxi_nest *nest,
                                          int64_t steps, int64_t room, int64_t even_strips,
                                          int64_t gap, bool stream) {
@@ -182,9 +146,12 @@ DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *bes
     draft.stream = stream && !nest->bools && plan->tile.strips <= DLXI_MAX_STORES;
     const int64_t most = dlxi_min(dlxi_main_loop(&plan->tile)->count, room);
     plan->closed_steps = -1;
-    dlxi_consider_each_strip(best, plan, dlxi_min(most, dlxi_max(steps, DLXI_FAIR_RUN)));
+    const bool transposes = best->kernel == NULL || stream; /* or else a matrix does that better */
+    best->kernel = NULL;
+    if (transposes)
+        dlxi_consider_each_strip(best, plan, dlxi_min(most, dlxi_max(steps, DLXI_FAIR_RUN)));
     if (!dlxi_strips_have_gaps(&plan->tile)) {
-        dlxi_consider_across_strips(best, plan, most, even_strips, gap);
+        if (transposes) dlxi_consider_across_strips(best, plan, most, even_strips, gap);
         /* A buffer must have room for a granule, and for nearly another after it. */
         if (dlxi_consider_pattern(best, plan, &draft, nest, dlxi_min(most, room / 2), even_strips,
                                   gap))
@@ -194,18 +161,16 @@ DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *bes
     return best->kernel != NULL;
 }
 
-/* Returns false, with the plan's nest unchanged, if tiles would not pay. */
-DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *resources) {
+/* Returns false, with the plan's nest unchanged, unless tiles are cheaper than `best`. */
+DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, dlxi_choice best,
+                                   const dlxi_resources *resources) {
     dlxi_tiled_plan *plan = &copy->by.tiled;
     const dlxi_tile *tile = &plan->tile;
     const int64_t size = copy->nest.size;
-    dlxi_choice best = dlxi_start_choice(copy->isa, dlxi_steps(copy->nest.loops, copy->nest.depth));
     if (copy->nest.loops[0].dst_stride != size && size < DLXI_MAX_VECTOR)
         return false; /* each element needs a store of its own */
     /* The wider the elements, the less a kernel can gain over the listed route. */
-    if (dlxi_cost_to_beat(&best, size, 0) <
-        DLXI_PLANNING_COST * dlxi_min(dlxi_vectors_for(size, 4), 8))
-        return false;
+    if (best.cost < DLXI_PLANNING_COST * dlxi_min(dlxi_vectors_for(size, 4), 8)) return false;
 
     dlxi_nest nest;
     dlxi_assign_nest(&nest, &copy->nest);
@@ -221,7 +186,8 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
         dlxi_divide(direct ? DLXI_DIRECT_TILE_BYTES : dlxi_buffered_tile_bytes(tile),
                     tile->unit * tile->strips);
     const int64_t buffering = direct ? 0 : dlxi_buffering_cost(tile);
-    best.cost = dlxi_cost_to_beat(&best, size, (stream ? DLXI_FETCHED_LINE_COST : 0) - buffering);
+    best.cost +=
+        ((stream ? DLXI_FETCHED_LINE_COST : 0) - buffering) * (size * best.elements / DLXI_LINE);
     if (!dlxi_choose_tile_kernel(plan, &best, &nest, wanted, room, even_strips,
                                  resources->read_gaps ? DLXI_READ_GAP : 0, stream))
         return false;
@@ -231,18 +197,23 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, const dlxi_resources *r
         plan->across_strips ? dlxi_divide_up(granule.rows, tile->elements) : granule.columns;
     if (2 * plan->granule > room) plan->granule = 1;
     plan->steps = dlxi_choose_steps(plan, wanted, room, stream);
-    if (resources->eager_stores) dlxi_widen_tile(plan, &nest, granule);
     if (main_count < plan->steps + plan->granule) plan->steps = main_count;
 
     const int64_t longest = dlxi_min(plan->steps + plan->granule - 1, main_count);
-    if (dlxi_needs_list(plan->kernel)) dlxi_list_offsets(plan, longest);
+    if (plan->block.rows != NULL) dlxi_list_offsets(plan, longest);
     /* A buffer that is not yet due to be flushed must have room for one more tile. */
     plan->flush_bytes =
         plan->output == DLXI_OUTPUT_DIRECT
             ? 0
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
     if (plan->output == DLXI_OUTPUT_DIRECT && !resources->eager_stores && !stream)
-        plan->block.ahead = dlxi_stores_ahead(plan->kernel, plan->block.pitch);
+        plan->block.ahead = dlxi_stores_ahead(plan->kernel, &plan->block);
+    /* Such CPUs also fetch the source in time, unless it is read backward from beyond their second
+     * cache. */
+    if (plan->block.pattern != NULL && resources->eager_stores && !stream &&
+        (dlxi_main_loop(tile)->src_stride > 0 ||
+         size * best.elements <= DLXI_CACHED_LINES * DLXI_LINE))
+        plan->source.pattern.src_ahead = 0;
     plan->prefetch.count = 0;
     if (stream && plan->output == DLXI_OUTPUT_BUFFERED)
         dlxi_plan_prefetch(&plan->prefetch, *tile, plan->steps);

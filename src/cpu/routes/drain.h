@@ -36,8 +36,8 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
     int64_t offsets[DLXI_MAX_PARTS];
     const int64_t kept_bytes = dlxi_list_parts(offsets, panel, isa->vector);
     DLX_ASSERT(kept_bytes >= DLXI_LINE || dlxi_line_offset(dst) == 0);
-    dlxi_block block =
-        dlxi_block_of(panel->rows * panel->plan->size / isa->vector, inner, isa->vector);
+    dlxi_block block = dlxi_block_of(panel->rows * panel->plan->size / isa->vector,
+                                     panel->plan->band_bytes, inner, isa->vector);
     block.rows = offsets + kept_bytes / isa->vector;
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);
@@ -52,7 +52,7 @@ DLXI_NOINLINE void dlxi_drain_streaming(const dlxi_panel *panel, dlxi_byte *dst,
 static void dlxi_join_cells(const dlxi_isa *isa, const dlxi_kernel *kernel, const dlxi_block *block,
                             int64_t bytes) {
     const int64_t whole = block->height * block->size;
-    dlxi_move_block(isa, kernel, block);
+    if (whole > 0) dlxi_move_block(isa, kernel, block);
     if (whole < bytes)
         dlxi_move_strided(block->out + whole, block->pitch, block->in + block->rows[block->height],
                           block->stride, block->width, bytes - whole);
@@ -80,7 +80,7 @@ DLXI_NOINLINE void dlxi_drain_buffered(const dlxi_panel *panel, dlxi_writer *wri
     dlxi_byte memory[DLXI_BUFFER_BYTES + DLXI_LINE];
     dlxi_byte *buffer = dlxi_align_to_line(memory);
     const dlxi_ahead nothing = {buffer, NULL};
-    dlxi_block block = dlxi_block_of(bytes / plan->cell, inner, plan->cell);
+    dlxi_block block = dlxi_block_of(bytes / plan->cell, plan->band_bytes, inner, plan->cell);
     block.rows = offsets;
     block.pitch = backward ? -pitch : pitch;
     dlxi_cursor at;

@@ -40,7 +40,8 @@ static void dlxi_fill_band(const dlxi_panel *panel, const dlxi_isa *isa, dlxi_by
     const bool next_band = panel->plan->prefetch_next_band;
     const int64_t distance = DLXI_PREFETCH_DISTANCE / DLXI_BAND_ROWS; /* in each row */
     int64_t prefetched = next_band ? 0 : distance;
-    dlxi_block block = dlxi_block_of(DLXI_BAND_ROWS, inner, panel->plan->size);
+    dlxi_block block = dlxi_block_of(DLXI_BAND_ROWS, panel->plan->row_loops[0].src_stride, inner,
+                                     panel->plan->size);
     block.rows = rows;
     dlxi_cursor at;
     dlxi_rewind(&at, sweep->depth - 1);

@@ -22,10 +22,10 @@ static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlx
                            const dlxi_byte *src, const dlxi_walk *walk) {
     const dlxi_byte *in = src + dlxi_tile_src(walk);
     dlxi_block block = plan->block;
-    block.rows = plan->source.offsets;
     if (plan->across_strips) {
         block.height = walk->count * plan->tile.elements;
-        block.open_rows = dlxi_open_rows(plan, walk->count, walk->main.count - walk->first);
+        block.open_rows =
+            dlxi_open_steps(plan->closed_steps, walk->count, walk->main.count - walk->first);
     } else {
         block.width = walk->count;
         if (block.pattern == NULL && block.pitch < 0) { /* the block starts at the last step */

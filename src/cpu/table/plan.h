@@ -85,8 +85,8 @@ DLXI_INLINE dlxi_block dlxi_table_block(const dlxi_table_plan *plan, int64_t row
                                         const int64_t *offsets) {
     const dlxi_loop down = {rows, plan->size, plan->pitch};
     const dlxi_loop across = {columns, plan->size, plan->slot};
-    dlxi_block block = plan->table->joins ? dlxi_block_of(columns, down, plan->size)
-                                          : dlxi_block_of(rows, across, plan->size);
+    dlxi_block block = plan->table->joins ? dlxi_block_of(columns, plan->slot, down, plan->size)
+                                          : dlxi_block_of(rows, plan->pitch, across, plan->size);
     block.ahead = plan->ahead;
     if (plan->table->joins) {
         block.rows = offsets;
@@ -94,7 +94,6 @@ DLXI_INLINE dlxi_block dlxi_table_block(const dlxi_table_plan *plan, int64_t row
     }
     const int64_t closed = dlxi_closed_steps(plan->pitch, columns * plan->size, 0);
     if (closed >= 0) block.open_rows = dlxi_max(rows - closed, 0);
-    block.row_stride = plan->pitch;
     block.columns = offsets;
     return block;
 }
@@ -130,8 +129,7 @@ static void dlxi_choose_stripe(dlxi_table_plan *plan) {
 
 /* A pattern is considered only where it has one load, or one store, for each column. */
 static void dlxi_choose_table_kernel(dlxi_table_plan *plan, bool dense) {
-    const int64_t unknown = 0;
-    const dlxi_block block = dlxi_table_block(plan, plan->rows, plan->group, &unknown);
+    const dlxi_block block = dlxi_table_block(plan, plan->rows, plan->group, dlxi_some_list);
     const dlxi_loop down = {plan->rows, 0, 0};
     dlxi_choice best =
         dlxi_start_choice(dlxi_best_isa(), dlxi_divide(plan->table->bytes, plan->size));
@@ -147,7 +145,7 @@ static void dlxi_choose_table_kernel(dlxi_table_plan *plan, bool dense) {
                             plan->rows * plan->size >= DLXI_LINE;
     const bool repeats =
         may_repeat &&
-        dlxi_consider_patterns(&best, &draft, &tile, dlxi_block_of(1, down, plan->size), 0);
+        dlxi_consider_patterns(&best, &draft, &tile, dlxi_block_of(1, 0, down, plan->size), 0);
     if (repeats) dlxi_finish_pattern(&plan->pattern, &draft, &tile, plan->slot);
     DLX_ASSERT(!repeats || (plan->table->joins ? draft.loads : draft.stores) == plan->sheet);
     plan->kernel = best.kernel != NULL ? best.kernel : DLXI_ANY_BLOCK_KERNEL;
@@ -192,8 +190,12 @@ static bool dlxi_plan_table(dlxi_table_plan *plan, const dlxi_table *table, cons
         plan->stream = false;
         dlxi_choose_stripe(plan);
     }
-    if (!plan->large && !dlxi_resources_of(env).eager_stores)
-        plan->ahead = dlxi_stores_ahead(plan->kernel, table->joins ? plan->pitch : 0);
+    if (!plan->large && dlxi_resources_of(env).eager_stores) {
+        plan->pattern.src_ahead = 0;
+    } else if (!plan->large) {
+        const dlxi_block block = dlxi_table_block(plan, plan->rows, plan->group, dlxi_some_list);
+        plan->ahead = dlxi_stores_ahead(plan->kernel, &block);
+    }
     /* A narrow part that is cast passes through scratch memory on any route. So with casts, tiles
      * pay even without a vector kernel. */
     return DLXI_AT_LEAST(table->casts || plan->kernel != DLXI_ANY_BLOCK_KERNEL, true);

@@ -36,7 +36,7 @@ typedef struct dlxi_table_task {
 static inline bool dlxi_suits_kernel(const dlxi_table_task *task, dlxi_block *block) {
     const dlxi_kernel *kernel = task->plan.kernel;
     dlxi_block given = *block;
-    if (kernel->reads == DLXI_READS_PATTERN) {
+    if (kernel->order == DLXI_BY_PATTERN) {
         given.pattern = &task->plan.pattern;
         given.width = task->plan.table->joins ? block->width : block->height;
         given.height = 1;
@@ -178,8 +178,7 @@ static void dlxi_move_rows_of_table(dlxi_table_task *task, dlxi_table_cursor *at
         task->wide = dlxi_element_at(plan, table->wide, at) + done * plan->size;
         task->plain = dlxi_list_columns(task->columns, count, at, plan);
         /* A pattern of plain columns needs no scratch memory, and so no stripes. */
-        const bool at_once =
-            plan->kernel->reads == DLXI_READS_PATTERN && task->plain && !plan->stream;
+        const bool at_once = plan->kernel->order == DLXI_BY_PATTERN && task->plain && !plan->stream;
         const int64_t most = at_once ? task->height : plan->rows;
         for (int64_t first = 0; first < task->height; first += most) {
             const int64_t rows = dlxi_min(most, task->height - first);
@@ -201,7 +200,8 @@ static void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void
     /* NOLINTNEXTLINE(clang-analyzer-core.NullDereference): these pieces ask for scratch memory */
     task->plan = *plan;
     /* A streamed split never lists its offsets. Its columns go to their slots. */
-    dlxi_list_evenly(task->offsets, DLXI_GROUP_COLUMNS, plan->slot);
+    task->offsets[0] = 0;
+    (void)dlxi_repeat_offsets(task->offsets, 1, DLXI_GROUP_COLUMNS, plan->slot);
     dlxi_start_copier(&task->copier, false, plan->env);
     dlxi_start_writer(&task->writer, task->copier.resources.isa, false, plan->large);
     task->slots = dlxi_align_to_line((dlxi_byte *)(task + 1));

@@ -1,0 +1,178 @@
+/* Planning the matrix route: which loops make the rows and the columns, and the size of a block. */
+#pragma once
+#include "../../base/arithmetic.h"
+#include "../../base/compiler.h"
+#include "../../plan/nest.h"
+#include "../kernels/choice.h"
+#include "../kernels/isa.h"
+#include "../kernels/shapes.h"
+#include "../plan.h"
+#include "../tuning.h"
+#include "kernel.h"
+#include "loops.h"
+#include "tile.h"
+
+/* A side's loops have two steps or more, and all but the outermost are listed whole. */
+#define DLXI_SIDE_LOOPS 8
+DLXI_STATIC_ASSERT(a_side_has_room_for_its_loops, DLXI_MAX_OFFSETS <= 1 << DLXI_SIDE_LOOPS);
+
+typedef struct dlxi_matrix {
+    dlxi_chain rows;
+    dlxi_chain columns;
+    dlxi_loop loops[2][DLXI_SIDE_LOOPS]; /* of those two */
+    dlxi_nest outer;
+    dlxi_block block; /* a typical one */
+    int64_t closed_steps;
+} dlxi_matrix;
+
+/* Moves loops out of the nest. One that would lengthen either side goes to the shorter. Columns
+ * that are shorter than a segment have to follow each other, so then they stay one loop. */
+static void dlxi_choose_sides(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest *nest) {
+    dlxi_lengthen(columns, dlxi_take_forward(nest, dlxi_fastest_in_source(nest)));
+    for (;;) {
+        const int next = dlxi_fastest_in_source(nest);
+        const bool more_rows = nest->depth > 0 && rows->count <= DLXI_MAX_OFFSETS / 2 &&
+                               nest->loops[0].dst_stride == rows->count * nest->size;
+        const bool more_columns =
+            next >= 0 && columns->count <= DLXI_MAX_OFFSETS / 2 &&
+            rows->count * nest->size >= DLXI_SEGMENT &&
+            (int64_t)dlxi_magnitude(nest->loops[next].src_stride) == columns->count * nest->size;
+        if (more_rows && (!more_columns || rows->count <= columns->count))
+            dlxi_lengthen(rows, dlxi_remove_loop(nest, 0));
+        else if (more_columns)
+            dlxi_lengthen(columns, dlxi_take_forward(nest, next));
+        else
+            return;
+    }
+}
+
+/* Whether the source has no gap at all. */
+static bool dlxi_reads_one_run(const dlxi_nest *nest) {
+    dlxi_nest rest;
+    dlxi_assign_nest(&rest, nest);
+    uint64_t run = (uint64_t)nest->size;
+    for (int next; (next = dlxi_fastest_in_source(&rest)) >= 0;) {
+        const dlxi_loop loop = dlxi_remove_loop(&rest, next);
+        if (dlxi_magnitude(loop.src_stride) > run) return false;
+        run += dlxi_magnitude(loop.src_stride * (loop.count - 1));
+    }
+    return true;
+}
+
+/* Finds the matrix of a nest, and considers it for *best. Returns whether it is the cheapest. */
+DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
+                                      const dlxi_nest *nest) {
+    const int64_t size = nest->size;
+    const int fastest = dlxi_fastest_in_source(nest);
+    if (fastest <= 0 || nest->bools || nest->loops[0].dst_stride != size ||
+        nest->loops[0].src_stride == 0 ||
+        (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride) != size)
+        return false;
+    dlxi_chain rows = {1, 0, matrix->loops[0]};
+    dlxi_chain columns = {1, 0, matrix->loops[1]};
+    dlxi_assign_nest(&matrix->outer, nest);
+    dlxi_choose_sides(&rows, &columns, &matrix->outer);
+    matrix->rows = rows;
+    matrix->columns = columns;
+
+    const dlxi_loop across = {dlxi_min(columns.count, DLXI_MAX_OFFSETS), size,
+                              columns.loops[0].dst_stride};
+    dlxi_block *block = &matrix->block;
+    *block = dlxi_block_of(dlxi_min(rows.count, DLXI_MAX_OFFSETS), rows.loops[0].src_stride, across,
+                           size);
+    if (rows.depth > 1) block->rows = dlxi_some_list;
+    if (columns.depth > 1) block->columns = dlxi_some_list;
+    const int64_t bytes = rows.count * columns.count * size;
+    if (matrix->outer.depth > 0 && bytes <= DLXI_DIRECT_TILE_BYTES / 2) {
+        block->layers = dlxi_remove_loop(&matrix->outer, 0);
+        dlxi_insert_loop(&matrix->outer, 0, block->layers);
+        block->layers.count =
+            dlxi_min(block->layers.count, dlxi_divide(DLXI_DIRECT_TILE_BYTES, bytes));
+    } else {
+        dlxi_insert_loop(&matrix->outer, 0, block->layers);
+    }
+    matrix->closed_steps = -1;
+    if (dlxi_row_bytes(block) < DLXI_SEGMENT && dlxi_reads_one_run(nest))
+        matrix->closed_steps = dlxi_closed_steps(rows.loops[rows.depth - 1].src_stride,
+                                                 dlxi_row_bytes(block), INT64_MAX);
+    if (matrix->closed_steps >= 0) block->open_rows = block->height;
+
+    dlxi_choice choice = *best;
+    const int64_t listing =
+        (block->rows != NULL ? block->height : 0) + (block->columns != NULL ? block->width : 0);
+    if (!dlxi_consider(&choice, block, block->height * block->width * block->layers.count,
+                       listing * DLXI_STORE_COST))
+        return false;
+    /* Columns that push each other out of the cache are better off in the tiled route's buffer. */
+    if (choice.kernel->order == DLXI_AT_ONCE &&
+        choice.kernel->granule(block, choice.isa).rows * size < DLXI_LINE &&
+        dlxi_runs_collide(dlxi_min(block->width, dlxi_runs_at_once(block->pitch, size)),
+                          block->pitch))
+        return false;
+    *best = choice;
+    return true;
+}
+
+/* The columns that a block should have. */
+static int64_t dlxi_wanted_columns(const dlxi_block *block, dlxi_granule granule,
+                                   bool eager_stores) {
+    const int64_t distance = (int64_t)dlxi_magnitude(block->pitch);
+    if (distance < DLXI_FAIR_RUN) return dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_max(distance, 1));
+    if (block->width <= DLXI_MAX_STRIPS && dlxi_is_tall(block)) return block->width;
+    /* If no line of the destination has to be prefetched, a kernel may write any number of runs at
+     * once, and so read longer ones. But one that stores less than a line comes back to each. */
+    const bool any_number = eager_stores && (granule.rows * block->size >= DLXI_LINE ||
+                                             dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS);
+    return any_number ? dlxi_divide(DLXI_WAY_BYTES, block->size)
+                      : dlxi_runs_at_once(block->pitch, block->size);
+}
+
+/* Cuts a side into parts of about `wanted` rows or columns. If it has several loops, a part's
+ * offsets are listed: in the source, or else in the destination. */
+static dlxi_cut dlxi_cut_side(int64_t *offsets, const dlxi_chain *side, int64_t wanted,
+                              int64_t granule, bool in_source) {
+    const dlxi_loop *outermost = &side->loops[side->depth - 1];
+    dlxi_cut cut = {dlxi_steps(side->loops, side->depth - 1), outermost->count, 1};
+    if (side->depth > 1) wanted = dlxi_min(wanted, DLXI_MAX_OFFSETS);
+    if (side->count > wanted) {
+        /* If it can, a part has whole granules. */
+        const int64_t whole = dlxi_divide(granule, dlxi_min(cut.per_step & -cut.per_step, granule));
+        cut.steps = dlxi_max(dlxi_divide(wanted, cut.per_step), 1);
+        if (cut.steps > whole) cut.steps -= cut.steps % whole;
+    }
+    cut.least = dlxi_min(dlxi_divide_up(granule, cut.per_step), cut.steps);
+    offsets[0] = 0;
+    int64_t listed = 1;
+    for (const dlxi_loop *loop = side->loops; side->depth > 1 && loop <= outermost; loop++)
+        listed = dlxi_repeat_offsets(offsets, listed, loop == outermost ? cut.steps : loop->count,
+                                     in_source ? loop->src_stride : loop->dst_stride);
+    return cut;
+}
+
+DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matrix,
+                                  const dlxi_kernel *kernel, bool eager_stores) {
+    dlxi_matrix_plan *plan = &copy->by.matrix;
+    const dlxi_block *block = &matrix->block;
+    const dlxi_granule granule = kernel->granule(block, copy->isa);
+    /* A tall block is read again for each few columns, so it has to stay in the cache. */
+    const int64_t height = dlxi_is_tall(block)
+                               ? dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block))
+                               : DLXI_SHORT_RUN;
+    const dlxi_cut layers = {1, block->layers.count, 1};
+    plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, height, granule.rows, true);
+    plan->cuts[1] =
+        dlxi_cut_side(plan->columns, &matrix->columns,
+                      dlxi_wanted_columns(block, granule, eager_stores), granule.columns, false);
+    plan->cuts[2] = layers;
+    plan->kernel = kernel;
+    plan->block = *block;
+    if (block->rows != NULL) plan->block.rows = plan->rows;
+    if (block->columns != NULL) plan->block.columns = plan->columns;
+    if (!eager_stores) plan->block.ahead = dlxi_stores_ahead(kernel, block);
+    plan->closed_steps = matrix->closed_steps;
+    copy->route = DLXI_ROUTE_MATRIX;
+    copy->stream = false;
+    dlxi_assign_nest(&copy->nest, &matrix->outer);
+    dlxi_insert_loop(&copy->nest, 0, matrix->columns.loops[matrix->columns.depth - 1]);
+    dlxi_insert_loop(&copy->nest, 0, matrix->rows.loops[matrix->rows.depth - 1]);
+}
