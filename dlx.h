@@ -5667,9 +5667,10 @@ DLXI_INLINE dlxi_stepper dlxi_down_rows(const dlxi_block *block, int64_t layer, 
 /* The offsets of the rows at hand, from at->in. `first` lists those of the block's first. */
 DLXI_INLINE const int64_t *dlxi_rows_at_hand(const dlxi_block *block, const dlxi_stepper *at,
                                              const int64_t *first) {
-    return block->rows != NULL && at->left.count < block->height
-               ? block->rows + (block->height - at->left.count)
-               : first;
+    const int64_t done = block->height - at->left.count;
+    const int64_t *rows = block->rows != NULL && done > 0 ? block->rows + done : first;
+    DLXI_OPAQUE(rows);
+    return rows;
 }
 
 DLXI_INLINE void dlxi_step(dlxi_stepper *at, int64_t steps) {
@@ -6005,7 +6006,7 @@ static bool dlxi_can_pad(const dlxi_block *block, const dlxi_isa *isa) {
 static void dlxi_count_padded(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_count_elements(work, block, isa);
     dlxi_add_work(work, (block->height - 1) * (block->width - 1), -1, 0, -1);
-    work->loops += block->width + 2;
+    work->loops += block->width + 12;
 }
 
 static bool dlxi_has_wide_elements(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6092,10 +6093,12 @@ DLXI_INLINE int64_t dlxi_shuffles_across(int64_t count, int64_t size, const dlxi
 
 static void dlxi_count_few_rows(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t groups = dlxi_vectors_for(dlxi_column_bytes(block), DLXI_SEGMENT);
-    dlxi_add_work(work, dlxi_vectors_for(dlxi_row_bytes(block), isa->vector), block->height,
-                  dlxi_shuffles_across(block->height, block->size, isa),
-                  groups * dlxi_elements_in(isa->vector, block->size) *
-                      dlxi_store_weight(block, block->width));
+    const int64_t stores = groups * dlxi_elements_in(isa->vector, block->size);
+    /* Storing a high segment takes a shuffle, and a listed column a load. */
+    dlxi_add_work(work, dlxi_vectors_for(dlxi_row_bytes(block), isa->vector),
+                  block->height + (block->columns != NULL ? stores : 0),
+                  dlxi_shuffles_across(block->height, block->size, isa) + stores / 2,
+                  stores * dlxi_store_weight(block, block->width));
     dlxi_add_work(work, dlxi_unpadded_columns(block) * block->height, 2, 0, 2);
     work->loops += groups + (dlxi_unpadded_columns(block) > 0 ? block->height : 0);
 }
@@ -6114,6 +6117,8 @@ static void dlxi_count_tiny(dlxi_work *work, const dlxi_block *block, const dlxi
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     (void)isa;
     dlxi_add_work(work, 1, 2 * side + block->width, dlxi_interleaving(side), block->width + 1);
+    work->stores += dlxi_divide(2 * block->height * (block->width + 4),
+                                block->layers.count); /* the last layer */
 }
 
 static bool dlxi_can_transpose(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6155,12 +6160,12 @@ static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const d
     const int64_t vector = dlxi_column_bytes(block) < isa->vector ? DLXI_SEGMENT : isa->vector;
     const int64_t groups = dlxi_vectors_for(dlxi_row_bytes(block), DLXI_SEGMENT);
     const int64_t at_once = dlxi_min(block->width, dlxi_columns_at_once(block));
+    const bool listed = block->rows != NULL && (block->size < 4 || block->columns != NULL);
     dlxi_add_work(work, dlxi_vectors_for(dlxi_column_bytes(block), vector),
-                  groups *
-                      dlxi_row_loads(dlxi_elements_in(vector, block->size), block->rows != NULL),
+                  groups * dlxi_row_loads(dlxi_elements_in(vector, block->size), listed),
                   dlxi_shuffles_across(block->width, block->size, isa),
                   block->width * dlxi_store_weight(block, at_once));
-    work->loops += dlxi_vectors_for(dlxi_column_bytes(block), vector) / 4 + 2;
+    work->loops += dlxi_vectors_for(dlxi_column_bytes(block), vector) / 2 + 2;
 }
 
 static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6186,9 +6191,8 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
                              dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS;
     dlxi_add_work(work, down * dlxi_vectors_for(block->width, granule.columns),
                   dlxi_row_loads(granule.rows, true) * (loads_again ? 4 : 1),
-                  dlxi_interleaving(granule.columns), 0);
-    work->stores += down * block->width;
-    work->loops += down / 4 + 1;
+                  dlxi_interleaving(granule.columns) + granule.rows / 2, granule.columns);
+    work->loops += down / 2 + 1;
 }
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {
@@ -8821,6 +8825,12 @@ DLXI_INLINE bool dlxi_strips_have_gaps(const dlxi_tile *tile) {
     return dlxi_main_loop(tile)->dst_stride != tile->unit;
 }
 
+/* Whether it is worth looking for a cheaper way. The wider the elements, the less a kernel gains.
+ */
+DLXI_INLINE bool dlxi_search_may_pay(const dlxi_choice *best, int64_t size) {
+    return best->cost >= DLXI_PLANNING_COST * dlxi_min(dlxi_max(size, 4), DLXI_MAX_VECTOR);
+}
+
 DLXI_INLINE void dlxi_consider_block(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi_block *block,
                                      bool across_strips) {
     const int64_t listing = block->rows != NULL ? block->height * DLXI_STORE_COST : 0;
@@ -9345,8 +9355,7 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, dlxi_choice best,
     const int64_t size = copy->nest.size;
     if (copy->nest.loops[0].dst_stride != size && size < DLXI_MAX_VECTOR)
         return false; /* each element needs a store of its own */
-    /* The wider the elements, the less a kernel can gain over the listed route. */
-    if (best.cost < DLXI_PLANNING_COST * dlxi_min(dlxi_vectors_for(size, 4), 8)) return false;
+    if (!dlxi_search_may_pay(&best, size)) return false;
 
     dlxi_nest nest;
     dlxi_assign_nest(&nest, &copy->nest);
@@ -9432,8 +9441,8 @@ DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources
     /* With just two loops, of which one is that short, a tile is the matrix. */
     const bool is_tile =
         nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
-    const bool transposes =
-        !is_tile && best.cost > DLXI_PLANNING_COST && dlxi_consider_matrix(&best, &matrix, nest);
+    const bool transposes = !is_tile && dlxi_search_may_pay(&best, nest->size) &&
+                            dlxi_consider_matrix(&best, &matrix, nest);
     /* Only a pattern could beat a matrix, and that is unlikely unless one of its loops is short. */
     const bool tries_tiles =
         !transposes || plan->stream || best.cost > 50 * DLXI_PLANNING_COST ||

@@ -120,7 +120,7 @@ static bool dlxi_can_pad(const dlxi_block *block, const dlxi_isa *isa) {
 static void dlxi_count_padded(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_count_elements(work, block, isa);
     dlxi_add_work(work, (block->height - 1) * (block->width - 1), -1, 0, -1);
-    work->loops += block->width + 2;
+    work->loops += block->width + 12;
 }
 
 static bool dlxi_has_wide_elements(const dlxi_block *block, const dlxi_isa *isa) {
@@ -207,10 +207,12 @@ DLXI_INLINE int64_t dlxi_shuffles_across(int64_t count, int64_t size, const dlxi
 
 static void dlxi_count_few_rows(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t groups = dlxi_vectors_for(dlxi_column_bytes(block), DLXI_SEGMENT);
-    dlxi_add_work(work, dlxi_vectors_for(dlxi_row_bytes(block), isa->vector), block->height,
-                  dlxi_shuffles_across(block->height, block->size, isa),
-                  groups * dlxi_elements_in(isa->vector, block->size) *
-                      dlxi_store_weight(block, block->width));
+    const int64_t stores = groups * dlxi_elements_in(isa->vector, block->size);
+    /* Storing a high segment takes a shuffle, and a listed column a load. */
+    dlxi_add_work(work, dlxi_vectors_for(dlxi_row_bytes(block), isa->vector),
+                  block->height + (block->columns != NULL ? stores : 0),
+                  dlxi_shuffles_across(block->height, block->size, isa) + stores / 2,
+                  stores * dlxi_store_weight(block, block->width));
     dlxi_add_work(work, dlxi_unpadded_columns(block) * block->height, 2, 0, 2);
     work->loops += groups + (dlxi_unpadded_columns(block) > 0 ? block->height : 0);
 }
@@ -229,6 +231,8 @@ static void dlxi_count_tiny(dlxi_work *work, const dlxi_block *block, const dlxi
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     (void)isa;
     dlxi_add_work(work, 1, 2 * side + block->width, dlxi_interleaving(side), block->width + 1);
+    work->stores += dlxi_divide(2 * block->height * (block->width + 4),
+                                block->layers.count); /* the last layer */
 }
 
 static bool dlxi_can_transpose(const dlxi_block *block, const dlxi_isa *isa) {
@@ -270,12 +274,12 @@ static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const d
     const int64_t vector = dlxi_column_bytes(block) < isa->vector ? DLXI_SEGMENT : isa->vector;
     const int64_t groups = dlxi_vectors_for(dlxi_row_bytes(block), DLXI_SEGMENT);
     const int64_t at_once = dlxi_min(block->width, dlxi_columns_at_once(block));
+    const bool listed = block->rows != NULL && (block->size < 4 || block->columns != NULL);
     dlxi_add_work(work, dlxi_vectors_for(dlxi_column_bytes(block), vector),
-                  groups *
-                      dlxi_row_loads(dlxi_elements_in(vector, block->size), block->rows != NULL),
+                  groups * dlxi_row_loads(dlxi_elements_in(vector, block->size), listed),
                   dlxi_shuffles_across(block->width, block->size, isa),
                   block->width * dlxi_store_weight(block, at_once));
-    work->loops += dlxi_vectors_for(dlxi_column_bytes(block), vector) / 4 + 2;
+    work->loops += dlxi_vectors_for(dlxi_column_bytes(block), vector) / 2 + 2;
 }
 
 static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *isa) {
@@ -301,9 +305,8 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
                              dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS;
     dlxi_add_work(work, down * dlxi_vectors_for(block->width, granule.columns),
                   dlxi_row_loads(granule.rows, true) * (loads_again ? 4 : 1),
-                  dlxi_interleaving(granule.columns), 0);
-    work->stores += down * block->width;
-    work->loops += down / 4 + 1;
+                  dlxi_interleaving(granule.columns) + granule.rows / 2, granule.columns);
+    work->loops += down / 2 + 1;
 }
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {

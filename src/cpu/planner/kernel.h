@@ -14,6 +14,12 @@
 #include "pattern.h"
 #include "tile.h"
 
+/* Whether it is worth looking for a cheaper way. The wider the elements, the less a kernel gains.
+ */
+DLXI_INLINE bool dlxi_search_may_pay(const dlxi_choice *best, int64_t size) {
+    return best->cost >= DLXI_PLANNING_COST * dlxi_min(dlxi_max(size, 4), DLXI_MAX_VECTOR);
+}
+
 DLXI_INLINE void dlxi_consider_block(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi_block *block,
                                      bool across_strips) {
     const int64_t listing = block->rows != NULL ? block->height * DLXI_STORE_COST : 0;

@@ -47,8 +47,8 @@ DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources
     /* With just two loops, of which one is that short, a tile is the matrix. */
     const bool is_tile =
         nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
-    const bool transposes =
-        !is_tile && best.cost > DLXI_PLANNING_COST && dlxi_consider_matrix(&best, &matrix, nest);
+    const bool transposes = !is_tile && dlxi_search_may_pay(&best, nest->size) &&
+                            dlxi_consider_matrix(&best, &matrix, nest);
     /* Only a pattern could beat a matrix, and that is unlikely unless one of its loops is short. */
     const bool tries_tiles =
         !transposes || plan->stream || best.cost > 50 * DLXI_PLANNING_COST ||

@@ -169,8 +169,7 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, dlxi_choice best,
     const int64_t size = copy->nest.size;
     if (copy->nest.loops[0].dst_stride != size && size < DLXI_MAX_VECTOR)
         return false; /* each element needs a store of its own */
-    /* The wider the elements, the less a kernel can gain over the listed route. */
-    if (best.cost < DLXI_PLANNING_COST * dlxi_min(dlxi_vectors_for(size, 4), 8)) return false;
+    if (!dlxi_search_may_pay(&best, size)) return false;
 
     dlxi_nest nest;
     dlxi_assign_nest(&nest, &copy->nest);
