@@ -4726,9 +4726,9 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* The largest caches are shared by dozens of cores, so no result above this counts on staying. */
 #define DLXI_MAX_CACHED_BYTES (32 << 20)
 
-/* Tiles read a large transpose in many short runs, so the banded route, which always streams, wins
- * from the threshold for streaming divided by this. That does not hold against the wide tiles of
- * elements of 4 bytes and more. */
+/* The matrix route reads a large transpose in many short runs. So the banded route, which always
+ * streams, wins from the threshold for streaming divided by this. With eager stores and elements of
+ * 4 bytes or more, the matrix route reads long runs too, and holds up to the threshold itself. */
 #define DLXI_BANDED_EARLIER 2
 
 /* ---- The listed route */
@@ -4765,7 +4765,7 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
  * gains up to 25% where the destination's rows are about a KiB long and do not start on a line. */
 #define DLXI_QUEUED_LINES 16
 
-/* ---- Tiles */
+/* ---- Tiles and matrices */
 
 /* The most strips that a plan lists: enough to read a whole line of 1-byte elements. */
 #define DLXI_MAX_STRIPS 64
@@ -4778,10 +4778,10 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
  * vectors in each column spends one more to align the others. */
 #define DLXI_ALIGNED_VECTORS INT64_C(6)
 
-/* The source offsets that a plan lists: a unit's elements, or those of a whole strip of a tile. */
+/* The rows of a block whose offsets a plan lists, and likewise its columns. */
 #define DLXI_MAX_OFFSETS 256
 
-/* A tile that goes straight to the destination takes half of a first-level cache. */
+/* A tile or block that goes straight to the destination takes half of a first-level cache. */
 #define DLXI_DIRECT_TILE_BYTES 16384
 
 /* A buffered tile is small, so that writing it overlaps with reading the next. */
@@ -4838,10 +4838,6 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* If columns lie further apart than this, prefetching a row would mostly fetch its gaps. */
 #define DLXI_MAX_PREFETCHED_STRIDE (2 * DLXI_LINE)
 
-/* Runs are put together in the buffer about this much at a time, which leaves most of the
- * first-level cache to the bands. */
-#define DLXI_DRAIN_BYTES 8192
-
 /* ---- The bits route */
 
 /* From this many bits, it pays to treat the ends of a run apart and move the rest as whole bytes.
@@ -4885,9 +4881,7 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 
 /* ---- Tables */
 
-/* A block of rows has about this size, which stays in the second-level cache. With many parts it is
- * larger, so that each part's copy has enough bytes to pay for its plan. */
-#define DLXI_BLOCK_BYTES (INT64_C(256) << 10)
+/* A block of rows has at least this much for each part, to pay for the plan of the part's copy. */
 #define DLXI_BLOCK_PART_BYTES (INT64_C(16) << 10)
 
 /* Starting a matrix of a table takes as long as the copy engine needs for about this many bytes. An
@@ -5438,11 +5432,11 @@ DLXI_INLINE int64_t dlxi_cache_bytes(void) { return DLXI_ASSUMED_CACHE; }
 
 /* ---- src/cpu/kernels/isa.h ------------------------------------------------------------------- */
 
-/* What an instruction set (an ISA) provides: a table of kernels, and their arguments. */
+/* What an instruction set (an ISA) provides: a table of kernels. */
 
-#include <string.h>
+/* ---- src/cpu/kernels/block.h ----------------------------------------------------------------- */
 
-#define DLXI_MAX_VECTOR 32
+/* What one call of a kernel moves: a matrix to transpose, or the rows of a pattern. */
 
 DLXI_INLINE int64_t dlxi_line_offset(const void *address) {
     return (int64_t)((uintptr_t)address % DLXI_LINE);
@@ -5483,7 +5477,17 @@ typedef struct dlxi_pattern {
     dlxi_byte loaded[DLXI_MAX_MASKED_LOADS * DLXI_LINE]; /* the masks: 0xff for each byte to load */
 } dlxi_pattern;
 
-/* What one call of a kernel moves: a matrix to transpose. Each of its columns becomes a run.
+/* The stores and loads that a pattern of segments can have, from the cheapest on. Any other pattern
+ * gets spare ones. */
+/* clang-format off */
+#define DLXI_EACH_SHUFFLE(X)                                                                       \
+    X(1, 1) X(1, 2) X(1, 3) X(1, 4) X(1, 8) X(2, 2) X(3, 1) X(4, 1) X(3, 3) X(3, 4) X(4, 4)
+/* clang-format on */
+
+/* One number for those two, to switch on. */
+#define DLXI_SHUFFLE(stores, loads) ((stores)*16 + (loads))
+
+/* A matrix to transpose. Each of its columns becomes a run.
  *
  *     in:                   a0 a1 a2            out:              a0 b0
  *     in + row_stride:      b0 b1 b2     =>     out + pitch:      a1 b1
@@ -5576,146 +5580,38 @@ DLXI_INLINE dlxi_block dlxi_layer_of(dlxi_block block, int64_t layer) {
     return block;
 }
 
-/* Lists the offsets of `count` rows. If the block has fewer, its first stands in for the rest. */
-DLXI_INLINE void dlxi_list_rows(int64_t *offsets, const dlxi_block *block, int count) {
-    if (block->rows != NULL && block->height >= count) {
-        memcpy(offsets, block->rows, (size_t)count * sizeof *offsets);
-        return;
-    }
-    DLXI_FEW_STEPS
-    for (int i = 0; i < count; i++) offsets[i] = dlxi_row_at(block, i < block->height ? i : 0);
-}
-
-/* Steps through the addresses of a block's columns, in the destination. */
-typedef struct dlxi_targets {
-    uintptr_t out; /* an integer, since it ends beyond the memory */
-    const int64_t *columns;
-    int64_t pitch;
-    bool listed;
-} dlxi_targets;
-
-/* `out` is where the rows at hand start. `listed` says whether the block lists its columns. As a
- * constant, it saves a test at each step. */
-DLXI_INLINE dlxi_targets dlxi_targets_from(const dlxi_block *block, uintptr_t out, int64_t column,
-                                           bool listed) {
-    const dlxi_targets targets = {out + (uintptr_t)(listed ? 0 : column * block->pitch),
-                                  listed ? block->columns + column : NULL, block->pitch, listed};
-    return targets;
-}
-
-DLXI_INLINE dlxi_byte *dlxi_next_target(dlxi_targets *targets) {
-    DLXI_OPAQUE(targets->out);
-    const uintptr_t out = targets->out;
-    if (targets->listed) return dlxi_pointer(out + (uintptr_t)*targets->columns++);
-    targets->out += (uintptr_t)targets->pitch;
-    return dlxi_pointer(out);
-}
-
-/* Prefetches beyond the next `count` targets. */
-DLXI_INLINE void dlxi_prefetch_targets(dlxi_targets targets, int64_t ahead, int64_t count) {
-    DLXI_FEW_STEPS
-    for (int64_t i = 0; i < count; i++) dlxi_prefetch(dlxi_next_target(&targets), ahead);
-}
-
-/* Calls an inline function with a block, and with `listed` and `size` for it as constants. */
-#define DLXI_FOR_TARGETS(function, block)                                                          \
-    do {                                                                                           \
-        if ((block)->columns != NULL)                                                              \
-            DLXI_FOR_SIZE((block)->size, function, *(block), true);                                \
-        else                                                                                       \
-            DLXI_FOR_SIZE((block)->size, function, *(block), false);                               \
-    } while (0)
-
 /* Whether a loop over single elements is better run along the rows. Running it along the columns
  * writes in order, but each takes a while to start. */
 DLXI_INLINE bool dlxi_goes_by_rows(const dlxi_block *block) {
     return block->columns == NULL && block->width >= block->height && block->height < DLXI_WAYS;
 }
 
-/* What is left of `count` after whole groups of `side`, a power of two. It is from 1 to `side`. */
-DLXI_INLINE int64_t dlxi_odd_part(int64_t count, int64_t side) {
-    return ((count - 1) & (side - 1)) + 1;
-}
-
-/* Steps along a loop, some steps at a time: along a row of a pattern, or down the rows of a matrix.
- * The addresses are integers, since they end beyond the memory. */
-typedef struct dlxi_stepper {
-    uintptr_t out;
-    uintptr_t in;
-    dlxi_loop left; /* the steps that remain */
-    int64_t at_once;
-} dlxi_stepper;
-
-DLXI_INLINE dlxi_stepper dlxi_along_pattern(const dlxi_block *block, int64_t row, dlxi_loop steps,
-                                            int64_t at_once) {
-    const dlxi_stepper at = {(uintptr_t)(block->out + row * block->pitch),
-                             (uintptr_t)(block->in + row * block->stride), steps, at_once};
-    return at;
-}
-
-/* If the rows are listed, `in` stays where it is. */
-DLXI_INLINE dlxi_stepper dlxi_down_rows(const dlxi_block *block, int64_t layer, int64_t at_once,
-                                        int size) {
-    const dlxi_block b = dlxi_layer_of(*block, layer);
-    const dlxi_stepper at = {(uintptr_t)b.out,
-                             (uintptr_t)b.in,
-                             {b.height, b.rows != NULL ? 0 : b.row_stride, size},
-                             at_once};
-    return at;
-}
-
-/* The offsets of the rows at hand, from at->in. `first` lists those of the block's first. */
-DLXI_INLINE const int64_t *dlxi_rows_at_hand(const dlxi_block *block, const dlxi_stepper *at,
-                                             const int64_t *first) {
-    const int64_t done = block->height - at->left.count;
-    const int64_t *rows = block->rows != NULL && done > 0 ? block->rows + done : first;
-    DLXI_OPAQUE(rows);
-    return rows;
-}
-
-DLXI_INLINE void dlxi_step(dlxi_stepper *at, int64_t steps) {
-    at->out += (uintptr_t)steps * (uintptr_t)at->left.dst_stride;
-    at->in += (uintptr_t)steps * (uintptr_t)at->left.src_stride;
-    at->left.count -= steps;
-    DLXI_OPAQUE(at->out);
-    DLXI_OPAQUE(at->in);
-}
-
-/* Runs a statement at each place of a stepper. The last place is moved back to end with the loop.
- */
-#define DLXI_AT_EACH_PLACE(at, statement)                                                          \
-    for (;; dlxi_step(&(at), (at).left.count - (at).at_once)) {                                    \
-        do {                                                                                       \
-            statement;                                                                             \
-            dlxi_step(&(at), (at).at_once);                                                        \
-        } while ((at).left.count >= (at).at_once);                                                 \
-        if ((at).left.count == 0) break;                                                           \
-    }
+#define DLXI_MAX_VECTOR 32
 
 /* Every kernel that moves a block has this signature. */
 typedef void (*dlxi_block_kernel)(const dlxi_block *block);
 
 /* The columns that `transpose_lines` takes at a time: a segment, or two of larger elements. */
-DLXI_INLINE int dlxi_line_columns(int size) { return (size < 4 ? 1 : 2) * DLXI_SEGMENT / size; }
+DLXI_INLINE int dlxi_line_columns(int size) {
+    return (size < 4 ? 1 : 2) * DLXI_SEGMENT >> dlxi_trailing_zeros((uint64_t)size);
+}
 
-/* Elements of 3, 6 or 12 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
+/* Elements of 3 or 6 bytes, such as RGB pixels, are transposed 12 bytes at a time. Each gets a
  * third more room, which makes a segment of elements whose size is a power of two. These two give
  * the shuffles that do that, and undo it. */
 #define DLXI_TRIPLES INT64_C(12)
 
 DLXI_INLINE const dlxi_byte *dlxi_widening(int size) {
-    static const dlxi_byte picks[3][DLXI_SEGMENT] = {
+    static const dlxi_byte picks[2][DLXI_SEGMENT] = {
         {0, 1, 2, 0, 3, 4, 5, 0, 6, 7, 8, 0, 9, 10, 11, 0},
-        {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0},
-        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+        {0, 1, 2, 3, 4, 5, 0, 0, 6, 7, 8, 9, 10, 11, 0, 0}};
     return picks[size / 6];
 }
 
 DLXI_INLINE const dlxi_byte *dlxi_narrowing(int size) {
-    static const dlxi_byte picks[3][DLXI_SEGMENT] = {
+    static const dlxi_byte picks[2][DLXI_SEGMENT] = {
         {0, 1, 2, 4, 5, 6, 8, 9, 10, 12, 13, 14, 0, 0, 0, 0},
-        {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0},
-        {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 0, 0, 0, 0}};
+        {0, 1, 2, 3, 4, 5, 8, 9, 10, 11, 12, 13, 0, 0, 0, 0}};
     return picks[size / 6];
 }
 
@@ -5777,43 +5673,6 @@ typedef struct dlxi_isa {
     void (*stream_columns)(const dlxi_block *block, bool bools);
     void (*fence)(void);
 } dlxi_isa;
-
-/* Calls an inline function with each height and size that can be zipped, as constants. */
-#define DLXI_FOR_ZIP(height, size, kernel, block)                                                  \
-    do {                                                                                           \
-        switch ((height)*16 + (size)) {                                                            \
-        case 0x21: kernel(block, 2, 1); break;                                                     \
-        case 0x22: kernel(block, 2, 2); break;                                                     \
-        case 0x24: kernel(block, 2, 4); break;                                                     \
-        case 0x28: kernel(block, 2, 8); break;                                                     \
-        case 0x41: kernel(block, 4, 1); break;                                                     \
-        case 0x42: kernel(block, 4, 2); break;                                                     \
-        case 0x44: kernel(block, 4, 4); break;                                                     \
-        case 0x81: kernel(block, 8, 1); break;                                                     \
-        case 0x82: kernel(block, 8, 2); break;                                                     \
-        default: kernel(block, 16, 1); break;                                                      \
-        }                                                                                          \
-    } while (0)
-
-/* Calls an inline function with a size of 3, 6 or 12, as a constant. */
-#define DLXI_FOR_TRIPLES(kernel, block)                                                            \
-    do {                                                                                           \
-        switch ((block)->size) {                                                                   \
-        case 3: kernel(*(block), 3); break;                                                        \
-        case 6: kernel(*(block), 6); break;                                                        \
-        default: kernel(*(block), 12); break;                                                      \
-        }                                                                                          \
-    } while (0)
-
-/* The stores and loads that a pattern of segments can have, from the cheapest on. Any other pattern
- * gets spare ones. */
-/* clang-format off */
-#define DLXI_EACH_SHUFFLE(X)                                                                       \
-    X(1, 1) X(1, 2) X(1, 3) X(1, 4) X(1, 8) X(2, 2) X(3, 1) X(4, 1) X(3, 3) X(3, 4) X(4, 4)
-/* clang-format on */
-
-/* One number for those two, to switch on. */
-#define DLXI_SHUFFLE(stores, loads) ((stores)*16 + (loads))
 
 /* ---- src/cpu/kernels/scalar.h ---------------------------------------------------------------- */
 
@@ -5899,7 +5758,7 @@ typedef struct dlxi_granule {
     int64_t columns;
 } dlxi_granule;
 
-/* Counts of instructions, for a whole block. One on 64 bytes counts twice. */
+/* Counts of instructions, for one layer of a block. One on 64 bytes counts twice. */
 typedef struct dlxi_work {
     int64_t loads;
     int64_t shuffles;
@@ -6170,9 +6029,8 @@ static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const d
 
 static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return dlxi_granule_of(
-        dlxi_elements_in(DLXI_LINE, block->size),
-        dlxi_elements_in(block->size < 4 ? DLXI_SEGMENT : 2 * DLXI_SEGMENT, block->size));
+    return dlxi_granule_of(dlxi_elements_in(DLXI_LINE, block->size),
+                           dlxi_line_columns((int)block->size));
 }
 
 static bool dlxi_can_transpose_lines(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6197,9 +6055,8 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return (block->size == 3 || block->size == 6 || block->size == 12) &&
-           block->stride == block->size && dlxi_row_bytes(block) >= DLXI_SEGMENT &&
-           dlxi_column_bytes(block) >= 2 * DLXI_TRIPLES;
+    return (block->size == 3 || block->size == 6) && block->stride == block->size &&
+           dlxi_row_bytes(block) >= DLXI_SEGMENT && dlxi_column_bytes(block) >= 2 * DLXI_TRIPLES;
 }
 
 static dlxi_granule dlxi_triple_granule(const dlxi_block *block, const dlxi_isa *isa) {
@@ -6383,7 +6240,8 @@ static void dlxi_move_few_rows(const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     const int64_t width = block->width - dlxi_unpadded_columns(block);
     isa = dlxi_isa_within(isa, width * block->size);
-    for (int64_t first = 0, count = dlxi_odd_part(block->height, side); first < block->height;
+    const int64_t odd = block->height & (side - 1);
+    for (int64_t first = 0, count = odd != 0 ? odd : side; first < block->height;
          first += count, count = side) {
         dlxi_block part = dlxi_columns_of(dlxi_rows_of(*block, first, count), 0, width);
         if (first * block->size % DLXI_LINE >= DLXI_SEGMENT || (first > 0 && first < side))
@@ -6442,6 +6300,134 @@ static bool dlxi_scan(const dlxi_isa *isa, const dlxi_byte *in, int64_t bytes) {
 
 /* The kernels that SSE2 and NEON share. Their vectors are one segment, and they need only to load,
  * store and pair those. */
+
+/* ---- src/cpu/kernels/stepping.h -------------------------------------------------------------- */
+
+/* How the vector kernels of all instruction sets step through a block. */
+
+#include <string.h>
+
+/* Lists the offsets of `count` rows. If the block has fewer, its first stands in for the rest. */
+DLXI_INLINE void dlxi_list_rows(int64_t *offsets, const dlxi_block *block, int count) {
+    if (block->rows != NULL && block->height >= count) {
+        memcpy(offsets, block->rows, (size_t)count * sizeof *offsets);
+        return;
+    }
+    DLXI_FEW_STEPS
+    for (int i = 0; i < count; i++) offsets[i] = dlxi_row_at(block, i < block->height ? i : 0);
+}
+
+/* Steps through the addresses of a block's columns, in the destination. */
+typedef struct dlxi_targets {
+    uintptr_t out; /* an integer, since it ends beyond the memory */
+    const int64_t *columns;
+    int64_t pitch;
+    bool listed;
+} dlxi_targets;
+
+/* `out` is where the rows at hand start. `listed` says whether the block lists its columns. As a
+ * constant, it saves a test at each step. */
+DLXI_INLINE dlxi_targets dlxi_targets_from(const dlxi_block *block, uintptr_t out, int64_t column,
+                                           bool listed) {
+    const dlxi_targets targets = {out + (uintptr_t)(listed ? 0 : column * block->pitch),
+                                  listed ? block->columns + column : NULL, block->pitch, listed};
+    return targets;
+}
+
+DLXI_INLINE dlxi_byte *dlxi_next_target(dlxi_targets *targets) {
+    DLXI_OPAQUE(targets->out);
+    const uintptr_t out = targets->out;
+    if (targets->listed) return dlxi_pointer(out + (uintptr_t)*targets->columns++);
+    targets->out += (uintptr_t)targets->pitch;
+    return dlxi_pointer(out);
+}
+
+/* Prefetches beyond the next `count` targets. */
+DLXI_INLINE void dlxi_prefetch_targets(dlxi_targets targets, int64_t ahead, int64_t count) {
+    DLXI_FEW_STEPS
+    for (int64_t i = 0; i < count; i++) dlxi_prefetch(dlxi_next_target(&targets), ahead);
+}
+
+/* Calls an inline function with a block, and with `listed` and `size` for it as constants. */
+#define DLXI_FOR_TARGETS(function, block)                                                          \
+    do {                                                                                           \
+        if ((block)->columns != NULL)                                                              \
+            DLXI_FOR_SIZE((block)->size, function, *(block), true);                                \
+        else                                                                                       \
+            DLXI_FOR_SIZE((block)->size, function, *(block), false);                               \
+    } while (0)
+
+/* Steps along a loop, some steps at a time: along a row of a pattern, or down the rows of a matrix.
+ * The addresses are integers, since they end beyond the memory. */
+typedef struct dlxi_stepper {
+    uintptr_t out;
+    uintptr_t in;
+    dlxi_loop left; /* the steps that remain */
+    int64_t at_once;
+} dlxi_stepper;
+
+DLXI_INLINE dlxi_stepper dlxi_along_pattern(const dlxi_block *block, int64_t row, dlxi_loop steps,
+                                            int64_t at_once) {
+    const dlxi_stepper at = {(uintptr_t)(block->out + row * block->pitch),
+                             (uintptr_t)(block->in + row * block->stride), steps, at_once};
+    return at;
+}
+
+/* If the rows are listed, `in` stays where it is. */
+DLXI_INLINE dlxi_stepper dlxi_down_rows(const dlxi_block *block, int64_t layer, int64_t at_once,
+                                        int size) {
+    const dlxi_block b = dlxi_layer_of(*block, layer);
+    const dlxi_stepper at = {(uintptr_t)b.out,
+                             (uintptr_t)b.in,
+                             {b.height, b.rows != NULL ? 0 : b.row_stride, size},
+                             at_once};
+    return at;
+}
+
+/* The offsets of the rows at hand, from at->in. `first` lists those of the block's first. */
+DLXI_INLINE const int64_t *dlxi_rows_at_hand(const dlxi_block *block, const dlxi_stepper *at,
+                                             const int64_t *first) {
+    const int64_t done = block->height - at->left.count;
+    const int64_t *rows = block->rows != NULL && done > 0 ? block->rows + done : first;
+    DLXI_OPAQUE(rows);
+    return rows;
+}
+
+DLXI_INLINE void dlxi_step(dlxi_stepper *at, int64_t steps) {
+    at->out += (uintptr_t)steps * (uintptr_t)at->left.dst_stride;
+    at->in += (uintptr_t)steps * (uintptr_t)at->left.src_stride;
+    at->left.count -= steps;
+    DLXI_OPAQUE(at->out);
+    DLXI_OPAQUE(at->in);
+}
+
+/* Runs a statement at each place of a stepper. The last place is moved back to end with the loop.
+ */
+#define DLXI_AT_EACH_PLACE(at, statement)                                                          \
+    for (;; dlxi_step(&(at), (at).left.count - (at).at_once)) {                                    \
+        do {                                                                                       \
+            statement;                                                                             \
+            dlxi_step(&(at), (at).at_once);                                                        \
+        } while ((at).left.count >= (at).at_once);                                                 \
+        if ((at).left.count == 0) break;                                                           \
+    }
+
+/* Calls an inline function with each height and size that can be zipped, as constants. */
+#define DLXI_FOR_ZIP(height, size, kernel, block)                                                  \
+    do {                                                                                           \
+        switch ((height)*16 + (size)) {                                                            \
+        case 0x21: kernel(block, 2, 1); break;                                                     \
+        case 0x22: kernel(block, 2, 2); break;                                                     \
+        case 0x24: kernel(block, 2, 4); break;                                                     \
+        case 0x28: kernel(block, 2, 8); break;                                                     \
+        case 0x41: kernel(block, 4, 1); break;                                                     \
+        case 0x42: kernel(block, 4, 2); break;                                                     \
+        case 0x44: kernel(block, 4, 4); break;                                                     \
+        case 0x81: kernel(block, 8, 1); break;                                                     \
+        case 0x82: kernel(block, 8, 2); break;                                                     \
+        default: kernel(block, 16, 1); break;                                                      \
+        }                                                                                          \
+    } while (0)
 
 #ifdef DLXI_X86
 #include <emmintrin.h>
@@ -6974,7 +6960,10 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose_triples(const dlxi_block *block) {
-    DLXI_FOR_TRIPLES(dlxi_avx2_triples, block);
+    if (block->size == 3)
+        dlxi_avx2_triples(*block, 3);
+    else
+        dlxi_avx2_triples(*block, 6);
 }
 
 DLXI_AVX2 static void dlxi_avx2_splat(const dlxi_block *block) {
@@ -7073,8 +7062,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_repeats(dlxi_block b, bool whole, bool spar
     const dlxi_loop steps = {b.width, pattern->src_stride, pattern->dst_stride};
     const int64_t at_once = 2 * pattern->steps;
     const bool distant = pattern->src_ahead != 0 || b.ahead != 0; /* only then does it prefetch */
-    const bool is_short =
-        stores * loads <= 3; /* so that testing `distant` in the loop would slow it */
+    /* A short loop has two versions, since testing `distant` would slow it. */
+    const bool is_short = stores * loads <= 3;
     dlxi_avx2_pattern p;
     p.src_stride = (uintptr_t)(pattern->steps * pattern->src_stride);
     p.dst_stride = (uintptr_t)(pattern->steps * pattern->dst_stride);
@@ -7508,7 +7497,10 @@ DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
 }
 
 static void dlxi_neon_transpose_triples(const dlxi_block *block) {
-    DLXI_FOR_TRIPLES(dlxi_neon_triples, block);
+    if (block->size == 3)
+        dlxi_neon_triples(*block, 3);
+    else
+        dlxi_neon_triples(*block, 6);
 }
 
 /* A pick that a load lacks is 16 or more after the subtraction, and then leaves its byte alone. */
@@ -7646,8 +7638,8 @@ typedef struct dlxi_kernel {
     bool (*accepts)(const dlxi_block *block, const dlxi_isa *isa);
     /* The next three are for a block that it accepts. */
     dlxi_granule (*granule)(const dlxi_block *block, const dlxi_isa *isa);
-    void (*count)(dlxi_work *work, const dlxi_block *block,
-                  const dlxi_isa *isa); /* adds to *work */
+    /* Adds the work for one layer to *work. */
+    void (*count)(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa);
     void (*move)(const dlxi_block *block, const dlxi_isa *isa);
 } dlxi_kernel;
 
@@ -7657,8 +7649,7 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "elements"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_takes_any),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_elements),
      DLXI_SET(move, dlxi_move_elements)},
-    /* The same, for contiguous rows of elements of an odd size: each gets one wider load and store.
-     */
+    /* The same, for contiguous rows of an odd size. Each element gets one wider load and store. */
     {DLXI_SET(name, "padded"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_pad),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_padded),
      DLXI_SET(move, dlxi_move_padded)},
@@ -7694,7 +7685,7 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "lines"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_lines), DLXI_SET(granule, dlxi_line_granule),
      DLXI_SET(count, dlxi_count_lines), DLXI_SET(move, dlxi_move_lines)},
-    /* Contiguous rows of elements of 3, 6 or 12 bytes. */
+    /* Contiguous rows of elements of 3 or 6 bytes. */
     {DLXI_SET(name, "triples"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_triples), DLXI_SET(granule, dlxi_triple_granule),
      DLXI_SET(count, dlxi_count_triples), DLXI_SET(move, dlxi_move_triples)},
@@ -8330,9 +8321,9 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
     sweep->kernel = dlxi_choose_kernel(&block, isa);
     const int64_t run = (plan->ring * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
     const int64_t columns_at_once = sweep->kernel->granule(&block, isa).columns;
-    sweep->batch =
-        dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * columns_at_once) * columns_at_once,
-                 DLXI_BUFFER_BYTES / run);
+    /* A batch takes a quarter of the first-level cache, which leaves most of it to the bands. */
+    const int64_t groups = dlxi_divide_up(DLXI_WAYS * DLXI_WAY_BYTES / 4, run * columns_at_once);
+    sweep->batch = dlxi_min(groups * columns_at_once, DLXI_BUFFER_BYTES / run);
 
     /* Streaming straight from the bands gains about 15% on large transposes of 4 bytes and more. */
     isa = dlxi_isa_within(isa, plan->cell & -plan->cell);
@@ -8844,11 +8835,6 @@ static void dlxi_consider_each_strip(dlxi_choice *best, dlxi_tiled_plan *plan, i
     const dlxi_tile *tile = &plan->tile;
     dlxi_loop columns = *dlxi_main_loop(tile);
     columns.count = steps;
-    /* The transposing kernels read forward, so they write a reversed strip from its far end. */
-    if (tile->elements > 1 && columns.src_stride == -tile->size && tile->size <= DLXI_SEGMENT) {
-        columns.src_stride = -columns.src_stride;
-        columns.dst_stride = -columns.dst_stride;
-    }
     dlxi_block block =
         dlxi_block_of(tile->elements, tile->loops[0].src_stride, columns, tile->size);
     if (tile->unit_depth > 1) block.rows = plan->source.offsets;
@@ -8929,13 +8915,22 @@ typedef struct dlxi_matrix {
     dlxi_chain rows;
     dlxi_chain columns;
     dlxi_loop loops[2][DLXI_SIDE_LOOPS]; /* of those two */
-    dlxi_nest outer;
-    dlxi_block block; /* a typical one */
+    dlxi_nest outer;                     /* the layers, and then the other loops */
+    dlxi_block block;                    /* a typical one */
     int64_t closed_steps;
 } dlxi_matrix;
 
-/* Moves loops out of the nest. One that would lengthen either side goes to the shorter. Columns
- * that are shorter than a segment have to follow each other, so then they stay one loop. */
+/* Whether one loop is contiguous in the destination, and another in the source. */
+DLXI_INLINE bool dlxi_transposes(const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest);
+    return fastest > 0 && nest->loops[0].dst_stride == nest->size &&
+           nest->loops[0].src_stride != 0 &&
+           (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride) == nest->size;
+}
+
+/* Moves loops from the nest to the sides. A loop that would lengthen either goes to the shorter.
+ * While the rows make less than a segment, the columns keep to one loop: the kernels for such flat
+ * blocks need evenly spaced columns. */
 static void dlxi_choose_sides(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest *nest) {
     dlxi_lengthen(columns, dlxi_take_forward(nest, dlxi_fastest_in_source(nest)));
     for (;;) {
@@ -8968,55 +8963,59 @@ static bool dlxi_reads_one_run(const dlxi_nest *nest) {
     return true;
 }
 
-/* Finds the matrix of a nest, and considers it for *best. Returns whether it is the cheapest. */
-DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
-                                      const dlxi_nest *nest) {
-    const int64_t size = nest->size;
-    const int fastest = dlxi_fastest_in_source(nest);
-    if (fastest <= 0 || nest->bools || nest->loops[0].dst_stride != size ||
-        nest->loops[0].src_stride == 0 ||
-        (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride) != size)
-        return false;
+/* The nest transposes. */
+DLXI_INLINE void dlxi_make_matrix(dlxi_matrix *matrix, const dlxi_nest *nest) {
     dlxi_chain rows = {1, 0, matrix->loops[0]};
     dlxi_chain columns = {1, 0, matrix->loops[1]};
-    dlxi_assign_nest(&matrix->outer, nest);
-    dlxi_choose_sides(&rows, &columns, &matrix->outer);
+    dlxi_nest *outer = &matrix->outer;
+    dlxi_assign_nest(outer, nest);
+    dlxi_choose_sides(&rows, &columns, outer);
     matrix->rows = rows;
     matrix->columns = columns;
 
-    const dlxi_loop across = {dlxi_min(columns.count, DLXI_MAX_OFFSETS), size,
+    const dlxi_loop across = {dlxi_min(columns.count, DLXI_MAX_OFFSETS), nest->size,
                               columns.loops[0].dst_stride};
     dlxi_block *block = &matrix->block;
     *block = dlxi_block_of(dlxi_min(rows.count, DLXI_MAX_OFFSETS), rows.loops[0].src_stride, across,
-                           size);
+                           nest->size);
     if (rows.depth > 1) block->rows = dlxi_some_list;
     if (columns.depth > 1) block->columns = dlxi_some_list;
-    const int64_t bytes = rows.count * columns.count * size;
-    if (matrix->outer.depth > 0 && bytes <= DLXI_DIRECT_TILE_BYTES / 2) {
-        block->layers = dlxi_remove_loop(&matrix->outer, 0);
-        dlxi_insert_loop(&matrix->outer, 0, block->layers);
-        block->layers.count =
-            dlxi_min(block->layers.count, dlxi_divide(DLXI_DIRECT_TILE_BYTES, bytes));
-    } else {
-        dlxi_insert_loop(&matrix->outer, 0, block->layers);
-    }
+
+    /* If a block has room for several matrices, the next loop makes the layers. */
+    const int64_t room =
+        dlxi_divide(DLXI_DIRECT_TILE_BYTES, rows.count * columns.count * nest->size);
+    if (outer->depth == 0 || room < 2) dlxi_insert_loop(outer, 0, block->layers);
+    block->layers = outer->loops[0];
+    block->layers.count = dlxi_min(block->layers.count, dlxi_max(room, 1));
+
     matrix->closed_steps = -1;
     if (dlxi_row_bytes(block) < DLXI_SEGMENT && dlxi_reads_one_run(nest))
         matrix->closed_steps = dlxi_closed_steps(rows.loops[rows.depth - 1].src_stride,
                                                  dlxi_row_bytes(block), INT64_MAX);
     if (matrix->closed_steps >= 0) block->open_rows = block->height;
+}
 
-    dlxi_choice choice = *best;
-    const int64_t listing =
+/* Whether the kernel's columns would push each other out of the cache before their lines are
+ * complete. Those are better off in the tiled route's buffer. */
+DLXI_INLINE bool dlxi_columns_collide(const dlxi_choice *choice, const dlxi_block *block) {
+    return choice->kernel->order == DLXI_AT_ONCE &&
+           choice->kernel->granule(block, choice->isa).rows * block->size < DLXI_LINE &&
+           dlxi_runs_collide(dlxi_min(block->width, dlxi_runs_at_once(block->pitch, block->size)),
+                             block->pitch);
+}
+
+/* Returns whether the nest has a matrix that is cheaper than *best, and then updates both. */
+DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
+                                      const dlxi_nest *nest) {
+    if (nest->bools || !dlxi_transposes(nest)) return false;
+    dlxi_make_matrix(matrix, nest);
+    const dlxi_block *block = &matrix->block;
+    const int64_t offsets =
         (block->rows != NULL ? block->height : 0) + (block->columns != NULL ? block->width : 0);
+    dlxi_choice choice = *best;
     if (!dlxi_consider(&choice, block, block->height * block->width * block->layers.count,
-                       listing * DLXI_STORE_COST))
-        return false;
-    /* Columns that push each other out of the cache are better off in the tiled route's buffer. */
-    if (choice.kernel->order == DLXI_AT_ONCE &&
-        choice.kernel->granule(block, choice.isa).rows * size < DLXI_LINE &&
-        dlxi_runs_collide(dlxi_min(block->width, dlxi_runs_at_once(block->pitch, size)),
-                          block->pitch))
+                       offsets * DLXI_STORE_COST) ||
+        dlxi_columns_collide(&choice, block))
         return false;
     *best = choice;
     return true;
@@ -9063,10 +9062,11 @@ DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matri
     dlxi_matrix_plan *plan = &copy->by.matrix;
     const dlxi_block *block = &matrix->block;
     const dlxi_granule granule = kernel->granule(block, copy->isa);
-    /* A tall block is read again for each few columns, so it has to stay in the cache. */
+    /* A tall block is read again for each few columns, so it has to stay in the cache. Any other
+     * keeps a line of each row there, for the next block. */
     const int64_t height = dlxi_is_tall(block)
                                ? dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block))
-                               : DLXI_SHORT_RUN;
+                               : DLXI_CACHED_LINES / 8;
     const dlxi_cut layers = {1, block->layers.count, 1};
     plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, height, granule.rows, true);
     plan->cuts[1] =
@@ -9438,12 +9438,13 @@ DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources
     dlxi_choice best = dlxi_start_choice(plan->isa, dlxi_steps(nest->loops, nest->depth));
     dlxi_matrix matrix;
     best.cost = dlxi_listed_cost(&best, nest->size);
-    /* With just two loops, of which one is that short, a tile is the matrix. */
+    /* Two loops, of which one is that short, are a tile just as well as a matrix. */
     const bool is_tile =
         nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
     const bool transposes = !is_tile && dlxi_search_may_pay(&best, nest->size) &&
                             dlxi_consider_matrix(&best, &matrix, nest);
-    /* Only a pattern could beat a matrix, and that is unlikely unless one of its loops is short. */
+    /* Tiles beat a matrix by streaming, or with a pattern. A pattern is unlikely unless one of the
+     * loops is short, so for others the search must add less than 2% to the copy. */
     const bool tries_tiles =
         !transposes || plan->stream || best.cost > 50 * DLXI_PLANNING_COST ||
         dlxi_min(matrix.loops[0][0].count, matrix.loops[1][0].count) <= DLXI_MAX_LOADS;
@@ -9459,8 +9460,8 @@ DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
     plan->stream = bytes >= resources->stream_bytes &&
                    DLXI_AT_LEAST(dlxi_destination_run(&plan->nest), DLXI_WRITE_RUN);
-    const bool wide_tiles = resources->eager_stores && plan->nest.size >= 4;
-    const int64_t banded_bytes = resources->stream_bytes / (wide_tiles ? 1 : DLXI_BANDED_EARLIER);
+    const bool wide_blocks = resources->eager_stores && plan->nest.size >= 4;
+    const int64_t banded_bytes = resources->stream_bytes / (wide_blocks ? 1 : DLXI_BANDED_EARLIER);
     const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >= banded_bytes;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_RUN)
         dlxi_plan_runs(plan);
@@ -10155,10 +10156,6 @@ static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlx
             dlxi_open_steps(plan->closed_steps, walk->count, walk->main.count - walk->first);
     } else {
         block.width = walk->count;
-        if (block.pattern == NULL && block.pitch < 0) { /* the block starts at the last step */
-            out -= (block.width - 1) * block.pitch;
-            in -= (block.width - 1) * block.stride;
-        }
     }
     for (int64_t strip = 0; strip < plan->tile.strips; strip += plan->strips_per_block) {
         block.out = out + strip * plan->pitch;
@@ -12508,8 +12505,9 @@ static bool dlxi_cuts_runs(const dlxi_blocks *blocks, const dlx_view *part) {
 
 /* Returns false if blocks would not help. A table that stays in the largest cache needs none. */
 static bool dlxi_plan_blocks(dlxi_blocks *blocks, const dlxi_table *table, const dlxi_rows *rows) {
+    const int64_t cached = DLXI_CACHED_LINES * DLXI_LINE / 2; /* half of the second-level cache */
     const int64_t wanted =
-        DLXI_PIECE(dlxi_max(DLXI_BLOCK_BYTES, (int64_t)table->count * DLXI_BLOCK_PART_BYTES), 200);
+        DLXI_PIECE(dlxi_max(cached, (int64_t)table->count * DLXI_BLOCK_PART_BYTES), 200);
     if (table->bytes < DLXI_CACHE_BYTES / 2 || table->bytes < 2 * wanted) return false;
     int64_t bytes = table->wide->shape[table->axis] * dlxi_element_bytes(table->wide->dtype);
     blocks->table = table;
@@ -12623,8 +12621,8 @@ typedef struct dlxi_table_plan {
     int64_t group;
     int64_t rows; /* in a stripe */
     const dlxi_kernel *kernel;
-    dlxi_pattern
-        pattern;   /* if the kernel reads one; each tile gives it the offsets of its columns */
+    /* If the kernel reads one. Each tile gives it the offsets of its columns. */
+    dlxi_pattern pattern;
     bool permutes; /* that pattern has masks, and so can stream by itself */
     bool stream;   /* the writer streams */
     bool large;    /* the table does not stay in the cache */

@@ -78,9 +78,9 @@
 /* The largest caches are shared by dozens of cores, so no result above this counts on staying. */
 #define DLXI_MAX_CACHED_BYTES (32 << 20)
 
-/* Tiles read a large transpose in many short runs, so the banded route, which always streams, wins
- * from the threshold for streaming divided by this. That does not hold against the wide tiles of
- * elements of 4 bytes and more. */
+/* The matrix route reads a large transpose in many short runs. So the banded route, which always
+ * streams, wins from the threshold for streaming divided by this. With eager stores and elements of
+ * 4 bytes or more, the matrix route reads long runs too, and holds up to the threshold itself. */
 #define DLXI_BANDED_EARLIER 2
 
 /* ---- The listed route */
@@ -117,7 +117,7 @@
  * gains up to 25% where the destination's rows are about a KiB long and do not start on a line. */
 #define DLXI_QUEUED_LINES 16
 
-/* ---- Tiles */
+/* ---- Tiles and matrices */
 
 /* The most strips that a plan lists: enough to read a whole line of 1-byte elements. */
 #define DLXI_MAX_STRIPS 64
@@ -130,10 +130,10 @@
  * vectors in each column spends one more to align the others. */
 #define DLXI_ALIGNED_VECTORS INT64_C(6)
 
-/* The source offsets that a plan lists: a unit's elements, or those of a whole strip of a tile. */
+/* The rows of a block whose offsets a plan lists, and likewise its columns. */
 #define DLXI_MAX_OFFSETS 256
 
-/* A tile that goes straight to the destination takes half of a first-level cache. */
+/* A tile or block that goes straight to the destination takes half of a first-level cache. */
 #define DLXI_DIRECT_TILE_BYTES 16384
 
 /* A buffered tile is small, so that writing it overlaps with reading the next. */
@@ -190,10 +190,6 @@
 /* If columns lie further apart than this, prefetching a row would mostly fetch its gaps. */
 #define DLXI_MAX_PREFETCHED_STRIDE (2 * DLXI_LINE)
 
-/* Runs are put together in the buffer about this much at a time, which leaves most of the
- * first-level cache to the bands. */
-#define DLXI_DRAIN_BYTES 8192
-
 /* ---- The bits route */
 
 /* From this many bits, it pays to treat the ends of a run apart and move the rest as whole bytes.
@@ -237,9 +233,7 @@
 
 /* ---- Tables */
 
-/* A block of rows has about this size, which stays in the second-level cache. With many parts it is
- * larger, so that each part's copy has enough bytes to pay for its plan. */
-#define DLXI_BLOCK_BYTES (INT64_C(256) << 10)
+/* A block of rows has at least this much for each part, to pay for the plan of the part's copy. */
 #define DLXI_BLOCK_PART_BYTES (INT64_C(16) << 10)
 
 /* Starting a matrix of a table takes as long as the copy engine needs for about this many bytes. An

@@ -31,12 +31,45 @@ TEST(test_long_transposes_are_right_at_every_edge) {
     }
 }
 
-TEST(test_transposes_of_triples_are_right_at_every_edge) {
-    for (int size = 3; size <= 12; size *= 2) {
+TEST(test_transposes_of_odd_sizes_are_right_at_every_edge) {
+    for (int size = 3; size < 16; size++) {
+        if (size == 4 || size == 8) continue;
         for (int64_t rows = 1; rows <= 48 / size + 3; rows++) {
             for (int64_t columns = 1; columns <= 72 / size + 3; columns++) {
                 sweep((trial){size, 3, {5, rows, columns}, .from = {rows * columns, 1, rows}});
                 sweep((trial){size, 2, {rows + 60, columns}, .from = {-1, rows + 60}});
+            }
+        }
+    }
+}
+
+/* Each side is two loops, so its offsets are listed. The longer sides are cut into parts. */
+TEST(test_matrices_of_short_axes_are_right_at_every_edge) {
+    static const int sizes[] = {1, 2, 3, 4, 8, 16, 40};
+    for (int i = 0; i < COUNT_OF(sizes); i++) {
+        for (int64_t n = 2; n <= 19; n++) {
+            for (int64_t m = 3; m < 140; m += 2 * m + n % 3) {
+                sweep((trial){sizes[i], 4, {n, 5, m, 3}, .from = {1, n, 5 * n, 5 * n * m}});
+                sweep((trial){sizes[i], 4, {3, m, 2, n}, .from = {1, -3, 3 * m, -6 * m}});
+                sweep((trial){sizes[i], 3, {n, m, 7}, .from = {1, n, n * m}});
+            }
+        }
+    }
+}
+
+/* Padded loads and stores reach into the next layer, but never beyond the last, or into a gap. */
+TEST(test_layers_of_small_matrices_are_right_at_every_edge) {
+    for (int size = 1; size <= 8; size *= 2) {
+        for (int64_t rows = 2; rows <= 16 / size + 2; rows++) {
+            for (int64_t columns = 2; columns <= 16 / size + 2; columns++) {
+                const int64_t layer = rows * columns;
+                const int64_t layers = rows == columns ? 17000 / layer / size : 2 + layer % 7;
+                trial copy = {size, 3, {layers, columns, rows}, .from = {layer, 1, columns}};
+                sweep(copy);
+                copy.from[0] = layer % 2 == 0 ? -layer : layer + 1;
+                sweep(copy);
+                sweep((trial){
+                    size, 3, {3, columns, rows}, {layer, 1, columns}, .to = {layer + 1, rows, 1}});
             }
         }
     }
@@ -257,7 +290,9 @@ int run_edge_tests(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(test_transposes_are_right_at_every_edge),
         cmocka_unit_test(test_long_transposes_are_right_at_every_edge),
-        cmocka_unit_test(test_transposes_of_triples_are_right_at_every_edge),
+        cmocka_unit_test(test_transposes_of_odd_sizes_are_right_at_every_edge),
+        cmocka_unit_test(test_matrices_of_short_axes_are_right_at_every_edge),
+        cmocka_unit_test(test_layers_of_small_matrices_are_right_at_every_edge),
         cmocka_unit_test(test_splats_are_right_at_every_length),
         cmocka_unit_test(test_sources_with_short_gaps_are_right_for_every_step),
         cmocka_unit_test(test_lists_are_right_for_every_size_and_rest),

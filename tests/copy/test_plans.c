@@ -50,13 +50,13 @@ static long plan_number(trial copy, library_machine machine, const char *field) 
     return found != NULL ? strtol(found + strlen(field), NULL, 10) : 0;
 }
 
-static long strips_of(trial copy, library_machine machine) {
-    return plan_number(copy, machine, " strips=");
+static long columns_of(trial copy, library_machine machine) {
+    return plan_number(copy, machine, " columns=");
 }
 
 TEST(test_a_few_elements_take_plain_loops) {
     assert_plan(transpose_trial(4, 8, 8), scalar, "route=plain");
-    assert_plan(transpose_trial(4, 50, 13), scalar, "route=tiled");
+    assert_plan(transpose_trial(4, 50, 30), scalar, "route=matrix");
     assert_plan((trial){1, 1, {2047}, .from = {1}}, scalar, "route=plain");
     assert_plan((trial){1, 1, {64}, {1}, .bools = true}, scalar, "route=plain");
     assert_plan((trial){1, 1, {65}, {1}, .bools = true}, scalar, "route=runs");
@@ -94,7 +94,7 @@ TEST(test_a_result_is_streamed_from_4_mib_on) {
 
 TEST(test_slow_streams_are_kept_for_many_strips_and_for_bands) {
     const library_machine xeon = {.isa = "scalar", .slow_streams = true};
-    assert_plan(transpose_trial(4, M, 13), xeon, "output=direct stores=cached");
+    assert_plan(transpose_trial(4, M, 13), xeon, "stores=cached");
     assert_plan(transpose_trial(4, 13, M), xeon, "output=buffered stores=streaming");
     assert_plan(transpose_trial(4, 2000, 2000), xeon, "route=banded stores=streaming");
 }
@@ -109,12 +109,19 @@ TEST(test_bools_go_through_the_buffer) {
     assert_plan((trial){1, 1, {5000}, {-1}, .bools = true}, avx2, "output=buffered stores=cached");
 }
 
-TEST(test_strips_that_compete_for_the_cache_are_fewer_or_go_through_the_buffer) {
-    assert_true(strips_of(transpose_trial(4, 320, 320), scalar) >
-                strips_of(transpose_trial(4, 320, 1024), scalar));
-    assert_plan(transpose_trial(4, 320, 1024), scalar, "output=direct");
-    assert_plan(transpose_trial(1, 320, 4000), scalar, "output=direct");
+TEST(test_columns_that_compete_for_the_cache_are_fewer_or_go_through_the_buffer) {
+    assert_true(columns_of(transpose_trial(4, 320, 320), scalar) >
+                columns_of(transpose_trial(4, 320, 1024), scalar));
+    assert_plan(transpose_trial(1, 320, 4000), scalar, "route=matrix");
     assert_plan(transpose_trial(1, 320, 4096), scalar, "output=buffered stores=cached");
+}
+
+TEST(test_short_axes_add_up_to_the_sides_of_a_matrix) {
+    assert_plan((trial){2, 4, {6, 7, 9, 10}, .from = {1, 6, 42, 378}}, avx2,
+                "route=matrix kernel=transpose rows=90 columns=42 layers=1");
+    assert_plan((trial){4, 3, {900, 8, 8}, .from = {64, 1, 8}}, avx2,
+                "route=matrix rows=8 columns=8 layers=64");
+    assert_plan((trial){1, 3, {900, 9, 11}, .from = {99, 1, 9}}, avx2, "kernel=tiny");
 }
 
 TEST(test_a_buffered_tile_fits_the_buffer) {
@@ -122,7 +129,7 @@ TEST(test_a_buffered_tile_fits_the_buffer) {
         for (int64_t channels = 2; channels <= 64; channels++) {
             const trial copy = transpose_trial(size, channels, 4 * M);
             const long steps = plan_number(copy, avx2, " steps=");
-            assert_in_range(steps * size * strips_of(copy, avx2), 1, 20 << 10);
+            assert_in_range(steps * size * plan_number(copy, avx2, " strips="), 1, 20 << 10);
         }
     }
 }
@@ -132,7 +139,6 @@ TEST(test_what_no_kernel_suits_is_listed) {
                 "route=listed places=2 main=4194304 stores=cached");
     assert_plan((trial){4, 2, {300, 9000}, {1, 300}, .to = {18000, 2}}, scalar,
                 "route=listed main=300");
-    assert_plan(transpose_trial(5, 300, 300), scalar, "route=listed");
 }
 
 TEST(test_loops_that_are_long_enough_need_no_list) {
@@ -164,16 +170,16 @@ TEST(test_avx512_stores_whole_lines_unless_only_the_rows_collide) {
     assert_plan(transpose_trial(4, 300, 300), zen4, "kernel=lines");
     assert_plan(transpose_trial(4, 1024, 26), zen4, "kernel=transpose");
     assert_plan(transpose_trial(4, 1024, 512), zen4, "kernel=lines");
-    assert_plan(transpose_trial(2, 300, 300), zen4, "kernel=transpose");
+    assert_plan(transpose_trial(2, 300, 300), zen4, "kernel=lines");
 }
 
-TEST(test_eager_stores_allow_wide_tiles_unless_their_lines_collide) {
+TEST(test_eager_stores_allow_wide_blocks_unless_their_lines_collide) {
     const library_machine zen3 = {.isa = "avx2", .eager_stores = true};
     const trial square = transpose_trial(4, 500, 500);
     const trial colliding = transpose_trial(4, 320, 1024);
-    assert_true(strips_of(square, zen3) > strips_of(square, avx2));
-    assert_int_equal(strips_of(colliding, zen3), strips_of(colliding, avx2));
-    assert_true(strips_of(colliding, zen4) > strips_of(colliding, avx2));
+    assert_true(columns_of(square, zen3) > columns_of(square, avx2));
+    assert_int_equal(columns_of(colliding, zen3), columns_of(colliding, avx2));
+    assert_true(columns_of(colliding, zen4) > columns_of(colliding, avx2));
 }
 
 /* Marks the bytes of a view's elements, in a map of the memory from address(0) on. */
@@ -216,7 +222,7 @@ TEST(test_gaps_are_shuffled_only_if_they_may_be_read) {
     const library_machine reading = {.isa = "avx2", .read_gaps = true};
     const trial rgba_to_rgb = {1, 2, {50000, 3}, .from = {4, 1}};
     const trial one_of_three = {1, 1, {50000}, .from = {3}};
-    assert_plan(rgba_to_rgb, avx2, "route=listed");
+    assert_plan(rgba_to_rgb, avx2, "kernel=elements");
     assert_plan(rgba_to_rgb, reading, "kernel=shuffle");
     assert_plan(one_of_three, avx2, "route=plain");
     assert_plan(one_of_three, reading, "kernel=shuffle");
@@ -230,10 +236,11 @@ TEST(test_each_structure_gets_its_kernel) {
     assert_plan((trial){4, 1, {5000}, .from = {2}}, avx2, "kernel=gather");
     assert_plan(transpose_trial(2, 50000, 2), avx2, "kernel=zip unit=4");
     assert_plan(transpose_trial(4, 320, 320), avx2, "kernel=transpose");
-    assert_plan(transpose_trial(4, 5000, 13), avx2, "kernel=transpose unit=52 strips=1");
-    assert_plan((trial){4, 2, {5000, 13}, .from = {-1, 5000}}, avx2, "kernel=transpose unit=52");
+    assert_plan(transpose_trial(4, 5000, 13), avx2, "kernel=transpose rows=13");
+    assert_plan((trial){4, 2, {5000, 13}, .from = {-1, 5000}}, avx2, "kernel=transpose rows=13");
     assert_plan(transpose_trial(1, 5000, 11), avx2, "kernel=few_rows");
-    assert_plan(transpose_trial(2, 6, 5000), avx2, "kernel=few_columns");
+    assert_plan(transpose_trial(2, 6, 5000), avx2, "kernel=transpose columns=6");
+    assert_plan(transpose_trial(12, 300, 300), avx2, "kernel=padded");
     assert_plan(transpose_trial(3, 300, 300), avx2, "kernel=triples");
     assert_plan((trial){4, 2, {5000, 40}, .from = {1, 0}}, avx2, "kernel=splat unit=160");
     assert_plan((trial){4, 1, {5000}, .from = {0}}, avx2, "kernel=splat unit=4");
@@ -254,7 +261,7 @@ TEST(test_large_transposes_take_bands_if_there_is_scratch_memory) {
     const library_machine starved = {.isa = "scalar", .no_scratch = true};
     assert_plan(transpose_trial(4, 4096, 4096), scalar, "route=banded");
     assert_plan(transpose_trial(4, 4096, 4096), starved, "route=tiled");
-    assert_plan(transpose_trial(4, 724, 724), scalar, "route=tiled");
+    assert_plan(transpose_trial(4, 724, 724), scalar, "route=matrix");
     assert_plan(transpose_trial(4, 725, 725), scalar, "route=banded");
     assert_plan((trial){4, 3, {900, 99, 99}, .from = {0, 1, 99}}, scalar, "route=tiled");
     assert_plan(transpose_trial(4, M, 16), scalar, "route=tiled");
@@ -295,6 +302,7 @@ TEST(test_the_largest_strides_and_extents_can_be_planned) {
     const int64_t far = (INT64_C(1) << 62) - 1024;
     assert_plan((trial){1, 4, {44, 3, 6, 6}, .from = {0, far, 2, 2}}, zen4, "tasks=1");
     assert_plan((trial){8, 2, {75, 6}, .from = {1, far / 20}}, zen4, "tasks=1");
+    assert_plan((trial){1, 3, {40, 9, 4}, .from = {1, 40, far / 2}}, zen4, "route=matrix");
     assert_plan((trial){2, 1, {far + 1023}, .from = {1}}, many, "tasks=8");
 }
 
@@ -342,14 +350,16 @@ int run_plan_tests(void) {
         cmocka_unit_test(test_slow_streams_are_kept_for_many_strips_and_for_bands),
         cmocka_unit_test(test_planning_counts_as_a_cost),
         cmocka_unit_test(test_bools_go_through_the_buffer),
-        cmocka_unit_test(test_strips_that_compete_for_the_cache_are_fewer_or_go_through_the_buffer),
+        cmocka_unit_test(
+            test_columns_that_compete_for_the_cache_are_fewer_or_go_through_the_buffer),
+        cmocka_unit_test(test_short_axes_add_up_to_the_sides_of_a_matrix),
         cmocka_unit_test(test_a_buffered_tile_fits_the_buffer),
         cmocka_unit_test(test_what_no_kernel_suits_is_listed),
         cmocka_unit_test(test_loops_that_are_long_enough_need_no_list),
         cmocka_unit_test(test_short_runs_of_the_destination_are_not_streamed),
         cmocka_unit_test(test_avx512_permutes_short_axes_and_steps),
         cmocka_unit_test(test_avx512_stores_whole_lines_unless_only_the_rows_collide),
-        cmocka_unit_test(test_eager_stores_allow_wide_tiles_unless_their_lines_collide),
+        cmocka_unit_test(test_eager_stores_allow_wide_blocks_unless_their_lines_collide),
         cmocka_unit_test(test_the_masks_of_a_permutation_leave_out_every_gap),
         cmocka_unit_test(test_gaps_are_shuffled_only_if_they_may_be_read),
         cmocka_unit_test(test_each_structure_gets_its_kernel),

@@ -54,8 +54,7 @@ TEST(test_parts_that_have_runs_of_their_own_are_not_taken_apart_into_columns) {
 
 TEST(test_tiles_need_a_kernel_and_matrices_that_pay_for_their_start) {
     assert_route(SHAPE(10000, 7), 1, SHAPE(10000), 7, 8, "tiles", 10000);
-    assert_route(SHAPE(10000, 7), 1, SHAPE(10000), 7, 40, "parts", 10000);
-    assert_route(SHAPE(1000, 20, 8), 2, (shape){2, {1000, 20}, {1, 1000}}, 8, 8, "parts", 20);
+    assert_route(SHAPE(10000, 7), 1, SHAPE(10000), 7, 136, "parts", 10000);
     assert_route(SHAPE(40, 40, 8), 2, (shape){2, {40, 40}, {41, 1}}, 8, 32, "parts", 40);
 }
 

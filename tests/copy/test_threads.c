@@ -87,6 +87,24 @@ TEST(test_each_kind_of_loop_can_be_split_at_any_alignment) {
     library_force_large(false);
 }
 
+/* A padded store must not reach into another task's share. */
+TEST(test_each_side_of_a_matrix_can_be_split) {
+    const trial kinds[] = {
+        transpose_trial(1, 6, 3001),                      /* the rows, with padded loads */
+        transpose_trial(1, 3001, 11),                     /* the columns, with padded stores */
+        transpose_trial(5, 701, 9),                       /* padded elements */
+        {2, 4, {3, 99, 5, 4}, .from = {1, 3, 297, 1485}}, /* a side that is listed */
+        {1, 3, {701, 5, 6}, .from = {30, 1, 5}},          /* the layers */
+    };
+    for (int way = 2; way < 3 * library_isa_count(); way += 3) {
+        for (int i = 0; i < 4 * COUNT_OF(kinds); i++) {
+            force_way(way);
+            assert_int_equal(tasks_of(kinds[i % COUNT_OF(kinds)], 3), 3);
+        }
+    }
+    force_way(-1);
+}
+
 TEST(test_a_destination_that_overlaps_itself_is_not_shared_out) {
     library_force_large(true);
     const size_t tasks = tasks_of((trial){4, 2, {50, 50}, .from = {1, 1}, .to = {1, 1}}, 2);
@@ -183,6 +201,7 @@ int run_thread_tests(void) {
         cmocka_unit_test(test_large_copies_use_the_threads_that_there_are),
         cmocka_unit_test(test_random_views_are_right_on_any_number_of_threads),
         cmocka_unit_test(test_each_kind_of_loop_can_be_split_at_any_alignment),
+        cmocka_unit_test(test_each_side_of_a_matrix_can_be_split),
         cmocka_unit_test(test_a_destination_that_overlaps_itself_is_not_shared_out),
         cmocka_unit_test(test_the_openmp_executor_is_always_usable),
         cmocka_unit_test(test_large_casts_and_tables_use_the_threads_and_small_ones_do_not),

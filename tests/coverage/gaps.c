@@ -64,6 +64,7 @@ TEST(test_no_gap_is_read_unless_that_is_allowed) {
         }
         assert_reads_only_what_it_may((trial){size, 2, {37, 41}, .from = {1, 38}});
         assert_reads_only_what_it_may((trial){size, 2, {37, 41}, .from = {2, 0}});
+        assert_reads_only_what_it_may((trial){size, 3, {9, 5, 19}, .from = {96, 1, 5}});
     }
     for (int i = 0; i < 150; i++) assert_reads_only_what_it_may(random_trial(1500));
 }

@@ -8,6 +8,7 @@
 #include "loops.h"
 #include "segments.h"
 #include "sse2.h"
+#include "stepping.h"
 
 #include <string.h>
 
@@ -274,7 +275,10 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_triples(dlxi_block b, int size) {
 }
 
 DLXI_AVX2 static void dlxi_avx2_transpose_triples(const dlxi_block *block) {
-    DLXI_FOR_TRIPLES(dlxi_avx2_triples, block);
+    if (block->size == 3)
+        dlxi_avx2_triples(*block, 3);
+    else
+        dlxi_avx2_triples(*block, 6);
 }
 
 DLXI_AVX2 static void dlxi_avx2_splat(const dlxi_block *block) {
@@ -373,8 +377,8 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_repeats(dlxi_block b, bool whole, bool spar
     const dlxi_loop steps = {b.width, pattern->src_stride, pattern->dst_stride};
     const int64_t at_once = 2 * pattern->steps;
     const bool distant = pattern->src_ahead != 0 || b.ahead != 0; /* only then does it prefetch */
-    const bool is_short =
-        stores * loads <= 3; /* so that testing `distant` in the loop would slow it */
+    /* A short loop has two versions, since testing `distant` would slow it. */
+    const bool is_short = stores * loads <= 3;
     dlxi_avx2_pattern p;
     p.src_stride = (uintptr_t)(pattern->steps * pattern->src_stride);
     p.dst_stride = (uintptr_t)(pattern->steps * pattern->dst_stride);

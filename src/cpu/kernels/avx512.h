@@ -8,6 +8,7 @@
 #include "avx2.h"
 #include "isa.h"
 #include "sse2.h"
+#include "stepping.h"
 
 /* The compilers that are known to have the instructions. */
 #if defined(DLXI_HAS_AVX2) && defined(__x86_64__) && DLXI_GNU && !defined(__CUDACC__) &&           \

@@ -139,7 +139,8 @@ static void dlxi_move_few_rows(const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     const int64_t width = block->width - dlxi_unpadded_columns(block);
     isa = dlxi_isa_within(isa, width * block->size);
-    for (int64_t first = 0, count = dlxi_odd_part(block->height, side); first < block->height;
+    const int64_t odd = block->height & (side - 1);
+    for (int64_t first = 0, count = odd != 0 ? odd : side; first < block->height;
          first += count, count = side) {
         dlxi_block part = dlxi_columns_of(dlxi_rows_of(*block, first, count), 0, width);
         if (first * block->size % DLXI_LINE >= DLXI_SEGMENT || (first > 0 && first < side))

@@ -21,8 +21,8 @@ typedef struct dlxi_kernel {
     bool (*accepts)(const dlxi_block *block, const dlxi_isa *isa);
     /* The next three are for a block that it accepts. */
     dlxi_granule (*granule)(const dlxi_block *block, const dlxi_isa *isa);
-    void (*count)(dlxi_work *work, const dlxi_block *block,
-                  const dlxi_isa *isa); /* adds to *work */
+    /* Adds the work for one layer to *work. */
+    void (*count)(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa);
     void (*move)(const dlxi_block *block, const dlxi_isa *isa);
 } dlxi_kernel;
 
@@ -32,8 +32,7 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "elements"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_takes_any),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_elements),
      DLXI_SET(move, dlxi_move_elements)},
-    /* The same, for contiguous rows of elements of an odd size: each gets one wider load and store.
-     */
+    /* The same, for contiguous rows of an odd size. Each element gets one wider load and store. */
     {DLXI_SET(name, "padded"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_pad),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_padded),
      DLXI_SET(move, dlxi_move_padded)},
@@ -69,7 +68,7 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "lines"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_lines), DLXI_SET(granule, dlxi_line_granule),
      DLXI_SET(count, dlxi_count_lines), DLXI_SET(move, dlxi_move_lines)},
-    /* Contiguous rows of elements of 3, 6 or 12 bytes. */
+    /* Contiguous rows of elements of 3 or 6 bytes. */
     {DLXI_SET(name, "triples"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_triples), DLXI_SET(granule, dlxi_triple_granule),
      DLXI_SET(count, dlxi_count_triples), DLXI_SET(move, dlxi_move_triples)},

@@ -38,7 +38,10 @@ DLXI_INLINE void dlxi_neon_triples(dlxi_block b, int size) {
 }
 
 static void dlxi_neon_transpose_triples(const dlxi_block *block) {
-    DLXI_FOR_TRIPLES(dlxi_neon_triples, block);
+    if (block->size == 3)
+        dlxi_neon_triples(*block, 3);
+    else
+        dlxi_neon_triples(*block, 6);
 }
 
 /* A pick that a load lacks is 16 or more after the subtraction, and then leaves its byte alone. */

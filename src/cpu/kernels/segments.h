@@ -6,6 +6,7 @@
 #include "../../base/target.h"
 #include "isa.h"
 #include "loops.h"
+#include "stepping.h"
 
 #ifdef DLXI_X86
 #include <emmintrin.h>

@@ -13,7 +13,7 @@ typedef struct dlxi_granule {
     int64_t columns;
 } dlxi_granule;
 
-/* Counts of instructions, for a whole block. One on 64 bytes counts twice. */
+/* Counts of instructions, for one layer of a block. One on 64 bytes counts twice. */
 typedef struct dlxi_work {
     int64_t loads;
     int64_t shuffles;
@@ -284,9 +284,8 @@ static void dlxi_count_squares(dlxi_work *work, const dlxi_block *block, const d
 
 static dlxi_granule dlxi_line_granule(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return dlxi_granule_of(
-        dlxi_elements_in(DLXI_LINE, block->size),
-        dlxi_elements_in(block->size < 4 ? DLXI_SEGMENT : 2 * DLXI_SEGMENT, block->size));
+    return dlxi_granule_of(dlxi_elements_in(DLXI_LINE, block->size),
+                           dlxi_line_columns((int)block->size));
 }
 
 static bool dlxi_can_transpose_lines(const dlxi_block *block, const dlxi_isa *isa) {
@@ -311,9 +310,8 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
-    return (block->size == 3 || block->size == 6 || block->size == 12) &&
-           block->stride == block->size && dlxi_row_bytes(block) >= DLXI_SEGMENT &&
-           dlxi_column_bytes(block) >= 2 * DLXI_TRIPLES;
+    return (block->size == 3 || block->size == 6) && block->stride == block->size &&
+           dlxi_row_bytes(block) >= DLXI_SEGMENT && dlxi_column_bytes(block) >= 2 * DLXI_TRIPLES;
 }
 
 static dlxi_granule dlxi_triple_granule(const dlxi_block *block, const dlxi_isa *isa) {

@@ -160,9 +160,9 @@ static void dlxi_plan_drain(dlxi_banded_plan *plan, const dlxi_chain *rows,
     sweep->kernel = dlxi_choose_kernel(&block, isa);
     const int64_t run = (plan->ring * plan->cell + DLXI_LINE - 1) & -DLXI_LINE;
     const int64_t columns_at_once = sweep->kernel->granule(&block, isa).columns;
-    sweep->batch =
-        dlxi_min(dlxi_divide_up(DLXI_DRAIN_BYTES, run * columns_at_once) * columns_at_once,
-                 DLXI_BUFFER_BYTES / run);
+    /* A batch takes a quarter of the first-level cache, which leaves most of it to the bands. */
+    const int64_t groups = dlxi_divide_up(DLXI_WAYS * DLXI_WAY_BYTES / 4, run * columns_at_once);
+    sweep->batch = dlxi_min(groups * columns_at_once, DLXI_BUFFER_BYTES / run);
 
     /* Streaming straight from the bands gains about 15% on large transposes of 4 bytes and more. */
     isa = dlxi_isa_within(isa, plan->cell & -plan->cell);

@@ -33,11 +33,6 @@ static void dlxi_consider_each_strip(dlxi_choice *best, dlxi_tiled_plan *plan, i
     const dlxi_tile *tile = &plan->tile;
     dlxi_loop columns = *dlxi_main_loop(tile);
     columns.count = steps;
-    /* The transposing kernels read forward, so they write a reversed strip from its far end. */
-    if (tile->elements > 1 && columns.src_stride == -tile->size && tile->size <= DLXI_SEGMENT) {
-        columns.src_stride = -columns.src_stride;
-        columns.dst_stride = -columns.dst_stride;
-    }
     dlxi_block block =
         dlxi_block_of(tile->elements, tile->loops[0].src_stride, columns, tile->size);
     if (tile->unit_depth > 1) block.rows = plan->source.offsets;

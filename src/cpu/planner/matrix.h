@@ -20,13 +20,22 @@ typedef struct dlxi_matrix {
     dlxi_chain rows;
     dlxi_chain columns;
     dlxi_loop loops[2][DLXI_SIDE_LOOPS]; /* of those two */
-    dlxi_nest outer;
-    dlxi_block block; /* a typical one */
+    dlxi_nest outer;                     /* the layers, and then the other loops */
+    dlxi_block block;                    /* a typical one */
     int64_t closed_steps;
 } dlxi_matrix;
 
-/* Moves loops out of the nest. One that would lengthen either side goes to the shorter. Columns
- * that are shorter than a segment have to follow each other, so then they stay one loop. */
+/* Whether one loop is contiguous in the destination, and another in the source. */
+DLXI_INLINE bool dlxi_transposes(const dlxi_nest *nest) {
+    const int fastest = dlxi_fastest_in_source(nest);
+    return fastest > 0 && nest->loops[0].dst_stride == nest->size &&
+           nest->loops[0].src_stride != 0 &&
+           (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride) == nest->size;
+}
+
+/* Moves loops from the nest to the sides. A loop that would lengthen either goes to the shorter.
+ * While the rows make less than a segment, the columns keep to one loop: the kernels for such flat
+ * blocks need evenly spaced columns. */
 static void dlxi_choose_sides(dlxi_chain *rows, dlxi_chain *columns, dlxi_nest *nest) {
     dlxi_lengthen(columns, dlxi_take_forward(nest, dlxi_fastest_in_source(nest)));
     for (;;) {
@@ -59,55 +68,59 @@ static bool dlxi_reads_one_run(const dlxi_nest *nest) {
     return true;
 }
 
-/* Finds the matrix of a nest, and considers it for *best. Returns whether it is the cheapest. */
-DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
-                                      const dlxi_nest *nest) {
-    const int64_t size = nest->size;
-    const int fastest = dlxi_fastest_in_source(nest);
-    if (fastest <= 0 || nest->bools || nest->loops[0].dst_stride != size ||
-        nest->loops[0].src_stride == 0 ||
-        (int64_t)dlxi_magnitude(nest->loops[fastest].src_stride) != size)
-        return false;
+/* The nest transposes. */
+DLXI_INLINE void dlxi_make_matrix(dlxi_matrix *matrix, const dlxi_nest *nest) {
     dlxi_chain rows = {1, 0, matrix->loops[0]};
     dlxi_chain columns = {1, 0, matrix->loops[1]};
-    dlxi_assign_nest(&matrix->outer, nest);
-    dlxi_choose_sides(&rows, &columns, &matrix->outer);
+    dlxi_nest *outer = &matrix->outer;
+    dlxi_assign_nest(outer, nest);
+    dlxi_choose_sides(&rows, &columns, outer);
     matrix->rows = rows;
     matrix->columns = columns;
 
-    const dlxi_loop across = {dlxi_min(columns.count, DLXI_MAX_OFFSETS), size,
+    const dlxi_loop across = {dlxi_min(columns.count, DLXI_MAX_OFFSETS), nest->size,
                               columns.loops[0].dst_stride};
     dlxi_block *block = &matrix->block;
     *block = dlxi_block_of(dlxi_min(rows.count, DLXI_MAX_OFFSETS), rows.loops[0].src_stride, across,
-                           size);
+                           nest->size);
     if (rows.depth > 1) block->rows = dlxi_some_list;
     if (columns.depth > 1) block->columns = dlxi_some_list;
-    const int64_t bytes = rows.count * columns.count * size;
-    if (matrix->outer.depth > 0 && bytes <= DLXI_DIRECT_TILE_BYTES / 2) {
-        block->layers = dlxi_remove_loop(&matrix->outer, 0);
-        dlxi_insert_loop(&matrix->outer, 0, block->layers);
-        block->layers.count =
-            dlxi_min(block->layers.count, dlxi_divide(DLXI_DIRECT_TILE_BYTES, bytes));
-    } else {
-        dlxi_insert_loop(&matrix->outer, 0, block->layers);
-    }
+
+    /* If a block has room for several matrices, the next loop makes the layers. */
+    const int64_t room =
+        dlxi_divide(DLXI_DIRECT_TILE_BYTES, rows.count * columns.count * nest->size);
+    if (outer->depth == 0 || room < 2) dlxi_insert_loop(outer, 0, block->layers);
+    block->layers = outer->loops[0];
+    block->layers.count = dlxi_min(block->layers.count, dlxi_max(room, 1));
+
     matrix->closed_steps = -1;
     if (dlxi_row_bytes(block) < DLXI_SEGMENT && dlxi_reads_one_run(nest))
         matrix->closed_steps = dlxi_closed_steps(rows.loops[rows.depth - 1].src_stride,
                                                  dlxi_row_bytes(block), INT64_MAX);
     if (matrix->closed_steps >= 0) block->open_rows = block->height;
+}
 
-    dlxi_choice choice = *best;
-    const int64_t listing =
+/* Whether the kernel's columns would push each other out of the cache before their lines are
+ * complete. Those are better off in the tiled route's buffer. */
+DLXI_INLINE bool dlxi_columns_collide(const dlxi_choice *choice, const dlxi_block *block) {
+    return choice->kernel->order == DLXI_AT_ONCE &&
+           choice->kernel->granule(block, choice->isa).rows * block->size < DLXI_LINE &&
+           dlxi_runs_collide(dlxi_min(block->width, dlxi_runs_at_once(block->pitch, block->size)),
+                             block->pitch);
+}
+
+/* Returns whether the nest has a matrix that is cheaper than *best, and then updates both. */
+DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
+                                      const dlxi_nest *nest) {
+    if (nest->bools || !dlxi_transposes(nest)) return false;
+    dlxi_make_matrix(matrix, nest);
+    const dlxi_block *block = &matrix->block;
+    const int64_t offsets =
         (block->rows != NULL ? block->height : 0) + (block->columns != NULL ? block->width : 0);
+    dlxi_choice choice = *best;
     if (!dlxi_consider(&choice, block, block->height * block->width * block->layers.count,
-                       listing * DLXI_STORE_COST))
-        return false;
-    /* Columns that push each other out of the cache are better off in the tiled route's buffer. */
-    if (choice.kernel->order == DLXI_AT_ONCE &&
-        choice.kernel->granule(block, choice.isa).rows * size < DLXI_LINE &&
-        dlxi_runs_collide(dlxi_min(block->width, dlxi_runs_at_once(block->pitch, size)),
-                          block->pitch))
+                       offsets * DLXI_STORE_COST) ||
+        dlxi_columns_collide(&choice, block))
         return false;
     *best = choice;
     return true;
@@ -154,10 +167,11 @@ DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matri
     dlxi_matrix_plan *plan = &copy->by.matrix;
     const dlxi_block *block = &matrix->block;
     const dlxi_granule granule = kernel->granule(block, copy->isa);
-    /* A tall block is read again for each few columns, so it has to stay in the cache. */
+    /* A tall block is read again for each few columns, so it has to stay in the cache. Any other
+     * keeps a line of each row there, for the next block. */
     const int64_t height = dlxi_is_tall(block)
                                ? dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block))
-                               : DLXI_SHORT_RUN;
+                               : DLXI_CACHED_LINES / 8;
     const dlxi_cut layers = {1, block->layers.count, 1};
     plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, height, granule.rows, true);
     plan->cuts[1] =

@@ -44,12 +44,13 @@ DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources
     dlxi_choice best = dlxi_start_choice(plan->isa, dlxi_steps(nest->loops, nest->depth));
     dlxi_matrix matrix;
     best.cost = dlxi_listed_cost(&best, nest->size);
-    /* With just two loops, of which one is that short, a tile is the matrix. */
+    /* Two loops, of which one is that short, are a tile just as well as a matrix. */
     const bool is_tile =
         nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
     const bool transposes = !is_tile && dlxi_search_may_pay(&best, nest->size) &&
                             dlxi_consider_matrix(&best, &matrix, nest);
-    /* Only a pattern could beat a matrix, and that is unlikely unless one of its loops is short. */
+    /* Tiles beat a matrix by streaming, or with a pattern. A pattern is unlikely unless one of the
+     * loops is short, so for others the search must add less than 2% to the copy. */
     const bool tries_tiles =
         !transposes || plan->stream || best.cost > 50 * DLXI_PLANNING_COST ||
         dlxi_min(matrix.loops[0][0].count, matrix.loops[1][0].count) <= DLXI_MAX_LOADS;
@@ -65,8 +66,8 @@ DLXI_NOINLINE void dlxi_plan_fast_route(dlxi_copy_plan *plan, int64_t bytes,
     const int64_t threads = dlxi_useful_threads(&plan->nest, bytes, resources->threads);
     plan->stream = bytes >= resources->stream_bytes &&
                    DLXI_AT_LEAST(dlxi_destination_run(&plan->nest), DLXI_WRITE_RUN);
-    const bool wide_tiles = resources->eager_stores && plan->nest.size >= 4;
-    const int64_t banded_bytes = resources->stream_bytes / (wide_tiles ? 1 : DLXI_BANDED_EARLIER);
+    const bool wide_blocks = resources->eager_stores && plan->nest.size >= 4;
+    const int64_t banded_bytes = resources->stream_bytes / (wide_blocks ? 1 : DLXI_BANDED_EARLIER);
     const bool may_band = resources->scratch && dlxi_source_bytes(&plan->nest) >= banded_bytes;
     if (plan->nest.depth == 0 || plan->nest.size >= DLXI_LONG_RUN)
         dlxi_plan_runs(plan);

@@ -28,10 +28,6 @@ static void dlxi_move_tile(const dlxi_tiled_plan *plan, const dlxi_isa *isa, dlx
             dlxi_open_steps(plan->closed_steps, walk->count, walk->main.count - walk->first);
     } else {
         block.width = walk->count;
-        if (block.pattern == NULL && block.pitch < 0) { /* the block starts at the last step */
-            out -= (block.width - 1) * block.pitch;
-            in -= (block.width - 1) * block.stride;
-        }
     }
     for (int64_t strip = 0; strip < plan->tile.strips; strip += plan->strips_per_block) {
         block.out = out + strip * plan->pitch;

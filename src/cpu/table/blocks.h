@@ -36,8 +36,9 @@ static bool dlxi_cuts_runs(const dlxi_blocks *blocks, const dlx_view *part) {
 
 /* Returns false if blocks would not help. A table that stays in the largest cache needs none. */
 static bool dlxi_plan_blocks(dlxi_blocks *blocks, const dlxi_table *table, const dlxi_rows *rows) {
+    const int64_t cached = DLXI_CACHED_LINES * DLXI_LINE / 2; /* half of the second-level cache */
     const int64_t wanted =
-        DLXI_PIECE(dlxi_max(DLXI_BLOCK_BYTES, (int64_t)table->count * DLXI_BLOCK_PART_BYTES), 200);
+        DLXI_PIECE(dlxi_max(cached, (int64_t)table->count * DLXI_BLOCK_PART_BYTES), 200);
     if (table->bytes < DLXI_CACHE_BYTES / 2 || table->bytes < 2 * wanted) return false;
     int64_t bytes = table->wide->shape[table->axis] * dlxi_element_bytes(table->wide->dtype);
     blocks->table = table;

@@ -40,8 +40,8 @@ typedef struct dlxi_table_plan {
     int64_t group;
     int64_t rows; /* in a stripe */
     const dlxi_kernel *kernel;
-    dlxi_pattern
-        pattern;   /* if the kernel reads one; each tile gives it the offsets of its columns */
+    /* If the kernel reads one. Each tile gives it the offsets of its columns. */
+    dlxi_pattern pattern;
     bool permutes; /* that pattern has masks, and so can stream by itself */
     bool stream;   /* the writer streams */
     bool large;    /* the table does not stay in the cache */
