@@ -5640,12 +5640,14 @@ typedef struct dlxi_isa {
     /* The columns are at most a segment, and the rows whole vectors. Each column may be padded to a
      * segment, and they are stored in their order. */
     dlxi_block_kernel transpose_flat;
-    /* It stores a line at a time, and covers its own edges. NULL where the ISA has no masks. */
+    /* These two take a line at a time, and cover their own edges. NULL where the ISA has no masks.
+     */
     dlxi_block_kernel transpose_lines;
+    dlxi_block_kernel exchange;
     /* The rows are whole vectors. */
     dlxi_block_kernel zip;
 
-    /* Those four take all layers of a block, and the others one. */
+    /* Those five take all layers of a block, and the others one. */
 
     /* The one row is whole segments of elements of 4 or 8 bytes. Nothing between those is read. */
     dlxi_block_kernel gather;
@@ -5733,6 +5735,7 @@ static const dlxi_isa dlxi_scalar = {
     DLXI_SET(transpose, dlxi_scalar_transpose),
     DLXI_SET(transpose_flat, dlxi_scalar_transpose),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_scalar_transpose),
     DLXI_SET(gather, dlxi_scalar_transpose),
     DLXI_SET(splat, dlxi_scalar_transpose),
@@ -5816,8 +5819,14 @@ DLXI_INLINE bool dlxi_is_one_run(const dlxi_block *block) {
 
 /* How many runs that lie `pitch` apart can be written at once. Lines whose addresses differ by a
  * multiple of DLXI_WAY_BYTES compete for the same set of the first-level cache, and the
- * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. */
-DLXI_INLINE int64_t dlxi_runs_that_fit(int64_t pitch) {
+ * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. Nearly
+ * such a multiple is as bad: at a pitch of 2732, every third run shares a set, and 12 fit. */
+static inline int64_t dlxi_runs_that_fit(int64_t pitch) {
+    const uint64_t distance = dlxi_magnitude(pitch);
+    const uint64_t near = DLXI_LINE / DLXI_WAYS;
+    for (int sets = 1; sets <= DLXI_WAYS && distance >= DLXI_FAIR_RUN; sets++)
+        if (((uint64_t)sets * distance + near) % DLXI_WAY_BYTES <= 2 * near)
+            return sets * DLXI_WAYS / 2;
     const int64_t bits = pitch | DLXI_WAY_BYTES;
     return dlxi_elements_in(DLXI_WAYS / 2 * DLXI_WAY_BYTES, dlxi_max(bits & -bits, DLXI_LINE));
 }
@@ -5916,9 +5925,10 @@ static bool dlxi_can_zip(const dlxi_block *block, const dlxi_isa *isa) {
            dlxi_has_kernels_for(block->pitch) && dlxi_row_bytes(block) >= DLXI_SEGMENT;
 }
 
-/* A vector of each row, for the kernels whose columns are at most a segment. */
+/* A vector of each row, for the kernels that take columns of at most a segment. */
 static dlxi_granule dlxi_flat_granule(const dlxi_block *block, const dlxi_isa *isa) {
-    return dlxi_granule_of(1, dlxi_elements_in(isa->vector, block->size));
+    return dlxi_granule_of(dlxi_elements_in(DLXI_SEGMENT, block->size),
+                           dlxi_elements_in(isa->vector, block->size));
 }
 
 static void dlxi_count_zip(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
@@ -6053,6 +6063,47 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
     work->loops += down / 2 + 1;
 }
 
+/* The vectors that `exchange` takes at a time, for so many planes. */
+DLXI_INLINE int dlxi_exchanged_vectors(int64_t planes) { return planes <= 8 ? 8 : 16; }
+
+DLXI_INLINE bool dlxi_suits_exchange(int64_t planes, int64_t pixels, int64_t size) {
+    return planes > DLXI_MAX_STORES && planes <= 16 && pixels * size >= DLXI_LINE &&
+           dlxi_exchanged_vectors(planes) * size <= DLXI_LINE;
+}
+
+/* Whether the rows are the planes. Otherwise the columns are. */
+DLXI_INLINE bool dlxi_makes_pixels(const dlxi_block *block) {
+    return dlxi_is_one_run(block) && dlxi_suits_exchange(block->height, block->width, block->size);
+}
+
+/* The pixels have to follow each other. */
+static bool dlxi_can_exchange(const dlxi_block *block, const dlxi_isa *isa) {
+    return isa->exchange != NULL && dlxi_has_dense_rows(block) &&
+           (dlxi_makes_pixels(block) ||
+            (block->rows == NULL && block->row_stride == dlxi_row_bytes(block) &&
+             dlxi_suits_exchange(block->width, block->height, block->size)));
+}
+
+static dlxi_granule dlxi_exchange_granule(const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t pixels = dlxi_elements_in(DLXI_LINE, block->size);
+    (void)isa;
+    return dlxi_makes_pixels(block) ? dlxi_granule_of(block->height, pixels)
+                                    : dlxi_granule_of(pixels, block->width);
+}
+
+/* Its loads and stores cross lines. Shuffles within a segment cost little more than AVX2's. */
+static void dlxi_count_exchange(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    const bool to_pixels = dlxi_makes_pixels(block);
+    const int64_t planes = to_pixels ? block->height : block->width;
+    const int64_t vectors = dlxi_exchanged_vectors(planes);
+    const int64_t bytes = to_pixels ? dlxi_row_bytes(block) : dlxi_column_bytes(block);
+    (void)isa;
+    dlxi_add_work(work, dlxi_vectors_for(bytes, DLXI_LINE), 2 * (to_pixels ? planes : vectors),
+                  dlxi_interleaving(vectors) + 2 * (planes + vectors),
+                  to_pixels ? 3 * vectors : 2 * planes);
+    work->loops += 1 + dlxi_divide(24, block->layers.count); /* making the picks, once for a call */
+}
+
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {
     (void)isa;
     return (block->size == 3 || block->size == 6) && block->stride == block->size &&
@@ -6179,6 +6230,9 @@ static void dlxi_move_wide(const dlxi_block *block, const dlxi_isa *isa) {
 }
 static void dlxi_move_lines(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_call_aligned(isa->transpose_lines, block, DLXI_LINE);
+}
+static void dlxi_move_exchanged(const dlxi_block *block, const dlxi_isa *isa) {
+    dlxi_call_aligned(isa->exchange, block, DLXI_LINE);
 }
 static void dlxi_move_triples(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_each_layer(isa->transpose_triples, block);
@@ -6680,6 +6734,7 @@ static const dlxi_isa dlxi_sse2 = {
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_segment_splat),
@@ -7173,6 +7228,7 @@ static const dlxi_isa dlxi_avx2 = {
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx2_splat),
@@ -7285,6 +7341,105 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, bool listed, int si
 
 DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
     DLXI_FOR_TARGETS(dlxi_avx512_lines, block);
+}
+
+/* Planes become pixels, or the reverse, in an exchange among 8 or 16 vectors. On one side, each
+ * vector is a line of a plane. On the other, it is some whole pixels. Each vector of one side has
+ * an equal share of bytes for each vector of the other, and interleaving the vectors delivers
+ * those.
+ *
+ * This is one of the two sides. */
+typedef struct dlxi_exchange_side {
+    int64_t vectors; /* that are loaded or stored, which is more than half; the rest are padding */
+    int64_t at[16];  /* their offsets */
+    __mmask64 mask;
+    int64_t ahead;              /* how far beyond each to prefetch */
+    dlxi_byte picks[DLXI_LINE]; /* permutes a vector after its load, or before its store */
+} dlxi_exchange_side;
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_exchange_once(const dlxi_exchange_side *from,
+                                                       const dlxi_exchange_side *to,
+                                                       dlxi_stepper at, int count) {
+    const __m512i before = _mm512_loadu_si512(from->picks);
+    const __m512i after = _mm512_loadu_si512(to->picks);
+    __m512i v[16];
+    DLXI_UNROLL
+    for (int i = 0; i < count; i++) {
+        v[i] = before;
+        if (i > count / 2 && i >= from->vectors) continue;
+        const dlxi_byte *in = dlxi_pointer(at.in) + from->at[i];
+        dlxi_prefetch(in, from->ahead);
+        v[i] = _mm512_permutexvar_epi8(before, _mm512_maskz_loadu_epi8(from->mask, in));
+    }
+    dlxi_avx512_interleave(v, count, DLXI_SEGMENT / count);
+    DLXI_UNROLL
+    for (int i = 0; i < count; i++) {
+        if (i > count / 2 && i >= to->vectors) continue;
+        dlxi_byte *out = dlxi_pointer(at.out) + to->at[i];
+        if (to->ahead != 0) dlxi_prefetch(out, to->ahead);
+        _mm512_mask_storeu_epi8(out, to->mask, _mm512_permutexvar_epi8(after, v[i]));
+    }
+}
+
+/* Interleaving moves pieces of 16 / count bytes, and keeps each in its segment. So the picks before
+ * it spread each share over the four segments, and the picks after it collect the shares. In the
+ * pixels, the picks for padding are overwritten by those for the next pixel, or are masked. */
+DLXI_INLINE void dlxi_pick_shares(dlxi_exchange_side *planes, dlxi_exchange_side *pixels,
+                                  bool to_pixels, int64_t size, int count) {
+    const int64_t piece = DLXI_SEGMENT / count;
+    const int64_t share = DLXI_LINE / count;
+    for (int64_t byte = 0; byte < share; byte++) {
+        const int64_t in_first_plane = (byte & -size) * planes->vectors + (byte & (size - 1));
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) {
+            const int64_t spread = byte / piece * DLXI_SEGMENT + i * piece + byte % piece;
+            const int64_t in_plane = i * share + byte;
+            const int64_t in_pixels = in_first_plane + i * size;
+            if (to_pixels) {
+                planes->picks[spread] = (dlxi_byte)in_plane;
+                pixels->picks[in_pixels] = (dlxi_byte)spread;
+            } else {
+                pixels->picks[spread] = (dlxi_byte)in_pixels;
+                planes->picks[in_plane] = (dlxi_byte)spread;
+            }
+        }
+    }
+}
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_exchange_among(dlxi_block b, bool to_pixels, int count) {
+    const int64_t channels = to_pixels ? b.height : b.width;
+    const int64_t bytes = channels * (DLXI_LINE / count); /* of the pixels in a vector */
+    dlxi_exchange_side planes = {channels, {0}, UINT64_MAX, DLXI_FAIR_RUN, {0}};
+    dlxi_exchange_side pixels = {
+        count, {0}, UINT64_MAX >> (DLXI_LINE - bytes), DLXI_SHORT_RUN, {0}};
+    dlxi_exchange_side *from = to_pixels ? &planes : &pixels;
+    dlxi_exchange_side *to = to_pixels ? &pixels : &planes;
+    to->ahead = b.ahead;
+    for (int i = 0; i < channels; i++)
+        planes.at[i] = to_pixels ? dlxi_row_at(&b, i) : dlxi_column_at(&b, i);
+    for (int i = 0; i < count; i++) pixels.at[i] = i * bytes;
+    dlxi_pick_shares(&planes, &pixels, to_pixels, b.size, count);
+    const dlxi_loop across = {b.width, b.size, b.pitch};
+    const dlxi_loop down = {b.height, b.row_stride, b.size};
+    for (int64_t i = 0; i < b.layers.count; i++) {
+        const dlxi_block layer = dlxi_layer_of(b, i);
+        dlxi_stepper at = {(uintptr_t)layer.out, (uintptr_t)layer.in, to_pixels ? across : down,
+                           dlxi_elements_in(DLXI_LINE, b.size)};
+        DLXI_AT_EACH_PLACE(at, dlxi_avx512_exchange_once(from, to, at, count));
+    }
+}
+
+DLXI_AVX512 static void dlxi_avx512_exchange(const dlxi_block *block) {
+    const bool to_pixels = dlxi_makes_pixels(block);
+    const bool few = dlxi_exchanged_vectors(to_pixels ? block->height : block->width) == 8;
+    if (to_pixels && few)
+        dlxi_avx512_exchange_among(*block, true, 8);
+    else if (to_pixels)
+        dlxi_avx512_exchange_among(*block, true, 16);
+    else if (few)
+        dlxi_avx512_exchange_among(*block, false, 8);
+    else
+        dlxi_avx512_exchange_among(*block, false, 16);
 }
 
 /* It does not prefetch the destination, and leaves that case to AVX2. */
@@ -7445,6 +7600,7 @@ static const dlxi_isa dlxi_avx512 = {
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
     DLXI_SET(transpose_lines, dlxi_avx512_transpose_lines),
+    DLXI_SET(exchange, dlxi_avx512_exchange),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx512_splat),
@@ -7572,6 +7728,7 @@ static const dlxi_isa dlxi_neon = {
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_scalar_transpose),
     DLXI_SET(splat, dlxi_segment_splat),
@@ -7685,6 +7842,10 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "lines"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_lines), DLXI_SET(granule, dlxi_line_granule),
      DLXI_SET(count, dlxi_count_lines), DLXI_SET(move, dlxi_move_lines)},
+    /* 5 to 16 planes to pixels, or back, with a line of each plane at a time. */
+    {DLXI_SET(name, "exchange"), DLXI_SET(order, DLXI_AT_ONCE),
+     DLXI_SET(accepts, dlxi_can_exchange), DLXI_SET(granule, dlxi_exchange_granule),
+     DLXI_SET(count, dlxi_count_exchange), DLXI_SET(move, dlxi_move_exchanged)},
     /* Contiguous rows of elements of 3 or 6 bytes. */
     {DLXI_SET(name, "triples"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_triples), DLXI_SET(granule, dlxi_triple_granule),
@@ -8286,9 +8447,10 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns, co
     const dlxi_loop *inner = &sweep->loops[0];
     dlxi_block block =
         dlxi_block_of(DLXI_BAND_ROWS, plan->row_loops[0].src_stride, *inner, plan->size);
-    block.rows = dlxi_some_list;
-    sweep->kernel = dlxi_choose_kernel(&block, isa);
     sweep->batch = DLXI_FAIR_RUN / plan->size;
+    block.rows = dlxi_some_list;
+    block.width = dlxi_min(block.width, sweep->batch);
+    sweep->kernel = dlxi_choose_kernel(&block, isa);
     if (sweep->kernel->order != DLXI_AT_ONCE) /* it has a loop to start for each row */
         sweep->batch = dlxi_max(sweep->batch, DLXI_SHORT_LOOP);
     plan->prefetch_bytes = inner->src_stride <= DLXI_MAX_PREFETCHED_STRIDE ? row_bytes : plan->size;
@@ -9021,18 +9183,42 @@ DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
     return true;
 }
 
+/* The runs that a kernel should write at once, if waiting stores fetch their lines. Then any number
+ * will do, unless the lines that are fetched together push each other out of the cache. That harms
+ * a kernel sooner if it stores less than a line, and so comes back to each. */
+static int64_t dlxi_eager_runs(const dlxi_block *block, bool whole_lines) {
+    const int64_t fit = dlxi_runs_that_fit(block->pitch);
+    if (fit >= (whole_lines ? DLXI_TRACKED_RUNS : DLXI_MAX_STRIPS))
+        return dlxi_divide(DLXI_WAY_BYTES, block->size);
+    /* Rows that collide too are gone before the next block, so this one takes two lines of each. */
+    const int64_t least = whole_lines && dlxi_rows_collide(block) ? 2 * DLXI_LINE : 0;
+    return dlxi_max(2 * fit, dlxi_divide(least, block->size));
+}
+
 /* The columns that a block should have. */
 static int64_t dlxi_wanted_columns(const dlxi_block *block, dlxi_granule granule,
                                    bool eager_stores) {
     const int64_t distance = (int64_t)dlxi_magnitude(block->pitch);
-    if (distance < DLXI_FAIR_RUN) return dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_max(distance, 1));
-    if (block->width <= DLXI_MAX_STRIPS && dlxi_is_tall(block)) return block->width;
-    /* If no line of the destination has to be prefetched, a kernel may write any number of runs at
-     * once, and so read longer ones. But one that stores less than a line comes back to each. */
-    const bool any_number = eager_stores && (granule.rows * block->size >= DLXI_LINE ||
-                                             dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS);
-    return any_number ? dlxi_divide(DLXI_WAY_BYTES, block->size)
-                      : dlxi_runs_at_once(block->pitch, block->size);
+    const bool whole_lines = granule.rows * block->size >= DLXI_LINE;
+    /* Close columns make one run. It has to stay in the cache, if the kernel passes it again. */
+    if (distance < DLXI_FAIR_RUN)
+        return granule.rows >= block->height
+                   ? INT64_MAX
+                   : dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_max(distance, 1));
+    /* The kernel for a tall block takes a few columns at a time by itself. */
+    if (dlxi_is_tall(block) && !(whole_lines && eager_stores)) return block->width;
+    return dlxi_max(eager_stores ? dlxi_eager_runs(block, whole_lines)
+                                 : dlxi_runs_at_once(block->pitch, block->size),
+                    granule.columns);
+}
+
+/* The rows that a block of `columns` columns should have. They have to stay in the cache for the
+ * next columns: a tall block's in the first level, and a line of any other's in the second. */
+static int64_t dlxi_wanted_rows(const dlxi_block *block, dlxi_granule granule, int64_t columns) {
+    if (!dlxi_is_tall(block)) return DLXI_CACHED_LINES / 8;
+    if (granule.rows * block->size < DLXI_LINE) columns = dlxi_columns_at_once(block);
+    return columns >= block->width ? INT64_MAX
+                                   : dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block));
 }
 
 /* Cuts a side into parts of about `wanted` rows or columns. If it has several loops, a part's
@@ -9062,16 +9248,11 @@ DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matri
     dlxi_matrix_plan *plan = &copy->by.matrix;
     const dlxi_block *block = &matrix->block;
     const dlxi_granule granule = kernel->granule(block, copy->isa);
-    /* A tall block is read again for each few columns, so it has to stay in the cache. Any other
-     * keeps a line of each row there, for the next block. */
-    const int64_t height = dlxi_is_tall(block)
-                               ? dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block))
-                               : DLXI_CACHED_LINES / 8;
+    const int64_t columns = dlxi_wanted_columns(block, granule, eager_stores);
+    const int64_t rows = dlxi_wanted_rows(block, granule, columns);
     const dlxi_cut layers = {1, block->layers.count, 1};
-    plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, height, granule.rows, true);
-    plan->cuts[1] =
-        dlxi_cut_side(plan->columns, &matrix->columns,
-                      dlxi_wanted_columns(block, granule, eager_stores), granule.columns, false);
+    plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, rows, granule.rows, true);
+    plan->cuts[1] = dlxi_cut_side(plan->columns, &matrix->columns, columns, granule.columns, false);
     plan->cuts[2] = layers;
     plan->kernel = kernel;
     plan->block = *block;

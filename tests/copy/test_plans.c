@@ -171,6 +171,8 @@ TEST(test_avx512_stores_whole_lines_unless_only_the_rows_collide) {
     assert_plan(transpose_trial(4, 1024, 26), zen4, "kernel=transpose");
     assert_plan(transpose_trial(4, 1024, 512), zen4, "kernel=lines");
     assert_plan(transpose_trial(2, 300, 300), zen4, "kernel=lines");
+    assert_plan(transpose_trial(2, 6, 20000), zen4, "kernel=exchange rows=20000");
+    assert_plan(transpose_trial(1, 20000, 13), zen4, "kernel=exchange columns=20000");
 }
 
 TEST(test_eager_stores_allow_wide_blocks_unless_their_lines_collide) {
@@ -178,8 +180,11 @@ TEST(test_eager_stores_allow_wide_blocks_unless_their_lines_collide) {
     const trial square = transpose_trial(4, 500, 500);
     const trial colliding = transpose_trial(4, 320, 1024);
     assert_true(columns_of(square, zen3) > columns_of(square, avx2));
-    assert_int_equal(columns_of(colliding, zen3), columns_of(colliding, avx2));
-    assert_true(columns_of(colliding, zen4) > columns_of(colliding, avx2));
+    assert_int_equal(columns_of(colliding, zen3), 8);
+    assert_int_equal(columns_of(transpose_trial(4, 320, 1025), zen4), 8);
+    assert_int_equal(columns_of(transpose_trial(4, 320, 683), zen3), 24);
+    assert_int_equal(columns_of(transpose_trial(4, 320, 256), zen3), 32);
+    assert_int_equal(columns_of(transpose_trial(4, 320, 256), zen4), 320);
 }
 
 /* Marks the bytes of a view's elements, in a map of the memory from address(0) on. */

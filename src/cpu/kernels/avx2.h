@@ -488,6 +488,7 @@ static const dlxi_isa dlxi_avx2 = {
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx2_splat),

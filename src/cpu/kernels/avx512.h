@@ -7,6 +7,7 @@
 #include "../tuning.h"
 #include "avx2.h"
 #include "isa.h"
+#include "shapes.h"
 #include "sse2.h"
 #include "stepping.h"
 
@@ -102,6 +103,105 @@ DLXI_AVX512 DLXI_INLINE void dlxi_avx512_lines(dlxi_block b, bool listed, int si
 
 DLXI_AVX512 static void dlxi_avx512_transpose_lines(const dlxi_block *block) {
     DLXI_FOR_TARGETS(dlxi_avx512_lines, block);
+}
+
+/* Planes become pixels, or the reverse, in an exchange among 8 or 16 vectors. On one side, each
+ * vector is a line of a plane. On the other, it is some whole pixels. Each vector of one side has
+ * an equal share of bytes for each vector of the other, and interleaving the vectors delivers
+ * those.
+ *
+ * This is one of the two sides. */
+typedef struct dlxi_exchange_side {
+    int64_t vectors; /* that are loaded or stored, which is more than half; the rest are padding */
+    int64_t at[16];  /* their offsets */
+    __mmask64 mask;
+    int64_t ahead;              /* how far beyond each to prefetch */
+    dlxi_byte picks[DLXI_LINE]; /* permutes a vector after its load, or before its store */
+} dlxi_exchange_side;
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_exchange_once(const dlxi_exchange_side *from,
+                                                       const dlxi_exchange_side *to,
+                                                       dlxi_stepper at, int count) {
+    const __m512i before = _mm512_loadu_si512(from->picks);
+    const __m512i after = _mm512_loadu_si512(to->picks);
+    __m512i v[16];
+    DLXI_UNROLL
+    for (int i = 0; i < count; i++) {
+        v[i] = before;
+        if (i > count / 2 && i >= from->vectors) continue;
+        const dlxi_byte *in = dlxi_pointer(at.in) + from->at[i];
+        dlxi_prefetch(in, from->ahead);
+        v[i] = _mm512_permutexvar_epi8(before, _mm512_maskz_loadu_epi8(from->mask, in));
+    }
+    dlxi_avx512_interleave(v, count, DLXI_SEGMENT / count);
+    DLXI_UNROLL
+    for (int i = 0; i < count; i++) {
+        if (i > count / 2 && i >= to->vectors) continue;
+        dlxi_byte *out = dlxi_pointer(at.out) + to->at[i];
+        if (to->ahead != 0) dlxi_prefetch(out, to->ahead);
+        _mm512_mask_storeu_epi8(out, to->mask, _mm512_permutexvar_epi8(after, v[i]));
+    }
+}
+
+/* Interleaving moves pieces of 16 / count bytes, and keeps each in its segment. So the picks before
+ * it spread each share over the four segments, and the picks after it collect the shares. In the
+ * pixels, the picks for padding are overwritten by those for the next pixel, or are masked. */
+DLXI_INLINE void dlxi_pick_shares(dlxi_exchange_side *planes, dlxi_exchange_side *pixels,
+                                  bool to_pixels, int64_t size, int count) {
+    const int64_t piece = DLXI_SEGMENT / count;
+    const int64_t share = DLXI_LINE / count;
+    for (int64_t byte = 0; byte < share; byte++) {
+        const int64_t in_first_plane = (byte & -size) * planes->vectors + (byte & (size - 1));
+        DLXI_UNROLL
+        for (int i = 0; i < count; i++) {
+            const int64_t spread = byte / piece * DLXI_SEGMENT + i * piece + byte % piece;
+            const int64_t in_plane = i * share + byte;
+            const int64_t in_pixels = in_first_plane + i * size;
+            if (to_pixels) {
+                planes->picks[spread] = (dlxi_byte)in_plane;
+                pixels->picks[in_pixels] = (dlxi_byte)spread;
+            } else {
+                pixels->picks[spread] = (dlxi_byte)in_pixels;
+                planes->picks[in_plane] = (dlxi_byte)spread;
+            }
+        }
+    }
+}
+
+DLXI_AVX512 DLXI_INLINE void dlxi_avx512_exchange_among(dlxi_block b, bool to_pixels, int count) {
+    const int64_t channels = to_pixels ? b.height : b.width;
+    const int64_t bytes = channels * (DLXI_LINE / count); /* of the pixels in a vector */
+    dlxi_exchange_side planes = {channels, {0}, UINT64_MAX, DLXI_FAIR_RUN, {0}};
+    dlxi_exchange_side pixels = {
+        count, {0}, UINT64_MAX >> (DLXI_LINE - bytes), DLXI_SHORT_RUN, {0}};
+    dlxi_exchange_side *from = to_pixels ? &planes : &pixels;
+    dlxi_exchange_side *to = to_pixels ? &pixels : &planes;
+    to->ahead = b.ahead;
+    for (int i = 0; i < channels; i++)
+        planes.at[i] = to_pixels ? dlxi_row_at(&b, i) : dlxi_column_at(&b, i);
+    for (int i = 0; i < count; i++) pixels.at[i] = i * bytes;
+    dlxi_pick_shares(&planes, &pixels, to_pixels, b.size, count);
+    const dlxi_loop across = {b.width, b.size, b.pitch};
+    const dlxi_loop down = {b.height, b.row_stride, b.size};
+    for (int64_t i = 0; i < b.layers.count; i++) {
+        const dlxi_block layer = dlxi_layer_of(b, i);
+        dlxi_stepper at = {(uintptr_t)layer.out, (uintptr_t)layer.in, to_pixels ? across : down,
+                           dlxi_elements_in(DLXI_LINE, b.size)};
+        DLXI_AT_EACH_PLACE(at, dlxi_avx512_exchange_once(from, to, at, count));
+    }
+}
+
+DLXI_AVX512 static void dlxi_avx512_exchange(const dlxi_block *block) {
+    const bool to_pixels = dlxi_makes_pixels(block);
+    const bool few = dlxi_exchanged_vectors(to_pixels ? block->height : block->width) == 8;
+    if (to_pixels && few)
+        dlxi_avx512_exchange_among(*block, true, 8);
+    else if (to_pixels)
+        dlxi_avx512_exchange_among(*block, true, 16);
+    else if (few)
+        dlxi_avx512_exchange_among(*block, false, 8);
+    else
+        dlxi_avx512_exchange_among(*block, false, 16);
 }
 
 /* It does not prefetch the destination, and leaves that case to AVX2. */
@@ -262,6 +362,7 @@ static const dlxi_isa dlxi_avx512 = {
     DLXI_SET(transpose, dlxi_avx2_transpose),
     DLXI_SET(transpose_flat, dlxi_avx2_transpose_flat),
     DLXI_SET(transpose_lines, dlxi_avx512_transpose_lines),
+    DLXI_SET(exchange, dlxi_avx512_exchange),
     DLXI_SET(zip, dlxi_avx2_zip),
     DLXI_SET(gather, dlxi_sse2_gather),
     DLXI_SET(splat, dlxi_avx512_splat),

@@ -79,6 +79,9 @@ static void dlxi_move_wide(const dlxi_block *block, const dlxi_isa *isa) {
 static void dlxi_move_lines(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_call_aligned(isa->transpose_lines, block, DLXI_LINE);
 }
+static void dlxi_move_exchanged(const dlxi_block *block, const dlxi_isa *isa) {
+    dlxi_call_aligned(isa->exchange, block, DLXI_LINE);
+}
 static void dlxi_move_triples(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_each_layer(isa->transpose_triples, block);
 }

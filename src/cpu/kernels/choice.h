@@ -68,6 +68,10 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "lines"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_lines), DLXI_SET(granule, dlxi_line_granule),
      DLXI_SET(count, dlxi_count_lines), DLXI_SET(move, dlxi_move_lines)},
+    /* 5 to 16 planes to pixels, or back, with a line of each plane at a time. */
+    {DLXI_SET(name, "exchange"), DLXI_SET(order, DLXI_AT_ONCE),
+     DLXI_SET(accepts, dlxi_can_exchange), DLXI_SET(granule, dlxi_exchange_granule),
+     DLXI_SET(count, dlxi_count_exchange), DLXI_SET(move, dlxi_move_exchanged)},
     /* Contiguous rows of elements of 3 or 6 bytes. */
     {DLXI_SET(name, "triples"), DLXI_SET(order, DLXI_AT_ONCE),
      DLXI_SET(accepts, dlxi_can_transpose_triples), DLXI_SET(granule, dlxi_triple_granule),

@@ -62,12 +62,14 @@ typedef struct dlxi_isa {
     /* The columns are at most a segment, and the rows whole vectors. Each column may be padded to a
      * segment, and they are stored in their order. */
     dlxi_block_kernel transpose_flat;
-    /* It stores a line at a time, and covers its own edges. NULL where the ISA has no masks. */
+    /* These two take a line at a time, and cover their own edges. NULL where the ISA has no masks.
+     */
     dlxi_block_kernel transpose_lines;
+    dlxi_block_kernel exchange;
     /* The rows are whole vectors. */
     dlxi_block_kernel zip;
 
-    /* Those four take all layers of a block, and the others one. */
+    /* Those five take all layers of a block, and the others one. */
 
     /* The one row is whole segments of elements of 4 or 8 bytes. Nothing between those is read. */
     dlxi_block_kernel gather;

@@ -113,6 +113,7 @@ static const dlxi_isa dlxi_neon = {
     DLXI_SET(transpose, dlxi_segment_transpose),
     DLXI_SET(transpose_flat, dlxi_segment_transpose),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_segment_zip),
     DLXI_SET(gather, dlxi_scalar_transpose),
     DLXI_SET(splat, dlxi_segment_splat),

@@ -59,6 +59,7 @@ static const dlxi_isa dlxi_scalar = {
     DLXI_SET(transpose, dlxi_scalar_transpose),
     DLXI_SET(transpose_flat, dlxi_scalar_transpose),
     DLXI_SET(transpose_lines, NULL),
+    DLXI_SET(exchange, NULL),
     DLXI_SET(zip, dlxi_scalar_transpose),
     DLXI_SET(gather, dlxi_scalar_transpose),
     DLXI_SET(splat, dlxi_scalar_transpose),

@@ -71,8 +71,14 @@ DLXI_INLINE bool dlxi_is_one_run(const dlxi_block *block) {
 
 /* How many runs that lie `pitch` apart can be written at once. Lines whose addresses differ by a
  * multiple of DLXI_WAY_BYTES compete for the same set of the first-level cache, and the
- * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. */
-DLXI_INLINE int64_t dlxi_runs_that_fit(int64_t pitch) {
+ * source needs half of those. So 4 runs fit at a pitch of 4096, 16 at 1024, and 256 at 1000. Nearly
+ * such a multiple is as bad: at a pitch of 2732, every third run shares a set, and 12 fit. */
+static inline int64_t dlxi_runs_that_fit(int64_t pitch) {
+    const uint64_t distance = dlxi_magnitude(pitch);
+    const uint64_t near = DLXI_LINE / DLXI_WAYS;
+    for (int sets = 1; sets <= DLXI_WAYS && distance >= DLXI_FAIR_RUN; sets++)
+        if (((uint64_t)sets * distance + near) % DLXI_WAY_BYTES <= 2 * near)
+            return sets * DLXI_WAYS / 2;
     const int64_t bits = pitch | DLXI_WAY_BYTES;
     return dlxi_elements_in(DLXI_WAYS / 2 * DLXI_WAY_BYTES, dlxi_max(bits & -bits, DLXI_LINE));
 }
@@ -171,9 +177,10 @@ static bool dlxi_can_zip(const dlxi_block *block, const dlxi_isa *isa) {
            dlxi_has_kernels_for(block->pitch) && dlxi_row_bytes(block) >= DLXI_SEGMENT;
 }
 
-/* A vector of each row, for the kernels whose columns are at most a segment. */
+/* A vector of each row, for the kernels that take columns of at most a segment. */
 static dlxi_granule dlxi_flat_granule(const dlxi_block *block, const dlxi_isa *isa) {
-    return dlxi_granule_of(1, dlxi_elements_in(isa->vector, block->size));
+    return dlxi_granule_of(dlxi_elements_in(DLXI_SEGMENT, block->size),
+                           dlxi_elements_in(isa->vector, block->size));
 }
 
 static void dlxi_count_zip(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
@@ -306,6 +313,47 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
                   dlxi_row_loads(granule.rows, true) * (loads_again ? 4 : 1),
                   dlxi_interleaving(granule.columns) + granule.rows / 2, granule.columns);
     work->loops += down / 2 + 1;
+}
+
+/* The vectors that `exchange` takes at a time, for so many planes. */
+DLXI_INLINE int dlxi_exchanged_vectors(int64_t planes) { return planes <= 8 ? 8 : 16; }
+
+DLXI_INLINE bool dlxi_suits_exchange(int64_t planes, int64_t pixels, int64_t size) {
+    return planes > DLXI_MAX_STORES && planes <= 16 && pixels * size >= DLXI_LINE &&
+           dlxi_exchanged_vectors(planes) * size <= DLXI_LINE;
+}
+
+/* Whether the rows are the planes. Otherwise the columns are. */
+DLXI_INLINE bool dlxi_makes_pixels(const dlxi_block *block) {
+    return dlxi_is_one_run(block) && dlxi_suits_exchange(block->height, block->width, block->size);
+}
+
+/* The pixels have to follow each other. */
+static bool dlxi_can_exchange(const dlxi_block *block, const dlxi_isa *isa) {
+    return isa->exchange != NULL && dlxi_has_dense_rows(block) &&
+           (dlxi_makes_pixels(block) ||
+            (block->rows == NULL && block->row_stride == dlxi_row_bytes(block) &&
+             dlxi_suits_exchange(block->width, block->height, block->size)));
+}
+
+static dlxi_granule dlxi_exchange_granule(const dlxi_block *block, const dlxi_isa *isa) {
+    const int64_t pixels = dlxi_elements_in(DLXI_LINE, block->size);
+    (void)isa;
+    return dlxi_makes_pixels(block) ? dlxi_granule_of(block->height, pixels)
+                                    : dlxi_granule_of(pixels, block->width);
+}
+
+/* Its loads and stores cross lines. Shuffles within a segment cost little more than AVX2's. */
+static void dlxi_count_exchange(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
+    const bool to_pixels = dlxi_makes_pixels(block);
+    const int64_t planes = to_pixels ? block->height : block->width;
+    const int64_t vectors = dlxi_exchanged_vectors(planes);
+    const int64_t bytes = to_pixels ? dlxi_row_bytes(block) : dlxi_column_bytes(block);
+    (void)isa;
+    dlxi_add_work(work, dlxi_vectors_for(bytes, DLXI_LINE), 2 * (to_pixels ? planes : vectors),
+                  dlxi_interleaving(vectors) + 2 * (planes + vectors),
+                  to_pixels ? 3 * vectors : 2 * planes);
+    work->loops += 1 + dlxi_divide(24, block->layers.count); /* making the picks, once for a call */
 }
 
 static bool dlxi_can_transpose_triples(const dlxi_block *block, const dlxi_isa *isa) {

@@ -125,9 +125,10 @@ static void dlxi_plan_fill(dlxi_banded_plan *plan, const dlxi_chain *columns, co
     const dlxi_loop *inner = &sweep->loops[0];
     dlxi_block block =
         dlxi_block_of(DLXI_BAND_ROWS, plan->row_loops[0].src_stride, *inner, plan->size);
-    block.rows = dlxi_some_list;
-    sweep->kernel = dlxi_choose_kernel(&block, isa);
     sweep->batch = DLXI_FAIR_RUN / plan->size;
+    block.rows = dlxi_some_list;
+    block.width = dlxi_min(block.width, sweep->batch);
+    sweep->kernel = dlxi_choose_kernel(&block, isa);
     if (sweep->kernel->order != DLXI_AT_ONCE) /* it has a loop to start for each row */
         sweep->batch = dlxi_max(sweep->batch, DLXI_SHORT_LOOP);
     plan->prefetch_bytes = inner->src_stride <= DLXI_MAX_PREFETCHED_STRIDE ? row_bytes : plan->size;

@@ -126,18 +126,42 @@ DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
     return true;
 }
 
+/* The runs that a kernel should write at once, if waiting stores fetch their lines. Then any number
+ * will do, unless the lines that are fetched together push each other out of the cache. That harms
+ * a kernel sooner if it stores less than a line, and so comes back to each. */
+static int64_t dlxi_eager_runs(const dlxi_block *block, bool whole_lines) {
+    const int64_t fit = dlxi_runs_that_fit(block->pitch);
+    if (fit >= (whole_lines ? DLXI_TRACKED_RUNS : DLXI_MAX_STRIPS))
+        return dlxi_divide(DLXI_WAY_BYTES, block->size);
+    /* Rows that collide too are gone before the next block, so this one takes two lines of each. */
+    const int64_t least = whole_lines && dlxi_rows_collide(block) ? 2 * DLXI_LINE : 0;
+    return dlxi_max(2 * fit, dlxi_divide(least, block->size));
+}
+
 /* The columns that a block should have. */
 static int64_t dlxi_wanted_columns(const dlxi_block *block, dlxi_granule granule,
                                    bool eager_stores) {
     const int64_t distance = (int64_t)dlxi_magnitude(block->pitch);
-    if (distance < DLXI_FAIR_RUN) return dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_max(distance, 1));
-    if (block->width <= DLXI_MAX_STRIPS && dlxi_is_tall(block)) return block->width;
-    /* If no line of the destination has to be prefetched, a kernel may write any number of runs at
-     * once, and so read longer ones. But one that stores less than a line comes back to each. */
-    const bool any_number = eager_stores && (granule.rows * block->size >= DLXI_LINE ||
-                                             dlxi_runs_that_fit(block->pitch) >= DLXI_TRACKED_RUNS);
-    return any_number ? dlxi_divide(DLXI_WAY_BYTES, block->size)
-                      : dlxi_runs_at_once(block->pitch, block->size);
+    const bool whole_lines = granule.rows * block->size >= DLXI_LINE;
+    /* Close columns make one run. It has to stay in the cache, if the kernel passes it again. */
+    if (distance < DLXI_FAIR_RUN)
+        return granule.rows >= block->height
+                   ? INT64_MAX
+                   : dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_max(distance, 1));
+    /* The kernel for a tall block takes a few columns at a time by itself. */
+    if (dlxi_is_tall(block) && !(whole_lines && eager_stores)) return block->width;
+    return dlxi_max(eager_stores ? dlxi_eager_runs(block, whole_lines)
+                                 : dlxi_runs_at_once(block->pitch, block->size),
+                    granule.columns);
+}
+
+/* The rows that a block of `columns` columns should have. They have to stay in the cache for the
+ * next columns: a tall block's in the first level, and a line of any other's in the second. */
+static int64_t dlxi_wanted_rows(const dlxi_block *block, dlxi_granule granule, int64_t columns) {
+    if (!dlxi_is_tall(block)) return DLXI_CACHED_LINES / 8;
+    if (granule.rows * block->size < DLXI_LINE) columns = dlxi_columns_at_once(block);
+    return columns >= block->width ? INT64_MAX
+                                   : dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block));
 }
 
 /* Cuts a side into parts of about `wanted` rows or columns. If it has several loops, a part's
@@ -167,16 +191,11 @@ DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matri
     dlxi_matrix_plan *plan = &copy->by.matrix;
     const dlxi_block *block = &matrix->block;
     const dlxi_granule granule = kernel->granule(block, copy->isa);
-    /* A tall block is read again for each few columns, so it has to stay in the cache. Any other
-     * keeps a line of each row there, for the next block. */
-    const int64_t height = dlxi_is_tall(block)
-                               ? dlxi_divide(DLXI_DIRECT_TILE_BYTES, dlxi_row_bytes(block))
-                               : DLXI_CACHED_LINES / 8;
+    const int64_t columns = dlxi_wanted_columns(block, granule, eager_stores);
+    const int64_t rows = dlxi_wanted_rows(block, granule, columns);
     const dlxi_cut layers = {1, block->layers.count, 1};
-    plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, height, granule.rows, true);
-    plan->cuts[1] =
-        dlxi_cut_side(plan->columns, &matrix->columns,
-                      dlxi_wanted_columns(block, granule, eager_stores), granule.columns, false);
+    plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, rows, granule.rows, true);
+    plan->cuts[1] = dlxi_cut_side(plan->columns, &matrix->columns, columns, granule.columns, false);
     plan->cuts[2] = layers;
     plan->kernel = kernel;
     plan->block = *block;
