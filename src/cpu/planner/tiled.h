@@ -125,6 +125,17 @@ static void dlxi_list_offsets(dlxi_tiled_plan *plan, int64_t steps) {
     }
 }
 
+/* Whether a pattern's kernel is better off without prefetching its source. CPUs with eager stores
+ * fetch it in time from their second cache. From beyond that, they do so only forward. The faster
+ * kernel, for lines, also outruns them in a copy so large that the largest cache may not keep it.
+ */
+static bool dlxi_source_comes_in_time(const dlxi_pattern *pattern, int64_t bytes,
+                                      const dlxi_resources *resources) {
+    if (!resources->eager_stores) return false;
+    if (pattern->src_stride <= 0) return bytes <= DLXI_CACHED_LINES * DLXI_LINE;
+    return pattern->window == DLXI_SEGMENT || bytes < resources->stream_bytes / 2;
+}
+
 /* Whether to stream this tile of a large copy. */
 static bool dlxi_streams_tile(const dlxi_tile *tile, const dlxi_resources *resources) {
     if (dlxi_strips_have_gaps(tile)) return false;
@@ -207,11 +218,8 @@ DLXI_NOINLINE bool dlxi_plan_tiled(dlxi_copy_plan *copy, dlxi_choice best,
             : dlxi_min(DLXI_WRITE_RUN, plan->pitch - DLXI_LINE - longest * tile->unit + 1);
     if (plan->output == DLXI_OUTPUT_DIRECT && !resources->eager_stores && !stream)
         plan->block.ahead = dlxi_stores_ahead(plan->kernel, &plan->block);
-    /* Such CPUs also fetch the source in time, unless it is read backward from beyond their second
-     * cache. */
-    if (plan->block.pattern != NULL && resources->eager_stores && !stream &&
-        (dlxi_main_loop(tile)->src_stride > 0 ||
-         size * best.elements <= DLXI_CACHED_LINES * DLXI_LINE))
+    if (plan->block.pattern != NULL && !stream &&
+        dlxi_source_comes_in_time(plan->block.pattern, size * best.elements, resources))
         plan->source.pattern.src_ahead = 0;
     plan->prefetch.count = 0;
     if (stream && plan->output == DLXI_OUTPUT_BUFFERED)
