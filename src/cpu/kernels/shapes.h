@@ -343,7 +343,7 @@ static dlxi_granule dlxi_exchange_granule(const dlxi_block *block, const dlxi_is
                                     : dlxi_granule_of(pixels, block->width);
 }
 
-/* Its loads and stores cross lines. Shuffles within a segment cost little more than AVX2's. */
+/* Its shuffles count once, as those of `lines` do. Most stores of pixels cross a line. */
 static void dlxi_count_exchange(dlxi_work *work, const dlxi_block *block, const dlxi_isa *isa) {
     const bool to_pixels = dlxi_makes_pixels(block);
     const int64_t planes = to_pixels ? block->height : block->width;
@@ -351,8 +351,7 @@ static void dlxi_count_exchange(dlxi_work *work, const dlxi_block *block, const 
     const int64_t bytes = to_pixels ? dlxi_row_bytes(block) : dlxi_column_bytes(block);
     (void)isa;
     dlxi_add_work(work, dlxi_vectors_for(bytes, DLXI_LINE), 2 * (to_pixels ? planes : vectors),
-                  dlxi_interleaving(vectors) + 2 * (planes + vectors),
-                  to_pixels ? 3 * vectors : 2 * planes);
+                  dlxi_interleaving(vectors) + planes + vectors, to_pixels ? 3 * vectors : planes);
     work->loops += 1 + dlxi_divide(24, block->layers.count); /* making the picks, once for a call */
 }
 
