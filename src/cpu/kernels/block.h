@@ -150,5 +150,5 @@ DLXI_INLINE dlxi_block dlxi_layer_of(dlxi_block block, int64_t layer) {
 /* Whether a loop over single elements is better run along the rows. Running it along the columns
  * writes in order, but each takes a while to start. */
 DLXI_INLINE bool dlxi_goes_by_rows(const dlxi_block *block) {
-    return block->columns == NULL && block->width >= block->height && block->height < DLXI_WAYS;
+    return block->columns == NULL && block->width >= block->height && block->height <= DLXI_WAYS;
 }

@@ -18,6 +18,10 @@
 
 /* Runs a kernel that takes one layer on each. */
 static void dlxi_each_layer(dlxi_block_kernel kernel, const dlxi_block *block) {
+    if (block->layers.count == 1) {
+        kernel(block);
+        return;
+    }
     dlxi_block layer = dlxi_layer_of(*block, 0);
     for (int64_t i = 0; i < block->layers.count; i++) {
         layer.in = dlxi_layer_of(*block, i).in;

@@ -41,13 +41,14 @@ static int64_t dlxi_wanted_strips(int64_t size, int64_t pitch, bool stream) {
 /* How far the destination's order jumps in the source. That is main's stride, unless main reads
  * only a short piece of a run that a later, longer loop continues, as in the patches of an image.
  */
-static uint64_t dlxi_jump(const dlxi_tile *tile, const dlxi_nest *nest, bool stream) {
+static uint64_t dlxi_jump(const dlxi_tile *tile, const dlxi_nest *nest) {
     const dlxi_loop *main_loop = dlxi_main_loop(tile);
     const uint64_t stride = dlxi_magnitude(main_loop->src_stride);
     const int next = dlxi_fastest_in_source(nest);
-    if (stream || next <= 0 || stride != (uint64_t)tile->size) return stride;
+    if (next <= 0 || stride != (uint64_t)tile->size) return stride;
     const int64_t piece = main_loop->count * tile->size;
-    const bool continued = piece < DLXI_FAIR_RUN && nest->loops[next].src_stride == piece &&
+    const bool continued = piece < DLXI_FAIR_RUN &&
+                           (int64_t)dlxi_magnitude(nest->loops[next].src_stride) == piece &&
                            nest->loops[next].count > DLXI_MAX_STORES;
     return continued ? (uint64_t)piece + 1 : stride;
 }
@@ -57,7 +58,7 @@ static uint64_t dlxi_jump(const dlxi_tile *tile, const dlxi_nest *nest, bool str
  *
  * The tile may take only some steps of the outermost such loop. Returns the whole of that loop. */
 static dlxi_loop dlxi_choose_strips(dlxi_tile *tile, dlxi_nest *nest, bool stream) {
-    const uint64_t jump = dlxi_jump(tile, nest, stream);
+    const uint64_t jump = dlxi_jump(tile, nest);
     const int64_t strip_bytes = dlxi_max(tile->unit, DLXI_MIN_WRITE_RUN);
     /* In the buffer, a strip also has a line before it, and is rounded to whole lines. */
     const int64_t most =
