@@ -55,6 +55,22 @@ static void choose_packed_rows(dlx_view *source, dlx_view *destination, choices 
     if (one_in(from, 4)) destination->strides[0] = -destination->strides[0];
 }
 
+/* A few images of up to 18 channels, from planes to pixels or back. */
+static void choose_images(dlx_view *source, dlx_view *destination, choices *from) {
+    const dlx_dtype dtype = {DLX_DTYPE_UINT, 8, (uint16_t)(1 + choose(from, 8))};
+    const int64_t channels = 2 + choose(from, 17);
+    const int64_t pixels = 2 + choose(from, 200 / dtype.lanes);
+    const dlx_view planes = {.device = {DLX_DEVICE_CPU, 0},
+                             .dtype = dtype,
+                             .ndim = 3,
+                             .shape = {1 + choose(from, 3), channels, pixels},
+                             .strides = {channels * pixels, pixels, 1}};
+    *source = *destination = planes;
+    dlx_view *interleaved = one_in(from, 2) ? source : destination;
+    interleaved->strides[1] = 1;
+    interleaved->strides[2] = channels;
+}
+
 /* Padding is unspecified unless dlx has unpacked the values, so there its zeros are supplied. */
 static void forgive_padding(const dlx_view *destination, const dlx_view *source) {
     static values written;
@@ -91,6 +107,7 @@ void scenario_copy(choices *from) {
     choose_strides(&source, true, from);
     dlx_view destination = choose_destination(&source, from);
     if (one_in(from, 8)) choose_packed_rows(&source, &destination, from);
+    if (one_in(from, 8)) choose_images(&source, &destination, from);
     size_t source_size;
     size_t size;
     unsigned char *source_block = choose_memory(&source, &source_size, from);
