@@ -5508,7 +5508,8 @@ typedef struct dlxi_block {
     const int64_t *columns;
     dlxi_loop layers; /* repeats the matrix, so that small ones share a call */
     /* If the rows are shorter than a segment: how many of the first ones may be read with a load of
-     * a whole segment. It is -1 if they have gaps between them that must not be read. */
+     * a whole segment. It is negative if no such load is allowed, as with gaps that must not be
+     * read. */
     int64_t open_rows;
     int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
     /* If this is not NULL, nothing is transposed. The block is `height` rows that each have `width`
@@ -5635,7 +5636,9 @@ typedef struct dlxi_isa {
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
 
     /* The columns are at least a vector long. The rows are whole segments, or else less than one.
-     * In that case they may be loaded as a whole one, and the columns are listed. */
+     * In that case they may be loaded as a whole one, and the columns are listed. A table whose
+     * vector is one segment also gets shorter columns. It pads those, and stores them and the
+     * layers in their order. */
     dlxi_block_kernel transpose;
     /* The columns are at most a segment, and the rows whole vectors. Each column may be padded to a
      * segment, and they are stored in their order. */
@@ -5860,7 +5863,7 @@ static void dlxi_count_elements(dlxi_work *work, const dlxi_block *block, const 
     work->loops += dlxi_goes_by_rows(block) ? block->height : block->width;
 }
 
-/* The power of two that an element of an odd size is padded to. */
+/* The power of two that an element of any other size is padded to. */
 DLXI_INLINE int64_t dlxi_padded_size(int64_t size) {
     return size < 4 ? 4 : size < 8 ? 8 : DLXI_SEGMENT;
 }
@@ -6265,8 +6268,9 @@ DLXI_INLINE void dlxi_add_column_list(dlxi_block *block, int64_t *offsets) {
     block->columns = offsets;
 }
 
-/* The odd columns come first, so that their loads reach into the next columns, or else into the
- * next row. The rows that allow no padded load go element by element. */
+/* The columns that are left over after whole segments come first, so that their loads reach into
+ * the next columns, or else into the next row. The rows that allow no padded load go element by
+ * element. */
 static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     const int64_t at_once = dlxi_columns_at_once(block);
@@ -6287,8 +6291,9 @@ static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_scalar_transpose(&rest);
 }
 
-/* Takes a segment's worth of rows at a time, along the whole width. The odd rows come first, and
- * are padded. What the padding spoils is written later, with the next rows or the next column:
+/* Takes a segment's worth of rows at a time, along the whole width. The rows that are left over
+ * come first, and are padded. What the padding spoils is written later, with the next rows or the
+ * next column:
  *
  *     first store    a0 b0 c0 d0 e0 .. .. ..
  *     second store                  a1 b1 c1 d1 e1 .. .. ..
@@ -7809,7 +7814,7 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "elements"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_takes_any),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_elements),
      DLXI_SET(move, dlxi_move_elements)},
-    /* The same, for contiguous rows of an odd size. Each element gets one wider load and store. */
+    /* The same, for sizes that are no power of two. Each element gets one wider load and store. */
     {DLXI_SET(name, "padded"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_pad),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_padded),
      DLXI_SET(move, dlxi_move_padded)},
@@ -8073,8 +8078,8 @@ typedef struct dlxi_matrix_plan {
     const dlxi_kernel *kernel;
     dlxi_block block;
     dlxi_cut cuts[3]; /* of the rows, the columns and the layers */
-    /* The last steps of the rows, which allow no padded load at the end of the source; -1: none
-     * does anywhere. */
+    /* The last steps of the rows, which allow no padded load at the end of the source; -1: no step
+     * allows one. */
     int64_t closed_steps;
     int64_t rows[DLXI_MAX_OFFSETS];
     int64_t columns[DLXI_MAX_OFFSETS];
@@ -8143,7 +8148,8 @@ typedef struct dlxi_tiled_plan {
     dlxi_block block;
     bool across_strips;
     int64_t strips_per_block;
-    int64_t closed_steps; /* the last steps of main, which allow no padded load; -1: none does */
+    /* The last steps of main, which allow no padded load. -1: no step allows one. */
+    int64_t closed_steps;
     union {
         dlxi_pattern pattern;
         int64_t offsets[DLXI_MAX_OFFSETS]; /* the block's rows */
@@ -8985,7 +8991,7 @@ DLXI_INLINE bool dlxi_strips_have_gaps(const dlxi_tile *tile) {
 /* Whether it is worth looking for a cheaper way. The wider the elements, the less a kernel gains.
  */
 DLXI_INLINE bool dlxi_search_may_pay(const dlxi_choice *best, int64_t size) {
-    return best->cost >= DLXI_PLANNING_COST * dlxi_min(dlxi_max(size, 4), DLXI_MAX_VECTOR);
+    return best->cost >= DLXI_PLANNING_COST * dlxi_min(dlxi_max(size, 4), DLXI_SEGMENT);
 }
 
 DLXI_INLINE void dlxi_consider_block(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi_block *block,
@@ -9129,7 +9135,7 @@ static bool dlxi_reads_one_run(const dlxi_nest *nest) {
     return true;
 }
 
-/* The nest transposes. */
+/* Requires dlxi_transposes(nest). */
 DLXI_INLINE void dlxi_make_matrix(dlxi_matrix *matrix, const dlxi_nest *nest) {
     dlxi_chain rows = {1, 0, matrix->loops[0]};
     dlxi_chain columns = {1, 0, matrix->loops[1]};
@@ -9187,12 +9193,12 @@ DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
     return true;
 }
 
-/* The runs that a kernel should write at once, if waiting stores fetch their lines. Then any number
- * will do, unless the lines that are fetched together push each other out of the cache. That harms
- * a kernel sooner if it stores less than a line, and so comes back to each. */
+/* The columns that a kernel should write at once, on CPUs with eager stores. Any number will do,
+ * unless the lines that are fetched together push each other out of the cache. A kernel that stores
+ * less than a line comes back to each, and so needs room for four times as many. */
 static int64_t dlxi_eager_runs(const dlxi_block *block, bool whole_lines) {
     const int64_t fit = dlxi_runs_that_fit(block->pitch);
-    if (fit >= (whole_lines ? DLXI_TRACKED_RUNS : DLXI_MAX_STRIPS))
+    if (fit >= (whole_lines ? DLXI_TRACKED_RUNS : 4 * DLXI_TRACKED_RUNS))
         return dlxi_divide(DLXI_WAY_BYTES, block->size);
     /* Rows that collide too are gone before the next block, so this one takes two lines of each. */
     const int64_t least = whole_lines && dlxi_rows_collide(block) ? 2 * DLXI_LINE : 0;
@@ -9528,12 +9534,13 @@ DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *bes
     draft.stream = stream && !nest->bools && plan->tile.strips <= DLXI_MAX_STORES;
     const int64_t most = dlxi_min(dlxi_main_loop(&plan->tile)->count, room);
     plan->closed_steps = -1;
-    const bool transposes = best->kernel == NULL || stream; /* or else a matrix does that better */
+    /* If there is a matrix, only a pattern or streaming can beat it. */
+    const bool tries_blocks = best->kernel == NULL || stream;
     best->kernel = NULL;
-    if (transposes)
+    if (tries_blocks)
         dlxi_consider_each_strip(best, plan, dlxi_min(most, dlxi_max(steps, DLXI_FAIR_RUN)));
     if (!dlxi_strips_have_gaps(&plan->tile)) {
-        if (transposes) dlxi_consider_across_strips(best, plan, most, even_strips, gap);
+        if (tries_blocks) dlxi_consider_across_strips(best, plan, most, even_strips, gap);
         /* A buffer must have room for a granule, and for nearly another after it. */
         if (dlxi_consider_pattern(best, plan, &draft, nest, dlxi_min(most, room / 2), even_strips,
                                   gap))
@@ -9631,7 +9638,7 @@ DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources
     dlxi_choice best = dlxi_start_choice(plan->isa, dlxi_steps(nest->loops, nest->depth));
     dlxi_matrix matrix;
     best.cost = dlxi_listed_cost(&best, nest->size);
-    /* Two loops, of which one is that short, are a tile just as well as a matrix. */
+    /* Two loops are a tile just as well as a matrix, if a pattern could take the shorter whole. */
     const bool is_tile =
         nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
     const bool transposes = !is_tile && dlxi_search_may_pay(&best, nest->size) &&
@@ -10161,6 +10168,12 @@ static void dlxi_move_matrices(const dlxi_matrix_plan *plan, const dlxi_isa *isa
     }
 }
 
+/* Whether padded loads are allowed in all rows of `count` layers. `room` is the distance from the
+ * first of those to the last matrix in the source. */
+DLXI_INLINE bool dlxi_layers_are_open(int64_t room, const dlxi_loop *layers, int64_t count) {
+    return room - dlxi_max((count - 1) * layers->src_stride, 0) >= DLXI_SEGMENT;
+}
+
 DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_isa *isa,
                                       const dlxi_nest *nest) {
     const dlxi_loop *layers = &nest->loops[2];
@@ -10171,15 +10184,19 @@ DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_i
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 3);
     do {
-        for (int64_t layer = 0; layer < layers->count; layer += block.layers.count) {
-            block.layers.count = dlxi_part_from(&layer, layers, &plan->cuts[2]);
+        for (int64_t layer = 0, count; layer < layers->count; layer += count) {
             const int64_t first = at.src + layer * layers->src_stride;
-            const int64_t last = first + (block.layers.count - 1) * layers->src_stride;
-            const bool all_open = highest - dlxi_max(first, last) >= DLXI_SEGMENT;
+            count = dlxi_min(plan->cuts[2].steps, layers->count - layer);
+            /* The last matrix gets a block of its own, so that its closed rows slow no other. */
+            if (plan->closed_steps > 0 && count > 1 &&
+                !dlxi_layers_are_open(highest - first, layers, count))
+                count = layers->src_stride > 0 ? count - 1 : 1;
+            const bool open = dlxi_layers_are_open(highest - first, layers, count);
+            block.layers.count = count;
             block.in = dlxi_pointer(nest->src) + first;
             block.out = dlxi_pointer(nest->dst) + (at.dst + layer * layers->dst_stride);
             dlxi_move_matrices(plan, isa, &block, nest->loops,
-                               all_open ? dlxi_min(plan->closed_steps, 0) : plan->closed_steps);
+                               open ? dlxi_min(plan->closed_steps, 0) : plan->closed_steps);
         }
     } while (dlxi_advance(&at, nest->loops + 3, nest->depth - 3));
 }

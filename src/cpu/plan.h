@@ -70,8 +70,8 @@ typedef struct dlxi_matrix_plan {
     const dlxi_kernel *kernel;
     dlxi_block block;
     dlxi_cut cuts[3]; /* of the rows, the columns and the layers */
-    /* The last steps of the rows, which allow no padded load at the end of the source; -1: none
-     * does anywhere. */
+    /* The last steps of the rows, which allow no padded load at the end of the source; -1: no step
+     * allows one. */
     int64_t closed_steps;
     int64_t rows[DLXI_MAX_OFFSETS];
     int64_t columns[DLXI_MAX_OFFSETS];
@@ -140,7 +140,8 @@ typedef struct dlxi_tiled_plan {
     dlxi_block block;
     bool across_strips;
     int64_t strips_per_block;
-    int64_t closed_steps; /* the last steps of main, which allow no padded load; -1: none does */
+    /* The last steps of main, which allow no padded load. -1: no step allows one. */
+    int64_t closed_steps;
     union {
         dlxi_pattern pattern;
         int64_t offsets[DLXI_MAX_OFFSETS]; /* the block's rows */

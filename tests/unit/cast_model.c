@@ -82,8 +82,12 @@ number_kind model_kind(dlx_dtype dtype) {
     return format_of(dtype) != NULL ? format_of(dtype)->kind : KIND_NONE;
 }
 
+bool model_is_complex(dlx_dtype dtype) {
+    return dtype.code == DLX_DTYPE_COMPLEX || dtype.code == DLX_DTYPE_BCOMPLEX;
+}
+
 int model_scalar_bits(dlx_dtype dtype) {
-    return dtype.code == DLX_DTYPE_COMPLEX ? dtype.bits / 2 : dtype.bits;
+    return model_is_complex(dtype) ? dtype.bits / 2 : dtype.bits;
 }
 
 static uint64_t ones(int count) { return count < 64 ? (UINT64_C(1) << count) - 1 : UINT64_MAX; }

@@ -11,6 +11,9 @@ dlx_dtype number_dtype(int index);
 typedef enum number_kind { KIND_NONE, KIND_INTEGER, KIND_FLOAT, KIND_COMPLEX } number_kind;
 number_kind model_kind(dlx_dtype dtype);
 
+/* Also for a dtype that has no cast. */
+bool model_is_complex(dlx_dtype dtype);
+
 /* A "scalar" is one lane, or one half of a complex lane. This is the bits of one. */
 int model_scalar_bits(dlx_dtype dtype);
 

@@ -22,7 +22,7 @@ static void choose_byte_strides(dlx_view *bytes, int64_t size, bool row_major, c
 
 /* The bits of each value that is swapped by itself, doubled: half a complex number may be odd. */
 static int doubled_value_bits(dlx_dtype dtype) {
-    return dtype.code == DLX_DTYPE_COMPLEX ? dtype.bits : 2 * dtype.bits;
+    return model_is_complex(dtype) ? dtype.bits : 2 * dtype.bits;
 }
 
 static void swap_values(values *all, size_t size) {

@@ -49,6 +49,7 @@ TEST(test_the_model_calls_exact_what_the_documentation_does) {
     assert_int_equal(model_casts_needed(BOOL8, INT16), NO_SUCH_CAST);
     for (int i = CAST_TARGETS; i < CAST_SOURCES; i++) {
         const dlx_dtype small = number_dtype(i);
+        if (small.bits > 8) continue;
         assert_int_equal(model_casts_needed(BFLOAT16, small), DLX_CAST_EXACT);
         assert_int_equal(model_casts_needed(FLOAT16, small),
                          small.code == DLX_DTYPE_FLOAT8_E8M0FNU ? DLX_CAST_ROUND : DLX_CAST_EXACT);

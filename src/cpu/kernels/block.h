@@ -75,7 +75,8 @@ typedef struct dlxi_block {
     const int64_t *columns;
     dlxi_loop layers; /* repeats the matrix, so that small ones share a call */
     /* If the rows are shorter than a segment: how many of the first ones may be read with a load of
-     * a whole segment. It is -1 if they have gaps between them that must not be read. */
+     * a whole segment. It is negative if no such load is allowed, as with gaps that must not be
+     * read. */
     int64_t open_rows;
     int64_t ahead; /* how far beyond its stores a kernel may prefetch; 0 where that does not help */
     /* If this is not NULL, nothing is transposed. The block is `height` rows that each have `width`

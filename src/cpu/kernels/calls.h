@@ -114,8 +114,9 @@ DLXI_INLINE void dlxi_add_column_list(dlxi_block *block, int64_t *offsets) {
     block->columns = offsets;
 }
 
-/* The odd columns come first, so that their loads reach into the next columns, or else into the
- * next row. The rows that allow no padded load go element by element. */
+/* The columns that are left over after whole segments come first, so that their loads reach into
+ * the next columns, or else into the next row. The rows that allow no padded load go element by
+ * element. */
 static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
     const int64_t side = dlxi_elements_in(DLXI_SEGMENT, block->size);
     const int64_t at_once = dlxi_columns_at_once(block);
@@ -136,8 +137,9 @@ static void dlxi_transpose(const dlxi_block *block, const dlxi_isa *isa) {
     dlxi_scalar_transpose(&rest);
 }
 
-/* Takes a segment's worth of rows at a time, along the whole width. The odd rows come first, and
- * are padded. What the padding spoils is written later, with the next rows or the next column:
+/* Takes a segment's worth of rows at a time, along the whole width. The rows that are left over
+ * come first, and are padded. What the padding spoils is written later, with the next rows or the
+ * next column:
  *
  *     first store    a0 b0 c0 d0 e0 .. .. ..
  *     second store                  a1 b1 c1 d1 e1 .. .. ..

@@ -32,7 +32,7 @@ static const dlxi_kernel dlxi_kernels[] = {
     {DLXI_SET(name, "elements"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_takes_any),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_elements),
      DLXI_SET(move, dlxi_move_elements)},
-    /* The same, for contiguous rows of an odd size. Each element gets one wider load and store. */
+    /* The same, for sizes that are no power of two. Each element gets one wider load and store. */
     {DLXI_SET(name, "padded"), DLXI_SET(order, DLXI_IN_TURN), DLXI_SET(accepts, dlxi_can_pad),
      DLXI_SET(granule, dlxi_one_element), DLXI_SET(count, dlxi_count_padded),
      DLXI_SET(move, dlxi_move_padded)},

@@ -57,7 +57,9 @@ typedef struct dlxi_isa {
     const struct dlxi_isa *narrower; /* what to use on less than a vector, or NULL */
 
     /* The columns are at least a vector long. The rows are whole segments, or else less than one.
-     * In that case they may be loaded as a whole one, and the columns are listed. */
+     * In that case they may be loaded as a whole one, and the columns are listed. A table whose
+     * vector is one segment also gets shorter columns. It pads those, and stores them and the
+     * layers in their order. */
     dlxi_block_kernel transpose;
     /* The columns are at most a segment, and the rows whole vectors. Each column may be padded to a
      * segment, and they are stored in their order. */

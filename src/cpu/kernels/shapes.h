@@ -112,7 +112,7 @@ static void dlxi_count_elements(dlxi_work *work, const dlxi_block *block, const 
     work->loops += dlxi_goes_by_rows(block) ? block->height : block->width;
 }
 
-/* The power of two that an element of an odd size is padded to. */
+/* The power of two that an element of any other size is padded to. */
 DLXI_INLINE int64_t dlxi_padded_size(int64_t size) {
     return size < 4 ? 4 : size < 8 ? 8 : DLXI_SEGMENT;
 }

@@ -17,7 +17,7 @@
 /* Whether it is worth looking for a cheaper way. The wider the elements, the less a kernel gains.
  */
 DLXI_INLINE bool dlxi_search_may_pay(const dlxi_choice *best, int64_t size) {
-    return best->cost >= DLXI_PLANNING_COST * dlxi_min(dlxi_max(size, 4), DLXI_MAX_VECTOR);
+    return best->cost >= DLXI_PLANNING_COST * dlxi_min(dlxi_max(size, 4), DLXI_SEGMENT);
 }
 
 DLXI_INLINE void dlxi_consider_block(dlxi_choice *best, dlxi_tiled_plan *plan, dlxi_block *block,

@@ -68,7 +68,7 @@ static bool dlxi_reads_one_run(const dlxi_nest *nest) {
     return true;
 }
 
-/* The nest transposes. */
+/* Requires dlxi_transposes(nest). */
 DLXI_INLINE void dlxi_make_matrix(dlxi_matrix *matrix, const dlxi_nest *nest) {
     dlxi_chain rows = {1, 0, matrix->loops[0]};
     dlxi_chain columns = {1, 0, matrix->loops[1]};
@@ -126,12 +126,12 @@ DLXI_INLINE bool dlxi_consider_matrix(dlxi_choice *best, dlxi_matrix *matrix,
     return true;
 }
 
-/* The runs that a kernel should write at once, if waiting stores fetch their lines. Then any number
- * will do, unless the lines that are fetched together push each other out of the cache. That harms
- * a kernel sooner if it stores less than a line, and so comes back to each. */
+/* The columns that a kernel should write at once, on CPUs with eager stores. Any number will do,
+ * unless the lines that are fetched together push each other out of the cache. A kernel that stores
+ * less than a line comes back to each, and so needs room for four times as many. */
 static int64_t dlxi_eager_runs(const dlxi_block *block, bool whole_lines) {
     const int64_t fit = dlxi_runs_that_fit(block->pitch);
-    if (fit >= (whole_lines ? DLXI_TRACKED_RUNS : DLXI_MAX_STRIPS))
+    if (fit >= (whole_lines ? DLXI_TRACKED_RUNS : 4 * DLXI_TRACKED_RUNS))
         return dlxi_divide(DLXI_WAY_BYTES, block->size);
     /* Rows that collide too are gone before the next block, so this one takes two lines of each. */
     const int64_t least = whole_lines && dlxi_rows_collide(block) ? 2 * DLXI_LINE : 0;

@@ -44,7 +44,7 @@ DLXI_NOINLINE void dlxi_plan_cheapest(dlxi_copy_plan *plan, const dlxi_resources
     dlxi_choice best = dlxi_start_choice(plan->isa, dlxi_steps(nest->loops, nest->depth));
     dlxi_matrix matrix;
     best.cost = dlxi_listed_cost(&best, nest->size);
-    /* Two loops, of which one is that short, are a tile just as well as a matrix. */
+    /* Two loops are a tile just as well as a matrix, if a pattern could take the shorter whole. */
     const bool is_tile =
         nest->depth == 2 && dlxi_min(nest->loops[0].count, nest->loops[1].count) <= DLXI_MAX_STORES;
     const bool transposes = !is_tile && dlxi_search_may_pay(&best, nest->size) &&

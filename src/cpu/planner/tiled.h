@@ -157,12 +157,13 @@ DLXI_INLINE bool dlxi_choose_tile_kernel(dlxi_tiled_plan *plan, dlxi_choice *bes
     draft.stream = stream && !nest->bools && plan->tile.strips <= DLXI_MAX_STORES;
     const int64_t most = dlxi_min(dlxi_main_loop(&plan->tile)->count, room);
     plan->closed_steps = -1;
-    const bool transposes = best->kernel == NULL || stream; /* or else a matrix does that better */
+    /* If there is a matrix, only a pattern or streaming can beat it. */
+    const bool tries_blocks = best->kernel == NULL || stream;
     best->kernel = NULL;
-    if (transposes)
+    if (tries_blocks)
         dlxi_consider_each_strip(best, plan, dlxi_min(most, dlxi_max(steps, DLXI_FAIR_RUN)));
     if (!dlxi_strips_have_gaps(&plan->tile)) {
-        if (transposes) dlxi_consider_across_strips(best, plan, most, even_strips, gap);
+        if (tries_blocks) dlxi_consider_across_strips(best, plan, most, even_strips, gap);
         /* A buffer must have room for a granule, and for nearly another after it. */
         if (dlxi_consider_pattern(best, plan, &draft, nest, dlxi_min(most, room / 2), even_strips,
                                   gap))

@@ -34,6 +34,12 @@ static void dlxi_move_matrices(const dlxi_matrix_plan *plan, const dlxi_isa *isa
     }
 }
 
+/* Whether padded loads are allowed in all rows of `count` layers. `room` is the distance from the
+ * first of those to the last matrix in the source. */
+DLXI_INLINE bool dlxi_layers_are_open(int64_t room, const dlxi_loop *layers, int64_t count) {
+    return room - dlxi_max((count - 1) * layers->src_stride, 0) >= DLXI_SEGMENT;
+}
+
 DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_isa *isa,
                                       const dlxi_nest *nest) {
     const dlxi_loop *layers = &nest->loops[2];
@@ -44,15 +50,19 @@ DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_i
     dlxi_cursor at;
     dlxi_rewind(&at, nest->depth - 3);
     do {
-        for (int64_t layer = 0; layer < layers->count; layer += block.layers.count) {
-            block.layers.count = dlxi_part_from(&layer, layers, &plan->cuts[2]);
+        for (int64_t layer = 0, count; layer < layers->count; layer += count) {
             const int64_t first = at.src + layer * layers->src_stride;
-            const int64_t last = first + (block.layers.count - 1) * layers->src_stride;
-            const bool all_open = highest - dlxi_max(first, last) >= DLXI_SEGMENT;
+            count = dlxi_min(plan->cuts[2].steps, layers->count - layer);
+            /* The last matrix gets a block of its own, so that its closed rows slow no other. */
+            if (plan->closed_steps > 0 && count > 1 &&
+                !dlxi_layers_are_open(highest - first, layers, count))
+                count = layers->src_stride > 0 ? count - 1 : 1;
+            const bool open = dlxi_layers_are_open(highest - first, layers, count);
+            block.layers.count = count;
             block.in = dlxi_pointer(nest->src) + first;
             block.out = dlxi_pointer(nest->dst) + (at.dst + layer * layers->dst_stride);
             dlxi_move_matrices(plan, isa, &block, nest->loops,
-                               all_open ? dlxi_min(plan->closed_steps, 0) : plan->closed_steps);
+                               open ? dlxi_min(plan->closed_steps, 0) : plan->closed_steps);
         }
     } while (dlxi_advance(&at, nest->loops + 3, nest->depth - 3));
 }
