@@ -50,6 +50,7 @@ def cliffs(results: Results, build: str) -> Iterator[tuple[str, float]]:
     yield from mean_and_worst("pixels to planes and back, of memcpy", own(results.channels))
     if dense := own(results.permutations):
         yield "400 dense permutations, of memcpy: geometric mean", geometric_mean(dense)
+        yield "the same: arithmetic mean", fmean(dense)
         yield "the same: the best of the worst twentieth", quantiles(dense, n=20)[0]
     yield from mean_and_worst("45 copies of images, times IPP or libyuv", own(results.images))
     yield from mean_and_worst("15 such copies of 60x84 pixels", own(results.thumbnails))
