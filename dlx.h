@@ -13274,8 +13274,8 @@ static void dlxi_move_stripes(const void *work, int64_t first, int64_t end, void
     task->spare = task->slots + plan->group * plan->slot;
     task->buffer = task->spare + DLXI_SPARE_SLOTS * plan->slot + DLXI_LINE;
     const int64_t stripes = dlxi_divide_up(plan->height, plan->rows);
+    dlxi_table_cursor at = DLX_ZERO;
     while (first < end) {
-        dlxi_table_cursor at;
         const int64_t stripe = first % stripes;
         const int64_t taken = dlxi_min(stripes - stripe, end - first);
         at.row.steps[0] = stripe * plan->rows;
