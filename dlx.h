@@ -4649,7 +4649,7 @@ static void dlxi_build_scan_nest(dlxi_nest *nest, const dlx_view *view) {
 /* ---- src/cpu/tuning.h ------------------------------------------------------------------------ */
 
 /* The numbers that steer a copy on the CPU, each with its reason. Sizes are in bytes. They were
- * measured on AMD's Zen 3 and Zen 4, and on Intel's Xeons from Skylake to Ice Lake.
+ * measured on AMD's Zen 3 to Zen 5, and on Intel's Xeons from Skylake to Ice Lake.
  * docs/architecture.md explains the words.
  *
  * Changing one changes the speed, and never the result. Where a value would overflow a buffer, an

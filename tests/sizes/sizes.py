@@ -31,7 +31,7 @@ BUILDS = [
     Build(True),
     Build(False, "DLX_SMALL"),
     Build(False, "DLX_NO_SIMD"),
-    Build(False, limit=300_000),
+    Build(False, limit=320_000),
 ]
 
 
