@@ -27,6 +27,10 @@ FAIL_BY_DESIGN = {
         "it is copied through the buffer protocol, not refused",
     ),
     "test_readonly": (pytest.fail.Exception, "a legacy consumer gets a copy, not an error"),
+    "test_invalid_dtype[datetime64]": (
+        pytest.fail.Exception,
+        "the scalar offers a buffer of bytes",
+    ),
 }
 
 
@@ -56,8 +60,8 @@ class NumPy:
 @pytest.fixture(autouse=True)
 def through_the_type(request, monkeypatch):
     monkeypatch.setattr(suite, "np", NumPy())
-    if request.node.originalname in FAIL_BY_DESIGN:
-        raises, reason = FAIL_BY_DESIGN[request.node.originalname]
+    for name in FAIL_BY_DESIGN.keys() & {request.node.name, request.node.originalname}:
+        raises, reason = FAIL_BY_DESIGN[name]
         request.applymarker(pytest.mark.xfail(reason=reason, raises=raises, strict=True))
 
 

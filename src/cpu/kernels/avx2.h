@@ -73,7 +73,7 @@ DLXI_AVX2 DLXI_INLINE void dlxi_avx2_across(const dlxi_block *b, dlxi_stepper at
     const int vectors = half ? side / 2 : side;
     const bool prefetch = b->ahead != 0 && at.out % DLXI_LINE < 32; /* once for each line */
     const int64_t *rows = dlxi_rows_at_hand(b, &at, first);
-    int64_t in_registers[8]; /* so few can stay there along a row */
+    int64_t in_registers[32]; /* up to 8 can stay there along a row */
     if (!listed && size >= 4)
         rows = (const int64_t *)memcpy(in_registers, rows, (size_t)side * 2 * sizeof *rows);
     dlxi_targets to = dlxi_targets_from(b, at.out, 0, listed);
