@@ -5826,9 +5826,9 @@ DLXI_INLINE bool dlxi_is_one_run(const dlxi_block *block) {
  * such a multiple is as bad: at a pitch of 2732, every third run shares a set, and 12 fit. */
 static inline int64_t dlxi_runs_that_fit(int64_t pitch) {
     const uint64_t distance = dlxi_magnitude(pitch);
-    const uint64_t near = DLXI_LINE / DLXI_WAYS;
+    const uint64_t slack = DLXI_LINE / DLXI_WAYS;
     for (int sets = 1; sets <= DLXI_WAYS && distance >= DLXI_FAIR_RUN; sets++)
-        if (((uint64_t)sets * distance + near) % DLXI_WAY_BYTES <= 2 * near)
+        if (((uint64_t)sets * distance + slack) % DLXI_WAY_BYTES <= 2 * slack)
             return sets * DLXI_WAYS / 2;
     const int64_t bits = pitch | DLXI_WAY_BYTES;
     return dlxi_elements_in(DLXI_WAYS / 2 * DLXI_WAY_BYTES, dlxi_max(bits & -bits, DLXI_LINE));
@@ -6222,13 +6222,13 @@ static void dlxi_move_elements(const dlxi_block *block, const dlxi_isa *isa) {
  * last row and the last column are moved exactly. */
 static void dlxi_move_padded(const dlxi_block *block, const dlxi_isa *isa) {
     const dlxi_block left = dlxi_columns_of(*block, 0, block->width - 1);
-    const dlxi_block parts[] = {dlxi_rows_of(left, 0, left.height - 1),
-                                dlxi_rows_of(left, left.height - 1, 1),
-                                dlxi_columns_of(*block, left.width, 1)};
+    const dlxi_block most = dlxi_rows_of(left, 0, left.height - 1);
+    const dlxi_block last_row = dlxi_rows_of(left, left.height - 1, 1);
+    const dlxi_block last_column = dlxi_columns_of(*block, left.width, 1);
     (void)isa;
-    dlxi_scalar_elements(&parts[0], dlxi_padded_size(block->size));
-    dlxi_scalar_transpose(&parts[1]);
-    dlxi_scalar_transpose(&parts[2]);
+    dlxi_scalar_elements(&most, dlxi_padded_size(block->size));
+    dlxi_scalar_transpose(&last_row);
+    dlxi_scalar_transpose(&last_column);
 }
 
 static void dlxi_move_wide(const dlxi_block *block, const dlxi_isa *isa) {

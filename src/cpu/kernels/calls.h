@@ -68,13 +68,13 @@ static void dlxi_move_elements(const dlxi_block *block, const dlxi_isa *isa) {
  * last row and the last column are moved exactly. */
 static void dlxi_move_padded(const dlxi_block *block, const dlxi_isa *isa) {
     const dlxi_block left = dlxi_columns_of(*block, 0, block->width - 1);
-    const dlxi_block parts[] = {dlxi_rows_of(left, 0, left.height - 1),
-                                dlxi_rows_of(left, left.height - 1, 1),
-                                dlxi_columns_of(*block, left.width, 1)};
+    const dlxi_block most = dlxi_rows_of(left, 0, left.height - 1);
+    const dlxi_block last_row = dlxi_rows_of(left, left.height - 1, 1);
+    const dlxi_block last_column = dlxi_columns_of(*block, left.width, 1);
     (void)isa;
-    dlxi_scalar_elements(&parts[0], dlxi_padded_size(block->size));
-    dlxi_scalar_transpose(&parts[1]);
-    dlxi_scalar_transpose(&parts[2]);
+    dlxi_scalar_elements(&most, dlxi_padded_size(block->size));
+    dlxi_scalar_transpose(&last_row);
+    dlxi_scalar_transpose(&last_column);
 }
 
 static void dlxi_move_wide(const dlxi_block *block, const dlxi_isa *isa) {

@@ -75,9 +75,9 @@ DLXI_INLINE bool dlxi_is_one_run(const dlxi_block *block) {
  * such a multiple is as bad: at a pitch of 2732, every third run shares a set, and 12 fit. */
 static inline int64_t dlxi_runs_that_fit(int64_t pitch) {
     const uint64_t distance = dlxi_magnitude(pitch);
-    const uint64_t near = DLXI_LINE / DLXI_WAYS;
+    const uint64_t slack = DLXI_LINE / DLXI_WAYS;
     for (int sets = 1; sets <= DLXI_WAYS && distance >= DLXI_FAIR_RUN; sets++)
-        if (((uint64_t)sets * distance + near) % DLXI_WAY_BYTES <= 2 * near)
+        if (((uint64_t)sets * distance + slack) % DLXI_WAY_BYTES <= 2 * slack)
             return sets * DLXI_WAYS / 2;
     const int64_t bits = pitch | DLXI_WAY_BYTES;
     return dlxi_elements_in(DLXI_WAYS / 2 * DLXI_WAY_BYTES, dlxi_max(bits & -bits, DLXI_LINE));
