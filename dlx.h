@@ -5764,7 +5764,8 @@ typedef struct dlxi_granule {
     int64_t columns;
 } dlxi_granule;
 
-/* Counts of instructions, for one layer of a block. One on 64 bytes counts twice. */
+/* Counts of instructions, for one layer of a block. One on 64 bytes counts twice, except where a
+ * kernel says otherwise. */
 typedef struct dlxi_work {
     int64_t loads;
     int64_t shuffles;
@@ -5863,7 +5864,7 @@ static void dlxi_count_elements(dlxi_work *work, const dlxi_block *block, const 
     work->loops += dlxi_goes_by_rows(block) ? block->height : block->width;
 }
 
-/* The power of two that an element of any other size is padded to. */
+/* The next power of two above `size`, which is below 16 and is none itself. */
 DLXI_INLINE int64_t dlxi_padded_size(int64_t size) {
     return size < 4 ? 4 : size < 8 ? 8 : DLXI_SEGMENT;
 }
@@ -6066,7 +6067,7 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
     work->loops += down / 2 + 1;
 }
 
-/* The vectors that `exchange` takes at a time, for so many planes. */
+/* The vectors that `exchange` takes at a time: one for each plane, padded to 8 or 16. */
 DLXI_INLINE int dlxi_exchanged_vectors(int64_t planes) { return planes <= 8 ? 8 : 16; }
 
 DLXI_INLINE bool dlxi_suits_exchange(int64_t planes, int64_t pixels, int64_t size) {
@@ -8069,7 +8070,7 @@ typedef struct dlxi_listed_plan {
 
 /* The outermost loop of a side is cut into parts, and a block takes one part of each side. */
 typedef struct dlxi_cut {
-    int64_t per_step; /* the rows, columns or layers in a step */
+    int64_t per_step; /* the rows or columns in a step */
     int64_t steps;    /* in a part */
     int64_t least;    /* a last part with fewer steps is moved back, to have that many */
 } dlxi_cut;
@@ -8077,7 +8078,7 @@ typedef struct dlxi_cut {
 typedef struct dlxi_matrix_plan {
     const dlxi_kernel *kernel;
     dlxi_block block;
-    dlxi_cut cuts[3]; /* of the rows, the columns and the layers */
+    dlxi_cut cuts[2]; /* of the rows and the columns */
     /* The last steps of the rows, which allow no padded load at the end of the source; -1: no step
      * allows one. */
     int64_t closed_steps;
@@ -9260,10 +9261,8 @@ DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matri
     const dlxi_granule granule = kernel->granule(block, copy->isa);
     const int64_t columns = dlxi_wanted_columns(block, granule, eager_stores);
     const int64_t rows = dlxi_wanted_rows(block, granule, columns);
-    const dlxi_cut layers = {1, block->layers.count, 1};
     plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, rows, granule.rows, true);
     plan->cuts[1] = dlxi_cut_side(plan->columns, &matrix->columns, columns, granule.columns, false);
-    plan->cuts[2] = layers;
     plan->kernel = kernel;
     plan->block = *block;
     if (block->rows != NULL) plan->block.rows = plan->rows;
@@ -9711,11 +9710,11 @@ static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) 
 }
 
 static void dlxi_append_matrix(dlxi_text *text, const dlxi_matrix_plan *plan) {
-    static const char *const sides[] = {"rows", "columns", "layers"};
     dlxi_append(text, " kernel=%s", plan->kernel->name);
     dlxi_append_field(text, "element", plan->block.size);
-    for (int i = 0; i < 3; i++)
-        dlxi_append_field(text, sides[i], plan->cuts[i].steps * plan->cuts[i].per_step);
+    dlxi_append_field(text, "rows", plan->cuts[0].steps * plan->cuts[0].per_step);
+    dlxi_append_field(text, "columns", plan->cuts[1].steps * plan->cuts[1].per_step);
+    dlxi_append_field(text, "layers", plan->block.layers.count);
 }
 
 static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {
@@ -10186,7 +10185,7 @@ DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_i
     do {
         for (int64_t layer = 0, count; layer < layers->count; layer += count) {
             const int64_t first = at.src + layer * layers->src_stride;
-            count = dlxi_min(plan->cuts[2].steps, layers->count - layer);
+            count = dlxi_min(plan->block.layers.count, layers->count - layer);
             /* The last matrix gets a block of its own, so that its closed rows slow no other. */
             if (plan->closed_steps > 0 && count > 1 &&
                 !dlxi_layers_are_open(highest - first, layers, count))

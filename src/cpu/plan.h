@@ -61,7 +61,7 @@ typedef struct dlxi_listed_plan {
 
 /* The outermost loop of a side is cut into parts, and a block takes one part of each side. */
 typedef struct dlxi_cut {
-    int64_t per_step; /* the rows, columns or layers in a step */
+    int64_t per_step; /* the rows or columns in a step */
     int64_t steps;    /* in a part */
     int64_t least;    /* a last part with fewer steps is moved back, to have that many */
 } dlxi_cut;
@@ -69,7 +69,7 @@ typedef struct dlxi_cut {
 typedef struct dlxi_matrix_plan {
     const dlxi_kernel *kernel;
     dlxi_block block;
-    dlxi_cut cuts[3]; /* of the rows, the columns and the layers */
+    dlxi_cut cuts[2]; /* of the rows and the columns */
     /* The last steps of the rows, which allow no padded load at the end of the source; -1: no step
      * allows one. */
     int64_t closed_steps;

@@ -13,7 +13,8 @@ typedef struct dlxi_granule {
     int64_t columns;
 } dlxi_granule;
 
-/* Counts of instructions, for one layer of a block. One on 64 bytes counts twice. */
+/* Counts of instructions, for one layer of a block. One on 64 bytes counts twice, except where a
+ * kernel says otherwise. */
 typedef struct dlxi_work {
     int64_t loads;
     int64_t shuffles;
@@ -112,7 +113,7 @@ static void dlxi_count_elements(dlxi_work *work, const dlxi_block *block, const 
     work->loops += dlxi_goes_by_rows(block) ? block->height : block->width;
 }
 
-/* The power of two that an element of any other size is padded to. */
+/* The next power of two above `size`, which is below 16 and is none itself. */
 DLXI_INLINE int64_t dlxi_padded_size(int64_t size) {
     return size < 4 ? 4 : size < 8 ? 8 : DLXI_SEGMENT;
 }
@@ -315,7 +316,7 @@ static void dlxi_count_lines(dlxi_work *work, const dlxi_block *block, const dlx
     work->loops += down / 2 + 1;
 }
 
-/* The vectors that `exchange` takes at a time, for so many planes. */
+/* The vectors that `exchange` takes at a time: one for each plane, padded to 8 or 16. */
 DLXI_INLINE int dlxi_exchanged_vectors(int64_t planes) { return planes <= 8 ? 8 : 16; }
 
 DLXI_INLINE bool dlxi_suits_exchange(int64_t planes, int64_t pixels, int64_t size) {

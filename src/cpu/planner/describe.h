@@ -12,11 +12,11 @@ static void dlxi_append_field(dlxi_text *text, const char *name, int64_t value) 
 }
 
 static void dlxi_append_matrix(dlxi_text *text, const dlxi_matrix_plan *plan) {
-    static const char *const sides[] = {"rows", "columns", "layers"};
     dlxi_append(text, " kernel=%s", plan->kernel->name);
     dlxi_append_field(text, "element", plan->block.size);
-    for (int i = 0; i < 3; i++)
-        dlxi_append_field(text, sides[i], plan->cuts[i].steps * plan->cuts[i].per_step);
+    dlxi_append_field(text, "rows", plan->cuts[0].steps * plan->cuts[0].per_step);
+    dlxi_append_field(text, "columns", plan->cuts[1].steps * plan->cuts[1].per_step);
+    dlxi_append_field(text, "layers", plan->block.layers.count);
 }
 
 static void dlxi_append_tiled(dlxi_text *text, const dlxi_tiled_plan *plan) {

@@ -193,10 +193,8 @@ DLXI_INLINE void dlxi_plan_matrix(dlxi_copy_plan *copy, const dlxi_matrix *matri
     const dlxi_granule granule = kernel->granule(block, copy->isa);
     const int64_t columns = dlxi_wanted_columns(block, granule, eager_stores);
     const int64_t rows = dlxi_wanted_rows(block, granule, columns);
-    const dlxi_cut layers = {1, block->layers.count, 1};
     plan->cuts[0] = dlxi_cut_side(plan->rows, &matrix->rows, rows, granule.rows, true);
     plan->cuts[1] = dlxi_cut_side(plan->columns, &matrix->columns, columns, granule.columns, false);
-    plan->cuts[2] = layers;
     plan->kernel = kernel;
     plan->block = *block;
     if (block->rows != NULL) plan->block.rows = plan->rows;

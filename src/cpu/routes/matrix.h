@@ -52,7 +52,7 @@ DLXI_NOINLINE void dlxi_copy_matrices(const dlxi_matrix_plan *plan, const dlxi_i
     do {
         for (int64_t layer = 0, count; layer < layers->count; layer += count) {
             const int64_t first = at.src + layer * layers->src_stride;
-            count = dlxi_min(plan->cuts[2].steps, layers->count - layer);
+            count = dlxi_min(plan->block.layers.count, layers->count - layer);
             /* The last matrix gets a block of its own, so that its closed rows slow no other. */
             if (plan->closed_steps > 0 && count > 1 &&
                 !dlxi_layers_are_open(highest - first, layers, count))
